@@ -1,0 +1,194 @@
+"""The PettingZoo environment: a thin adapter over `Game`.
+
+It guards the order of calls itself, since PettingZoo's usual wrappers would cost most of its speed.
+"""
+
+import warnings
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pettingzoo
+from gymnasium import spaces
+from numpy.typing import NDArray
+
+from meldzoo.envs.batch import hidden_of
+from meldzoo.envs.checks import IllegalMove, unknown
+from meldzoo.envs.game import Game
+from meldzoo.envs.rewards import POINTS_PER_REWARD, pay
+from meldzoo.envs.seeds import checked_seed
+from meldzoo.envs.variants import VARIANTS, find_variant
+
+RENDER_MODES = ("ansi", "human")
+ON_ILLEGAL = ("raise", "forfeit")
+
+
+class Environment(pettingzoo.AECEnv):  # type: ignore[misc]
+    """Agents are `player_0`, `player_1`, ... by seat. An episode is a deal, or with `match=True` a match."""
+
+    def __init__(
+        self, variant: str, *, render_mode: str | None = None, on_illegal: str = "raise", **options: Any
+    ) -> None:
+        if render_mode is not None and render_mode not in RENDER_MODES:
+            raise ValueError(unknown("render_mode", render_mode, RENDER_MODES))
+        if on_illegal not in ON_ILLEGAL:
+            raise ValueError(unknown("on_illegal", on_illegal, ON_ILLEGAL))
+        self._variant = found = find_variant(variant)
+        self._options = found.options(options)
+        self._on_illegal = on_illegal
+        self._warned = False
+        self._seeds = np.random.default_rng()
+        self._game: Game | None = None
+        self._seats = {f"player_{seat}": seat for seat in range(found.seats)}
+
+        self.render_mode = render_mode
+        self.metadata = {"name": found.id, "render_modes": list(RENDER_MODES), "is_parallelizable": False}
+        self.possible_agents = list(self._seats)
+        self.agents: list[str] = []
+        self.action_spaces = {agent: spaces.Discrete(found.engine.ACTIONS) for agent in self._seats}
+        self.observation_spaces = {
+            agent: spaces.Dict(
+                observation=spaces.Box(found.layout.low, found.layout.high),
+                action_mask=spaces.Box(0, 1, (found.engine.ACTIONS,), np.int8),
+            )
+            for agent in self._seats
+        }
+        self.state_space = spaces.Box(
+            np.concatenate([found.layout.low, found.hidden.low]), np.concatenate([found.layout.high, found.hidden.high])
+        )
+
+    @property
+    def game(self) -> Game:
+        """The game in progress. Move through `step`, or the environment falls behind it."""
+        if self._game is None:
+            raise RuntimeError("call reset() first: no game has been dealt")
+        return self._game
+
+    def observation_space(self, agent: str) -> spaces.Space[Any]:
+        self._seat_of(agent)
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> spaces.Space[Any]:
+        self._seat_of(agent)
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        """Deal the game that `new_game` deals from `seed`; later resets without one carry on from it.
+
+        `options` is PettingZoo's and is not used. The rule options are those given to `make`.
+        """
+        if seed is not None:
+            seed = checked_seed(seed)
+            self._seeds = np.random.default_rng(seed)
+        game = None if seed is None else Game._begin(self._variant, self._options, seed, None)
+        while game is None or game.over:
+            game = Game._begin(self._variant, self._options, int(self._seeds.integers(2**52)), None)
+        self._game = game
+        self.agents = list(self._seats)
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = dict.fromkeys(self.agents, False)
+        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
+        self._ended = False
+        self._after_move()
+
+    def step(self, action: Any) -> None:
+        game = self.game
+        if self._ended:
+            if not self.agents:
+                raise IllegalMove("the episode is over; call reset()")
+            if action is not None:
+                raise IllegalMove(f"the episode is over, so {self.agent_selection} can only step with None")
+            self._was_dead_step(None)
+            return
+        try:
+            game._step(action)
+        except IllegalMove as fault:
+            if self._on_illegal == "raise":
+                raise
+            self._forfeit(fault)
+        else:
+            self._after_move()
+
+    def observe(self, agent: str) -> dict[str, NDArray[Any]]:
+        observation = self.game.observe(self._seat_of(agent))
+        if self._ended:  # After a forfeit the game itself still has legal moves.
+            observation["action_mask"][:] = 0
+        return observation
+
+    def state(self) -> NDArray[np.float32]:
+        """Everything, for a central critic: the observation of the seat to move, then the hands and the stock."""
+        game = self.game
+        return np.concatenate([game.observe(game.to_move or 0)["observation"], hidden_of(self._variant, game._states)[0]])
+
+    def render(self) -> str | None:
+        """The table as the selected agent sees it: returned for `ansi`, printed for `human`."""
+        if self.render_mode is None:
+            warnings.warn("render() does nothing without a render_mode", stacklevel=2)
+            return None
+        text = self.game.view(self._seats[self.agent_selection])
+        if self.render_mode == "ansi":
+            return text
+        print(text, end="\n\n")
+        return None
+
+    def close(self) -> None:
+        """There is nothing to release."""
+
+    def __getattr__(self, name: str) -> Any:
+        if name in ("agent_selection", "rewards", "terminations", "truncations", "infos"):
+            raise AttributeError(f"call reset() first: there is no {name} before a game has been dealt")
+        raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
+
+    def agent_iter(self, max_iter: int = 2**63) -> Any:
+        if self._game is None:
+            raise RuntimeError("call reset() first: no game has been dealt")
+        return super().agent_iter(max_iter)
+
+    def _seat_of(self, agent: str) -> int:
+        if agent not in self._seats:
+            raise ValueError(unknown("agent", agent, self._seats))
+        return self._seats[agent]
+
+    def _after_move(self) -> None:
+        seat = self.game.to_move
+        if seat is None:
+            state = self.game._states[0]
+            rewards = np.zeros(self._variant.seats)
+            pay(state, rewards)
+            self._end(rewards.tolist(), truncated=bool(state.truncated))
+        else:
+            self.agent_selection = self.possible_agents[seat]
+        if self.render_mode == "human":
+            self.render()
+
+    def _forfeit(self, fault: IllegalMove) -> None:
+        if not self._warned:
+            self._warned = True
+            warnings.warn(f"{self.agent_selection} forfeits the episode: {fault}", stacklevel=3)
+        worst = 1 if self._options.match else self._variant.engine.widest_margin(self._options) / POINTS_PER_REWARD
+        sides = self._variant.sides
+        offender = self._seats[self.agent_selection] % sides
+        self._end([-worst - 1.0 if seat % sides == offender else 0.0 for seat in self._seats.values()], truncated=False)
+
+    def _end(self, rewards: list[float], *, truncated: bool) -> None:
+        self._ended = True
+        self.rewards = dict(zip(self.agents, rewards, strict=True))
+        self._accumulate_rewards()
+        self.terminations = dict.fromkeys(self.agents, not truncated)
+        self.truncations = dict.fromkeys(self.agents, truncated)
+
+
+def make(variant: str, *, render_mode: str | None = None, on_illegal: str = "raise", **options: Any) -> Environment:
+    """A PettingZoo AEC environment under the given rule options.
+
+    With `on_illegal="forfeit"`, an illegal action ends the episode instead of raising: the offender's side gets less
+    than any legal play could have given it, and the others get 0.
+    """
+    return Environment(variant, render_mode=render_mode, on_illegal=on_illegal, **options)
+
+
+def register() -> None:
+    for name in VARIANTS:
+        pettingzoo.register("aec", find_variant(name).id, partial(make, name))

@@ -1,0 +1,127 @@
+"""Many games, stepped together by one compiled loop."""
+
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from meldzoo.envs.checks import IllegalMove, whole_number
+from meldzoo.envs.game import Game
+from meldzoo.envs.loops import NO_FAULT
+from meldzoo.envs.options import MatchOptions
+from meldzoo.envs.seeds import Purpose, checked_seed, streams
+from meldzoo.envs.state import NOBODY, Ints, States
+from meldzoo.envs.variants import Variant, find_variant
+
+MOST_GAMES = 2**20
+
+
+class Batch:
+    """`n` games of one variant, none of them over. Make one with `make_batch`.
+
+    These arrays are for the seat to move in each game. The next step overwrites them, so copy what you keep.
+
+    - `observations`: [n, size] float32
+    - `masks`: [n, actions] int8
+    - `seats`: [n] int64
+
+    `truncated` [n] says which of the games that the last step finished were cut off.
+    """
+
+    def __init__(self, variant: Variant, options: MatchOptions, states: States) -> None:
+        n, actions = len(states), variant.engine.ACTIONS
+        self._variant = variant
+        self._options = options
+        self._states = states
+        self._finished = np.zeros(n, states.dtype)  # Where a game was done, its last state.
+        self._no_decks = variant.engine.PACK.read_decks([])
+        self._legal = np.empty(n * actions, np.int16)  # Game i's legal actions are _legal[_bounds[i] : _bounds[i + 1]].
+        self._bounds = np.zeros(n + 1, np.int64)
+        self.observations = np.empty((n, variant.layout.size), np.float32)
+        self.masks = np.empty((n, actions), np.int8)
+        self.seats = np.empty(n, np.int64)
+        self.truncated = np.zeros(n, np.bool_)
+        self._observe()
+
+    @classmethod
+    def _begin(cls, variant: Variant, options: MatchOptions, starts: NDArray[np.uint64]) -> Self:
+        """Deal a game from each stream, and deal again any that is over before its first move."""
+        states = variant.blank_states(options, starts)
+        rows = np.arange(len(states))
+        while len(rows):
+            dealt = states.take(rows)
+            variant.rules.begin(dealt, variant.engine.PACK.read_decks([]))
+            states.put(rows, dealt)
+            rows = rows[dealt["to_move"] == NOBODY]
+        return cls(variant, options, states)
+
+    @property
+    def variant(self) -> str:
+        return self._variant.name
+
+    def __len__(self) -> int:
+        return len(self._states)
+
+    def step(self, actions: ArrayLike) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
+        """Make one action in each game, and return `rewards` [n, seats] and `done` [n].
+
+        A finished game starts anew. If any action is illegal, `IllegalMove` names the game and no game moves.
+        """
+        given = np.asarray(actions)
+        if given.shape != (len(self),):
+            raise IllegalMove(f"{len(self)} games need actions of shape ({len(self)},), not {given.shape}")
+        if given.dtype.kind not in "iu":
+            raise IllegalMove(f"actions are whole numbers, not {given.dtype.name}")
+        rewards = np.zeros((len(self), self._variant.seats), np.float32)
+        done = np.zeros(len(self), np.bool_)
+        row = self._variant.rules.step(
+            self._states, given.astype(np.int64), self._no_decks, rewards, done, self._finished
+        )
+        if row != NO_FAULT:
+            try:
+                self._game(row).move_of(given[row])
+            except IllegalMove as fault:
+                raise IllegalMove(f"game {row} of the batch: {fault}") from None
+        np.logical_and(done, self._finished["truncated"], out=self.truncated)
+        self._observe()
+        return rewards, done
+
+    def states(self) -> NDArray[np.float32]:
+        """[n, ...]: everything about each game, hidden cards included, as the environment's `state` gives it."""
+        return np.hstack([self.observations, hidden_of(self._variant, self._states)])
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        return self._variant, self._options, self._states, self.truncated
+
+    def __setstate__(self, fields: tuple[Any, ...]) -> None:
+        variant, options, states, truncated = fields
+        Batch.__init__(self, variant, options, states.copy().view(variant.engine.STATE))
+        self.truncated[:] = truncated
+
+    def _observe(self) -> None:
+        named = self.observations.reshape(-1).view(self._variant.layout.record)
+        self._variant.views.observe_movers(
+            self._states, self.observations, named, self.masks, self.seats, self._legal, self._bounds
+        )
+
+    def _select(self, rows: Ints) -> Self:
+        """A batch of copies of some of the games."""
+        return type(self)(self._variant, self._options, self._states.take(rows))
+
+    def _game(self, row: int) -> Game:
+        """A copy of one game, with its true cards."""
+        return Game(self._variant, self._options, self._states.take([row]))
+
+
+def hidden_of(variant: Variant, states: States) -> NDArray[np.float32]:
+    """[n, hidden size]: what the full state adds to the observation of the seat to move."""
+    hidden = np.zeros((len(states), variant.hidden.size), np.float32)
+    variant.views.reveal(states, hidden.reshape(-1).view(variant.hidden.record))
+    return hidden
+
+
+def make_batch(variant: str, n: int, *, seed: int | None = None, **options: Any) -> Batch:
+    """`n` games under the given rule options. The first is the one that `new_game` deals from the same seed."""
+    found = find_variant(variant)
+    starts = streams(Purpose.PLAY, checked_seed(seed), whole_number("the number of games", n, 1, MOST_GAMES))
+    return Batch._begin(found, found.options(options), starts)

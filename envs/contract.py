@@ -1,0 +1,95 @@
+"""All that the rest of meldzoo asks of a game. A game's `engine` module provides these names."""
+
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from meldzoo.envs.cards import Pack
+from meldzoo.envs.layout import Layout, Segments
+from meldzoo.envs.state import Ints, State
+
+Table = dict[str, Any]
+
+
+class Engine(Protocol):
+    NAME: str
+    VERSION: int
+    """Rises with any change to observations, actions or rewards."""
+    STATE: np.dtype[Any]
+    """Made by `state_type`."""
+    PACK: Pack
+    CARDS: NDArray[np.int8]
+    """`PACK.cards`, where compiled code can read it."""
+    ACTIONS: int
+    ACTION_CARDS: NDArray[np.int64]
+    """[actions, slots]: the cards that each action is about, or NO_CARD. A network scores an action from them."""
+    ACTION_TRAITS: NDArray[np.float32]
+    """[actions, traits]: what else tells the actions apart, such as the kind of move."""
+    TALLIES: tuple[str, ...]
+    """What `state.tallies` counts, to show how an agent plays."""
+
+    @property
+    def Options(self) -> type[Any]:
+        """The rule options, a subclass of `MatchOptions`."""
+
+    # The rules. All are compiled.
+
+    def deal(self, state: State) -> None:
+        """Begin a deal from `state.deck`, whatever the last one left behind, and set `to_move`."""
+
+    def refusal(self, state: State, action: int) -> int:
+        """ALLOWED, or a code for the rule that forbids an action in `range(ACTIONS)`."""
+
+    def legal_actions(self, state: State, out: Ints) -> int:
+        """Write the actions that are not refused into `out`, each once, and return how many there are."""
+
+    def apply(self, state: State, action: int) -> None:
+        """Make a legal move. If it ends the deal, set `to_move` to NOBODY; if it wins a match, set `winner`."""
+
+    def standing(self, state: State, side: int) -> int:
+        """A side's score with what it has laid toward this deal's. Training pays out the changes as they come."""
+
+    # What seats know. All are compiled.
+
+    def observe(self, state: State, seat: int, out: Segments) -> None:
+        """Fill `layout` with what the seat may know."""
+
+    def reveal(self, state: State, seat: int, out: Segments) -> None:
+        """Fill `hidden_layout`, counting seats from `seat`."""
+
+    def unseen_cards(self, state: State, seat: int, out: Ints) -> int:
+        """Write the cards that the seat cannot place into `out`, in a fixed order, and return how many there are."""
+
+    def place_unseen(self, state: State, seat: int, cards: Ints) -> None:
+        """Put those cards, in the order given, into the places that the seat cannot see."""
+
+    def contradictions(self, state: State, seat: int, cards: Ints) -> int:
+        """How far the cards just placed are from agreeing with what the seat has watched: 0 if they agree."""
+
+    # Set-up and text. These are plain Python.
+
+    def configure(self, state: State, options: Any) -> None:
+        """Write the game's own options into a blank state."""
+
+    def layout(self, seats: int, sides: int) -> Layout: ...
+
+    def widest_margin(self, options: Any) -> int:
+        """Points by which no side can lose a deal more heavily."""
+
+    def read_move(self, state: State, text: str) -> int:
+        """The action that `text` names, legal or not. Raises ValueError if it names none."""
+
+    def write_move(self, state: State, action: int) -> str:
+        """The text of a legal action."""
+
+    def explain(self, state: State, action: int, refusal: int) -> str:
+        """Why the action was refused, in a player's words."""
+
+    def hand(self, state: State, seat: int) -> list[str]: ...
+
+    def table(self, state: State, seat: int) -> Table:
+        """What the seat may see beyond the common fields, as plain JSON data."""
+
+    def view(self, table: Table) -> list[str]:
+        """The lines of text that show that part of a table."""

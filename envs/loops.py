@@ -1,0 +1,214 @@
+"""The compiled entry points, written once for all games: deals and matches, stepping, observing and resampling.
+
+Each is a closure over a game's engine module, which Numba can cache, and is compiled when it is first called.
+"""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from meldzoo.envs.contract import Engine
+from meldzoo.envs.jit import compiled, entry
+from meldzoo.envs.rewards import pay
+from meldzoo.envs.state import ALLOWED, NOBODY, Ints, State, States, best_side, left_of, random_below, shuffle
+
+Floats = NDArray[np.float32]
+Flags = NDArray[np.bool_]
+
+NO_FAULT = -1
+UPHILL_ODDS = 30  # Resampling keeps one in this many of the exchanges that make things a step worse.
+
+
+class Rules(NamedTuple):
+    begin: Callable[[States, Ints], None]
+    refusal: Callable[[States, int], int]
+    legal: Callable[[States, Ints], int]
+    play: Callable[[States, int, Ints], int]
+    step: Callable[[States, Ints, Ints, Floats, Flags, States], int]
+    standings: Callable[[States, Ints], None]
+    resample: Callable[[States, int, Ints], None]
+
+
+class Views(NamedTuple):
+    observe: Callable[[States, int, Any, Ints, Ints], None]
+    observe_movers: Callable[[States, Floats, Any, Ints, Ints, Ints, Ints], None]
+    reveal: Callable[[States, Any], None]
+
+
+@compiled
+def copy_into(target: Ints, source: Ints) -> None:
+    for index in range(len(source)):
+        target[index] = source[index]
+
+
+@compiled
+def clear(row: NDArray[Any]) -> None:
+    for index in range(len(row)):
+        row[index] = 0
+
+
+@compiled
+def needs_deal(state: State) -> bool:
+    """Settle a deal that has ended, and say whether the match goes on."""
+    if state.to_move != NOBODY:
+        return False
+    if not state.match:
+        state.winner = best_side(state)
+        return False
+    if state.winner != NOBODY:
+        return False
+    state.truncated = state.deals >= state.max_deals
+    return not state.truncated
+
+
+@compiled
+def prepare_deal(state: State, pack: Ints, decks: Ints) -> None:
+    """Pass the deal to the left, or draw the first dealer, and lay the next given deck or a shuffled one."""
+    if state.deals == 0:
+        lot = random_below(state, state.seats)  # Drawn in any case, so that naming a dealer changes no deck.
+        state.dealer = lot if state.dealer == NOBODY else state.dealer
+    else:
+        state.dealer = left_of(state, state.dealer, 1)
+    if state.deals < len(decks):
+        copy_into(state.deck, decks[state.deals])
+    else:
+        copy_into(state.deck, pack)
+        shuffle(state, state.deck)
+    state.deals += 1
+    state.drawn = 0
+
+
+@compiled
+def forget_game(state: State) -> None:
+    state.deals, state.winner, state.truncated = 0, NOBODY, False
+    for side in range(state.sides):
+        state.scores[side] = 0
+        clear(state.tallies[side])
+
+
+@cache
+def rules_of(engine: Engine) -> Rules:
+    compile_entry = entry(f"{engine.NAME} rules")
+
+    @compile_entry
+    def begin(states: States, decks: Ints) -> None:
+        """Deal each game's first deal. A dealer's first points can win a very short match there and then."""
+        for state in states:
+            forget_game(state)
+            prepare_deal(state, engine.CARDS, decks)
+            engine.deal(state)
+
+    @compile_entry
+    def refusal(states: States, action: int) -> int:
+        return engine.refusal(states[0], action)
+
+    @compile_entry
+    def legal(states: States, out: Ints) -> int:
+        return engine.legal_actions(states[0], out)
+
+    @compile_entry
+    def play(states: States, action: int, decks: Ints) -> int:
+        """Make the move in a single game, unless it is refused. Returns the refusal."""
+        state = states[0]
+        refused = engine.refusal(state, action)
+        if refused == ALLOWED:
+            engine.apply(state, action)
+            if needs_deal(state):
+                prepare_deal(state, engine.CARDS, decks)
+                engine.deal(state)
+        return refused
+
+    @compile_entry
+    def step(states: States, actions: Ints, no_decks: Ints, rewards: Floats, done: Flags, finished: States) -> int:
+        """Move in every game, or in none: then return the first game whose action is illegal.
+
+        A game that ends is paid, copied to `finished` and begun anew.
+        """
+        for row, action in enumerate(actions):
+            if not 0 <= action < engine.ACTIONS or engine.refusal(states[row], action) != ALLOWED:
+                return row
+        for row, action in enumerate(actions):
+            state = states[row]
+            engine.apply(state, action)
+            while state.to_move == NOBODY:
+                if not needs_deal(state):
+                    if not done[row]:
+                        done[row], finished[row] = True, state
+                        pay(state, rewards[row])
+                    forget_game(state)
+                    state.dealer = NOBODY
+                prepare_deal(state, engine.CARDS, no_decks)
+                engine.deal(state)
+        return NO_FAULT
+
+    @compile_entry
+    def standings(states: States, out: Ints) -> None:
+        for row, state in enumerate(states):
+            for side in range(state.sides):
+                out[row, side] = engine.standing(state, side)
+
+    @compile_entry
+    def resample(states: States, seat: int, room: Ints) -> None:
+        """Deal anew all that the seat cannot know, then exchange cards until nothing contradicts what it saw.
+
+        The true deal is one solution, and the walk can reach any order of the cards, so it ends.
+        """
+        state = states[0]
+        cards = room[: engine.unseen_cards(state, seat, room)]
+        shuffle(state, cards)
+        clear(state.deck[: state.drawn])
+        engine.place_unseen(state, seat, cards)
+        faults = engine.contradictions(state, seat, cards)
+        while faults:
+            one, other = random_below(state, len(cards)), random_below(state, len(cards))
+            cards[one], cards[other] = cards[other], cards[one]
+            engine.place_unseen(state, seat, cards)
+            found = engine.contradictions(state, seat, cards)
+            if found <= faults or random_below(state, UPHILL_ODDS * (found - faults)) == 0:
+                faults = found
+            else:
+                cards[one], cards[other] = cards[other], cards[one]
+
+    return Rules(begin, refusal, legal, play, step, standings, resample)
+
+
+@cache
+def views_of(engine: Engine, variant: str) -> Views:
+    """The entry points that write observations, whose layout differs from variant to variant."""
+    compile_entry = entry(f"{variant} observation")
+
+    @compile_entry
+    def observe(states: States, seat: int, out: Any, mask: Ints, room: Ints) -> None:
+        """Fill one zeroed observation and mask."""
+        state = states[0]
+        engine.observe(state, seat, out[0])
+        if seat == state.to_move:
+            for action in room[: engine.legal_actions(state, room)]:
+                mask[action] = 1
+
+    @compile_entry
+    def observe_movers(
+        states: States, flat: Floats, out: Any, masks: Ints, seats: Ints, legal: Ints, bounds: Ints
+    ) -> None:
+        """Observe for each seat to move; `flat` and `out` are the same memory.
+
+        The legal actions of game `i` are also listed, in `legal[bounds[i] : bounds[i + 1]]`.
+        """
+        for row, state in enumerate(states):
+            clear(flat[row])
+            clear(masks[row])
+            engine.observe(state, state.to_move, out[row])
+            seats[row] = state.to_move
+            bounds[row + 1] = bounds[row] + engine.legal_actions(state, legal[bounds[row] :])
+            for index in range(bounds[row], bounds[row + 1]):
+                masks[row, legal[index]] = 1
+
+    @compile_entry
+    def reveal(states: States, out: Any) -> None:
+        for row, state in enumerate(states):
+            engine.reveal(state, max(state.to_move, 0), out[row])
+
+    return Views(observe, observe_movers, reveal)

@@ -1,0 +1,150 @@
+"""What a seat knows, laid out by card. Seats and sides are counted from the observer's own."""
+
+from meldzoo.envs.bits import Plane, size
+from meldzoo.envs.jit import compiled
+from meldzoo.envs.layout import (
+    MOST_UNITS,
+    Layout,
+    Part,
+    Segments,
+    common_parts,
+    in_thousands,
+    observe_common,
+    reveal_common,
+)
+from meldzoo.envs.pinochle.cards import KINDS, POINTS, holds, mark, minus, once, plus, suit_cards, suit_of, twice
+from meldzoo.envs.pinochle.declaring import spent_cards, usable
+from meldzoo.envs.pinochle.melds import MELD_TYPES, MELDS, NEEDS, TYPES, is_double
+from meldzoo.envs.pinochle.state import in_other_hands_or_stock, must_follow, unseen
+from meldzoo.envs.pinochle.tricks import beating
+from meldzoo.envs.state import NO_CARD, NOBODY, State, left_of, side_after, stock_size
+
+
+def layout(seats: int, sides: int) -> Layout:
+    two, more = int(seats == 2), int(seats > 2)
+    return Layout(
+        planes=[
+            Part("hand", (2, KINDS), "the cards held, laid ones included; then those held twice"),
+            Part("trumps", (KINDS,), "the trump suit"),
+            Part("unseen", (KINDS,), "copies whose place the seat does not know", 2),
+            Part("played", (seats, KINDS), "copies that each seat has played, in this trick too", 2),
+            Part("known", (seats, KINDS), "copies that all know to be in each hand", 2),
+            Part("lacks", (more * seats, KINDS), "cards that all know not to be in each hand: voids and more"),
+            Part("trick", (seats, KINDS), "each seat's card in this trick"),
+            Part("led", (more, KINDS), "the suit led"),
+            Part("beating", (KINDS,), "cards that would take the trick as it stands"),
+            Part("masters", (KINDS,), "cards above which their suit has none left outside the hand"),
+            Part("upcard", (two, KINDS), "the card under the stock"),
+            Part("laid", (two * seats, KINDS), "copies that each seat has face up", 2),
+            Part(
+                "prospects",
+                (two * MELD_TYPES, KINDS),
+                "for the marriage, run, around and pinochle that a card belongs to, the squared share of it that the "
+                "seat holds unspent; 0 once it is out of reach",
+            ),
+            Part("double_prospects", (two, KINDS), "the same, summed over the card's doubles and eights", 3),
+        ],
+        summary=[
+            *common_parts(seats, sides),
+            Part("leader", (seats,), "1 at the seat that leads this trick"),
+            Part("taker", (seats,), "1 at the seat that takes the trick as it stands"),
+            Part("trick_points", (1,), "the points in this trick, over 22", 2),
+            Part("tricks_left", (1,), "the share of the deal's tricks that are not yet complete"),
+            Part("stock", (two,), "the cards in the stock, over 23"),
+            Part("phase", (two * 3,), "the duty to follow holds; this seat is declaring; it has declared a dix"),
+            Part("has_trick", (more * sides,), "1 for each side that has won a trick"),
+            Part("pending", (more * sides,), "meld points waiting for a side's first trick, in thousands", MOST_UNITS),
+        ],
+        details=[
+            Part("spent", (two * seats, MELD_TYPES, KINDS), "laid copies that can no longer serve in each type", 2),
+            Part("shown", (more * seats, KINDS), "copies that each seat showed after the first lead", 2),
+        ],
+    )
+
+
+@compiled
+def mark_bag(plane: Plane, bag: int) -> None:
+    mark(plane, once(bag), 1.0)
+    mark(plane, twice(bag), 1.0)
+
+
+@compiled
+def masters(outside: int) -> int:
+    """The set of cards that no card of their own suit in the bag `outside` beats."""
+    cards = 0
+    for suit in range(4):
+        rivals = outside & suit_cards(suit)
+        cards |= (rivals ^ (rivals - 1)) & suit_cards(suit)
+    return cards
+
+
+@compiled
+def observe_prospects(state: State, seat: int, out: Segments) -> None:
+    to_come = plus(unseen(state, seat), 1 << state.upcard)
+    for meld in range(MELDS):
+        needs, ready = NEEDS[state.trump, meld], usable(state, seat, TYPES[meld])
+        share = holds(to_come, minus(needs, ready)) * size(needs & ready) / size(needs)
+        plane = out.double_prospects[0] if is_double(meld) else out.prospects[TYPES[meld]]
+        mark(plane, once(needs), share * share)
+
+
+@compiled
+def observe_two_hands(state: State, seat: int, out: Segments) -> None:
+    if not must_follow(state):
+        mark(out.upcard[0], 1 << state.upcard, 1.0)
+        observe_prospects(state, seat, out)
+    for place in range(2):
+        other = left_of(state, seat, place)
+        if state.laid[other]:
+            mark_bag(out.laid[place], state.laid[other])
+            for meld_type in range(MELD_TYPES):
+                mark_bag(out.spent[place, meld_type], spent_cards(state, other, meld_type))
+    declaring = state.declaring and seat == state.to_move
+    out.stock[0] = stock_size(state) / 23
+    out.phase[0], out.phase[1], out.phase[2] = must_follow(state), declaring, declaring and state.dix_declared
+
+
+@compiled
+def observe_more_hands(state: State, seat: int, out: Segments) -> None:
+    if state.taker != NOBODY:
+        mark(out.led[0], suit_cards(suit_of(state.trick[state.leader])), 1.0)
+    for place in range(state.seats):
+        other = left_of(state, seat, place)
+        mark(out.lacks[place], state.lacks[other], 1.0)
+        mark_bag(out.shown[place], state.shown[other])
+    for place in range(state.sides):
+        side = side_after(state, seat, place)
+        out.has_trick[place] = state.tricks_won[side] > 0
+        out.pending[place] = in_thousands(state.pending[side])
+
+
+@compiled
+def observe(state: State, seat: int, out: Segments) -> None:
+    observe_common(state, seat, out)
+    mark(out.hand[0], once(state.hand[seat]), 1.0)
+    mark(out.hand[1], twice(state.hand[seat]), 1.0)
+    mark(out.trumps, suit_cards(state.trump), 1.0)
+    mark_bag(out.unseen, unseen(state, seat))
+    mark(out.masters, masters(in_other_hands_or_stock(state, seat)), 1.0)
+    if state.taker != NOBODY:
+        mark(out.beating, beating(state.trick[state.taker], state.trump), 1.0)
+    for place in range(len(out.leader)):
+        other = left_of(state, seat, place)
+        mark_bag(out.played[place], state.played[other])
+        mark_bag(out.known[place], state.known[other])
+        out.leader[place], out.taker[place] = other == state.leader, other == state.taker
+        if state.trick[other] != NO_CARD:
+            out.trick[place, state.trick[other]] = 1
+            out.trick_points[0] += POINTS[state.trick[other]] / 22
+    out.tricks_left[0] = 1 - state.tricks * len(out.leader) / 48
+    if len(out.leader) == 2:
+        observe_two_hands(state, seat, out)
+    else:
+        observe_more_hands(state, seat, out)
+
+
+@compiled
+def reveal(state: State, seat: int, out: Segments) -> None:
+    reveal_common(state, seat, out)
+    for place in range(state.seats):
+        mark_bag(out.hands[place], state.hand[left_of(state, seat, place)])
