@@ -32,6 +32,16 @@ def lowest(bits: int) -> int:
     return size((bits & -bits) - 1)
 
 
+@compiled
+def list_members(bits: int, base: int, out: NDArray[np.integer[Any]], found: int) -> int:
+    """Append `base + index` for each set bit to the `found` numbers in `out`, and return the new count."""
+    while bits:
+        out[found] = base + lowest(bits)
+        found += 1
+        bits &= bits - 1
+    return found
+
+
 def members(bits: int) -> list[int]:
     """The indices of the set bits, for Python alone."""
     return [index for index in range(int(bits).bit_length()) if has(bits, index)]

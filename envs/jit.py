@@ -28,9 +28,9 @@ KEEP_UNUSED_SECONDS = 30 * 24 * 3600
 def compiled(function: F) -> F:
     """Let compiled code call `function`. Called from Python, it runs as the plain Python that it is.
 
-    It cannot allocate an array. In return, handing it one costs no reference counting.
+    It is inlined into its callers and cannot allocate an array, so a call costs nothing.
     """
-    return cast(F, register_jitable(_nrt=False, error_model="numpy")(function))
+    return cast(F, register_jitable(_nrt=False, forceinline=True, error_model="numpy")(function))
 
 
 def entry(subject: str, *tags: object) -> Callable[[F], F]:

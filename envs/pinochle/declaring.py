@@ -1,6 +1,6 @@
 """Two hands: the melds and dixes that the winner of a trick declares, one at a time."""
 
-from meldzoo.envs.bits import has
+from meldzoo.envs.bits import has, lowest
 from meldzoo.envs.jit import compiled
 from meldzoo.envs.pinochle.cards import KINDS, both_copies, holds, minus, nine_of, once, plus, twice
 from meldzoo.envs.pinochle.melds import MARRIAGE, MELD_TYPES, MELDS, NEEDS, RUN, TYPES, is_double
@@ -21,11 +21,19 @@ def usable(state: State, seat: int, meld_type: int) -> int:
 
 
 @compiled
-def can_meld(state: State, seat: int, meld: int) -> bool:
-    needs = NEEDS[state.trump, meld]
-    if not holds(state.hand[seat], needs):
-        return False
-    return holds(usable(state, seat, TYPES[meld]), needs) and concealed(state, seat) & needs != 0
+def declarable(state: State, seat: int) -> int:
+    """The melds that the seat could declare, one bit each."""
+    held = 0
+    for meld in range(MELDS):
+        held |= int(holds(state.hand[seat], NEEDS[state.trump, meld])) << meld
+    melds = 0
+    while held:
+        meld = lowest(held)
+        needs = NEEDS[state.trump, meld]
+        if holds(usable(state, seat, TYPES[meld]), needs) and concealed(state, seat) & needs:
+            melds |= 1 << meld
+        held &= held - 1
+    return melds
 
 
 @compiled
@@ -35,10 +43,7 @@ def can_dix(state: State, seat: int) -> bool:
 
 @compiled
 def can_declare(state: State, seat: int) -> bool:
-    for meld in range(MELDS):
-        if can_meld(state, seat, meld):
-            return True
-    return can_dix(state, seat)
+    return declarable(state, seat) != 0 or can_dix(state, seat)
 
 
 @compiled

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from meldzoo.envs.bits import has, lowest
+from meldzoo.envs.bits import has, list_members, lowest
 from meldzoo.envs.jit import compiled
 from meldzoo.envs.pinochle.cards import KINDS, LAST_TRICK, POINTS, holds, minus, once, plus, suit_of
 from meldzoo.envs.pinochle.deal import draw_after_trick
-from meldzoo.envs.pinochle.declaring import can_declare, can_dix, can_meld, declare_dix, declare_meld, pick_up, usable
+from meldzoo.envs.pinochle.declaring import can_declare, can_dix, declarable, declare_dix, declare_meld, pick_up, usable
 from meldzoo.envs.pinochle.melds import MELDS, NEEDS, TYPES
 from meldzoo.envs.pinochle.showing import show_melds
 from meldzoo.envs.pinochle.state import MELD_POINTS, TRICK_POINTS, first_card_led, must_follow, score
@@ -78,7 +78,7 @@ def declaration_refusal(state: State, action: int) -> int:
             return ALLOWED
         return ONE_DIX_A_TRICK if state.dix_declared else NO_CONCEALED_DIX
     meld = action - FIRST_MELD
-    if can_meld(state, seat, meld):
+    if has(declarable(state, seat), meld):
         return ALLOWED
     if not holds(state.hand[seat], NEEDS[state.trump, meld]):
         return MELD_NOT_HELD
@@ -92,19 +92,12 @@ def refusal(state: State, action: int) -> int:
 
 @compiled
 def legal_actions(state: State, out: Ints) -> int:
-    found = 0
+    seat = state.to_move
     if state.declaring:
-        for action in range(FIRST_MELD, ACTIONS):
-            if declaration_refusal(state, action) == ALLOWED:
-                out[found] = action
-                found += 1
+        actions = declarable(state, seat) << FIRST_MELD | int(can_dix(state, seat)) << DIX | 1 << PASS
     else:
-        cards = duty_now(state)[0]
-        while cards:
-            out[found] = lowest(cards)
-            found += 1
-            cards &= cards - 1
-    return found
+        actions = duty_now(state)[0]
+    return list_members(actions, 0, out, 0)
 
 
 @compiled

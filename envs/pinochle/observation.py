@@ -12,9 +12,9 @@ from meldzoo.envs.layout import (
     observe_common,
     reveal_common,
 )
-from meldzoo.envs.pinochle.cards import KINDS, POINTS, holds, mark, minus, once, plus, suit_cards, suit_of, twice
+from meldzoo.envs.pinochle.cards import KINDS, POINTS, holds, mark, once, plus, suit_cards, suit_of, twice
 from meldzoo.envs.pinochle.declaring import spent_cards, usable
-from meldzoo.envs.pinochle.melds import MELD_TYPES, MELDS, NEEDS, TYPES, is_double
+from meldzoo.envs.pinochle.melds import MARRIAGE, MARRIAGES, MELD_TYPES, MELDS, NEEDS, RUN, TYPES
 from meldzoo.envs.pinochle.state import in_other_hands_or_stock, must_follow, unseen
 from meldzoo.envs.pinochle.tricks import beating
 from meldzoo.envs.state import NO_CARD, NOBODY, State, left_of, side_after, stock_size
@@ -79,13 +79,22 @@ def masters(outside: int) -> int:
 
 
 @compiled
+def mark_prospect(plane: Plane, needs: int, ready: int, to_come: int) -> None:
+    share = size(needs & ready) * holds(plus(ready, to_come), needs) * (1 / size(needs))
+    mark(plane, once(needs), share * share)
+
+
+@compiled
 def observe_prospects(state: State, seat: int, out: Segments) -> None:
     to_come = plus(unseen(state, seat), 1 << state.upcard)
-    for meld in range(MELDS):
-        needs, ready = NEEDS[state.trump, meld], usable(state, seat, TYPES[meld])
-        share = holds(to_come, minus(needs, ready)) * size(needs & ready) / size(needs)
-        plane = out.double_prospects[0] if is_double(meld) else out.prospects[TYPES[meld]]
-        mark(plane, once(needs), share * share)
+    for meld in range(MARRIAGES):
+        mark_prospect(out.prospects[MARRIAGE], NEEDS[0, meld], usable(state, seat, MARRIAGE), to_come)
+    for meld in range(MARRIAGES, MELDS, 2):
+        meld_type = TYPES[meld]
+        trump = state.trump if meld_type == RUN else 0  # No other meld's cards depend on it, so they compile to constants.
+        ready = usable(state, seat, meld_type)
+        mark_prospect(out.prospects[meld_type], NEEDS[trump, meld], ready, to_come)
+        mark_prospect(out.double_prospects[0], NEEDS[trump, meld + 1], ready, to_come)
 
 
 @compiled
@@ -95,9 +104,9 @@ def observe_two_hands(state: State, seat: int, out: Segments) -> None:
         observe_prospects(state, seat, out)
     for place in range(2):
         other = left_of(state, seat, place)
-        if state.laid[other]:
-            mark_bag(out.laid[place], state.laid[other])
-            for meld_type in range(MELD_TYPES):
+        mark_bag(out.laid[place], state.laid[other])
+        for meld_type in range(MELD_TYPES):
+            if state.spent[other, meld_type]:
                 mark_bag(out.spent[place, meld_type], spent_cards(state, other, meld_type))
     declaring = state.declaring and seat == state.to_move
     out.stock[0] = stock_size(state) / 23
