@@ -28,11 +28,12 @@ class Batch:
     `truncated` [n] says which of the games that the last step finished were cut off.
     """
 
-    def __init__(self, variant: Variant, options: MatchOptions, states: States) -> None:
+    def __init__(self, variant: Variant, options: MatchOptions, states: States, ids: Ints | None = None) -> None:
         n, actions = len(states), variant.engine.ACTIONS
         self._variant = variant
         self._options = options
         self._states = states
+        self._ids = np.arange(n) if ids is None else ids  # Each game's row in the batch that it was first selected from.
         self._finished = np.zeros(n, states.dtype)  # Where a game was done, its last state.
         self._no_decks = variant.engine.PACK.read_decks([])
         self._legal = np.empty(n * actions, np.int16)  # Game i's legal actions are _legal[_bounds[i] : _bounds[i + 1]].
@@ -98,6 +99,15 @@ class Batch:
         Batch.__init__(self, variant, options, states.copy().view(variant.engine.STATE))
         self.truncated[:] = truncated
 
+    @property
+    def _legal_actions(self) -> NDArray[np.int16]:
+        """The legal actions of all the games, one game after another."""
+        return self._legal[: self._bounds[-1]]
+
+    @property
+    def _legal_counts(self) -> NDArray[np.int64]:
+        return self._bounds[1:] - self._bounds[:-1]
+
     def _observe(self) -> None:
         named = self.observations.reshape(-1).view(self._variant.layout.record)
         self._variant.views.observe_movers(
@@ -106,7 +116,7 @@ class Batch:
 
     def _select(self, rows: Ints) -> Self:
         """A batch of copies of some of the games."""
-        return type(self)(self._variant, self._options, self._states.take(rows))
+        return type(self)(self._variant, self._options, self._states.take(rows), self._ids[rows])
 
     def _game(self, row: int) -> Game:
         """A copy of one game, with its true cards."""

@@ -66,11 +66,11 @@ class Variant:
 
 
 _ENGINES: list[Engine] = [pinochle]
-_SEATINGS = {"2p": (2, 2), "3p": (3, 3), "4p": (4, 2), "4p-solo": (4, 4)}
+SEATINGS = {"2p": (2, 2), "3p": (3, 3), "4p": (4, 2), "4p-solo": (4, 4)}
 _BY_NAME = {
     variant.name: variant
     for engine in _ENGINES
-    for seating, (seats, sides) in _SEATINGS.items()
+    for seating, (seats, sides) in SEATINGS.items()
     for variant in [Variant(f"{engine.NAME.lower()}-{seating}", engine, seats, sides)]
 }
 VARIANTS = tuple(_BY_NAME)

@@ -1,0 +1,67 @@
+"""What every agent can do."""
+
+from abc import ABC, abstractmethod
+
+import numpy as np
+from numpy.typing import NDArray
+
+from meldzoo.envs import Batch, Game
+from meldzoo.envs.options import MatchOptions
+from meldzoo.envs.seeds import checked_seed
+from meldzoo.envs.variants import Variant
+
+Actions = NDArray[np.int64]
+
+
+class Agent(ABC):
+    """Plays for the seat to move, from what that seat may know."""
+
+    def __init__(self, name: str, seed: int | None = None) -> None:
+        self.name = name
+        self._reseed(checked_seed(seed))
+
+    @abstractmethod
+    def act(self, batch: Batch) -> Actions:
+        """An action for each game of the batch: [n]."""
+
+    def choose(self, game: Game) -> str:
+        """A legal move."""
+        return game.move_of(self.act(_batch_of(game))[0])
+
+    def weigh(self, game: Game) -> dict[str, float]:
+        """The probability that the agent gives each legal move."""
+        batch = _batch_of(game)
+        chances = dict(zip(batch._legal_actions.tolist(), self._chances(batch).tolist(), strict=True))
+        return {game.move_of(action): chances[action] for action in sorted(chances)}
+
+    def _chances(self, batch: Batch) -> NDArray[np.float64]:
+        """For a batch of one game, the probability of each of `batch._legal_actions`."""
+        chosen: NDArray[np.bool_] = batch._legal_actions == self.act(batch)[0]
+        return chosen.astype(np.float64)
+
+    def _check(self, variant: Variant, options: MatchOptions) -> None:  # noqa: B027
+        """Raise a ValueError if the agent cannot play this game, and warn if it may play it badly."""
+
+    def _reseed(self, seed: int) -> None:
+        self._random = np.random.default_rng(seed)
+
+    def __repr__(self) -> str:
+        return f"<Agent {self.name}>"
+
+
+class RandomAgent(Agent):
+    """Gives every legal move the same chance."""
+
+    def act(self, batch: Batch) -> Actions:
+        first, counts = batch._bounds[:-1], batch._legal_counts
+        picks: NDArray[np.int64] = first + (self._random.random(len(batch)) * counts).astype(np.int64)
+        return batch._legal[picks].astype(np.int64)
+
+    def _chances(self, batch: Batch) -> NDArray[np.float64]:
+        return np.full(batch._legal_counts[0], 1 / batch._legal_counts[0])
+
+
+def _batch_of(game: Game) -> Batch:
+    if game.over:
+        raise ValueError("the game is over, so there is no move to choose")
+    return Batch(game._variant, game._options, game._states.copy())

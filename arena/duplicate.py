@@ -1,0 +1,53 @@
+"""Duplicate deals: each deck is played from every side, so that the luck of the cards cancels out."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from meldzoo.agents import Agent
+from meldzoo.arena.table import play_out
+from meldzoo.envs import Batch
+from meldzoo.envs.options import MatchOptions
+from meldzoo.envs.state import NOBODY
+from meldzoo.envs.variants import Variant
+
+DECKS_AT_ONCE = 1024
+
+
+class Duel(NamedTuple):
+    """What agent a made of each deck against agent b, as a mean over the deck's games."""
+
+    margins: NDArray[np.float64]  # [decks]: points a deal of a's sides, minus those of b's.
+    wins: NDArray[np.float64]  # [decks]: the share of the wins that went to a's sides.
+    tallies: NDArray[np.float64]  # [decks, tallies]: a deal, for one of a's sides.
+
+
+def lineups(sides: int) -> NDArray[np.bool_]:
+    """[games, sides]: where a sits. Each agent takes each side alone, with the other agent on all the rest."""
+    alone = np.eye(sides, dtype=np.bool_)
+    return alone if sides == 2 else np.vstack([alone, ~alone])
+
+
+def duel(variant: Variant, options: MatchOptions, a: Agent, b: Agent, starts: NDArray[np.uint64]) -> Duel:
+    """Play the deal, or the match, of each random stream in every lineup."""
+    parts = [
+        _duel(variant, options, a, b, starts[first : first + DECKS_AT_ONCE])
+        for first in range(0, len(starts), DECKS_AT_ONCE)
+    ]
+    return Duel(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def _duel(variant: Variant, options: MatchOptions, a: Agent, b: Agent, starts: NDArray[np.uint64]) -> Duel:
+    sides, games = variant.sides, len(lineups(variant.sides))
+    is_a = lineups(sides).repeat(len(starts), axis=0)
+    last = play_out(Batch._begin(variant, options, np.tile(starts, games)), [b, a], is_a.astype(np.int64)).last_states
+
+    scores = last["scores"][:, :sides]
+    margins = (scores.mean(axis=1, where=is_a) - scores.mean(axis=1, where=~is_a)) / last["deals"]
+    # Without a winner, the win is shared: among the sides with the highest score, or in a cut-off match among all.
+    sharing = options.match | (scores == scores.max(axis=1, keepdims=True))
+    winners = np.where(last["winner"][:, None] == NOBODY, sharing, last["winner"][:, None] == np.arange(sides))
+    wins = (winners & is_a).sum(axis=1) / winners.sum(axis=1)
+    tallies = last["tallies"][:, :sides].mean(axis=1, where=is_a[..., None]) / last["deals"][:, None]
+    return Duel(*(each.reshape(games, len(starts), *each.shape[1:]).mean(axis=0) for each in (margins, wins, tallies)))
