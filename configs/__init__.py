@@ -1,0 +1,1 @@
+"""The training presets: a YAML file for each variant."""

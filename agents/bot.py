@@ -1,0 +1,99 @@
+"""A trained network as an agent, and the bot file that stores it."""
+
+import warnings
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from meldzoo.agents.agent import Actions, Agent
+from meldzoo.agents.choices import Choices
+from meldzoo.agents.network import Network, Shape
+from meldzoo.agents.storage import read_tensors, write_tensors
+from meldzoo.envs import Batch
+from meldzoo.envs.checks import Settings
+from meldzoo.envs.options import MatchOptions
+from meldzoo.envs.variants import Variant, find_variant
+
+
+class Description(Settings):
+    """The metadata of a bot file."""
+
+    kind: Literal["bot"] = "bot"
+    format: int = 1
+    variant: str
+    rules: dict[str, Any]
+    observation_version: int
+    network: Shape
+    training: dict[str, Any]
+
+
+class Bot(Agent):
+    """Plays the move that its network scores highest. `weigh` gives the softmax of the scores."""
+
+    def __init__(self, name: str, network: Network, description: Description, seed: int | None = None) -> None:
+        super().__init__(name, seed)
+        self._network = network
+        self._description = description
+        self._checked: tuple[Variant, MatchOptions] | None = None
+
+    def act(self, batch: Batch) -> Actions:
+        choices = Choices.of(batch)
+        return choices.actions[choices.starts + choices.best(self._scores(batch, choices).cpu().numpy())]
+
+    def _chances(self, batch: Batch) -> NDArray[np.float64]:
+        return self._scores(batch, Choices.of(batch)).cpu().double().softmax(0).numpy()
+
+    @torch.inference_mode()
+    def _scores(self, batch: Batch, choices: Choices) -> Tensor:
+        self._check(batch._variant, batch._options)
+        observations = torch.as_tensor(batch.observations, device=self._network.suit_bias.device)
+        scores: Tensor = self._network(*self._network.encode(observations), choices)[0]
+        return scores
+
+    def _check(self, variant: Variant, options: MatchOptions) -> None:
+        if self._checked == (variant, options):
+            return
+        if variant.name != self._description.variant:
+            raise ValueError(f"{self.name} plays {self._description.variant}, not {variant.name}")
+        trained, played = variant.options(self._description.rules).model_dump(), options.model_dump()
+        if changes := [f"{key}={value!r}, not {played[key]!r}" for key, value in trained.items() if value != played[key]]:
+            warnings.warn(f"{self.name} was trained under other rules: {'; '.join(changes)}", stacklevel=2)
+        self._checked = variant, options
+
+    def save(self, path: Path) -> None:
+        write_tensors(path, self._network.state_dict(), self._description)
+
+
+def load_bot(name: str, path: Path, seed: int | None = None) -> Bot:
+    weights, description = read_tensors(path, Description)
+    try:
+        variant = find_variant(description.variant)
+        variant.options(description.rules)
+    except ValueError as fault:
+        raise ValueError(f"{path} needs a later meldzoo, or is damaged: {fault}") from None
+    if description.observation_version != variant.engine.VERSION:
+        raise ValueError(
+            f"{path} reads version {description.observation_version} of the observation, "
+            f"and this meldzoo has version {variant.engine.VERSION}"
+        )
+    return Bot(name, network_from(weights, variant, description.network, path), description, seed)
+
+
+def new_network(variant: Variant, shape: Shape, seed: int = 0) -> Network:
+    """A network with first weights from `seed`. PyTorch's own random state is left as it was."""
+    with torch.random.fork_rng(devices=[]):
+        torch.default_generator.manual_seed(seed)
+        return Network(variant, shape)
+
+
+def network_from(weights: dict[str, Tensor], variant: Variant, shape: Shape, source: Path) -> Network:
+    network = new_network(variant, shape)
+    try:
+        network.load_state_dict(weights)
+    except RuntimeError:
+        raise ValueError(f"{source} is damaged: its weights do not fit the network that it describes") from None
+    return network

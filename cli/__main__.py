@@ -1,0 +1,5 @@
+import sys
+
+from meldzoo.cli import main
+
+sys.exit(main())

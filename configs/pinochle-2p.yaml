@@ -1,0 +1,2 @@
+variant: pinochle-2p
+minutes: 5

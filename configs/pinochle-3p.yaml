@@ -1,0 +1,2 @@
+variant: pinochle-3p
+minutes: 5

@@ -1,0 +1,2 @@
+variant: pinochle-4p-solo
+minutes: 5

@@ -1,0 +1,64 @@
+"""The run's TensorBoard events.
+
+They are held back until a checkpoint covers them. A run that is killed therefore never leaves points beyond the step
+that it resumes from, and its curves cannot double back in any reader.
+"""
+
+import io
+import textwrap
+import time
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from tensorboard.compat.proto.event_pb2 import Event
+from tensorboard.compat.proto.summary_pb2 import Summary
+from tensorboard.summary.writer.record_writer import RecordWriter
+from torch.utils.tensorboard import summary as summaries
+
+from meldzoo.train.config import Config
+
+
+class Board:
+    def __init__(self, folder: Path) -> None:
+        # TensorBoard reads a folder's files in the order of their names.
+        number = len(list(folder.glob("events.out.tfevents.*")))
+        self._path = folder / f"events.out.tfevents.{int(time.time())}.{number:04}"
+        self._held = [Event(wall_time=time.time(), file_version="brain.Event:2")]
+
+    def describe(self, config: Config) -> None:
+        """Fill the HParams tab, and lay out a chart with the interval for each opponent."""
+        opponents = config.evaluation.against
+        settings = dict(_flattened(config.model_dump(exclude={"dmc" if config.algorithm == "ppo" else "ppo"})))
+        for summary in summaries.hparams(settings, {f"points_per_deal/{name}": 0 for name in opponents})[:2]:
+            self._hold(summary, 0)
+        charts = {
+            f"against {name}": ["Margin", [f"points_per_deal/{name}", f"interval/{name}/low", f"interval/{name}/high"]]
+            for name in opponents
+        }
+        self._hold(summaries.custom_scalars({"Points a deal, with the 95% interval": charts}), 0)
+
+    def scalars(self, figures: Mapping[str, float], step: int) -> None:
+        self._hold(Summary(value=[Summary.Value(tag=tag, simple_value=value) for tag, value in figures.items()]), step)
+
+    def text(self, tag: str, text: str, step: int) -> None:
+        self._hold(summaries.text(tag, textwrap.indent(text, "    ")), step)  # Indented, it is not read as Markdown.
+
+    def flush(self) -> None:
+        records = io.BytesIO()
+        for event in self._held:
+            RecordWriter(records).write(event.SerializeToString())
+        self._held = []
+        with self._path.open("ab") as file:
+            file.write(records.getvalue())
+
+    def _hold(self, summary: Any, step: int) -> None:
+        self._held.append(Event(wall_time=time.time(), step=step, summary=summary))
+
+
+def _flattened(settings: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for name, value in settings.items():
+        if isinstance(value, Mapping):
+            yield from _flattened(value, f"{prefix}{name}.")
+        elif value is not None:
+            yield prefix + name, ", ".join(value) if isinstance(value, list) else value

@@ -1,0 +1,44 @@
+"""The points of the learning curves: the bot against fixed opponents, on deals that are the same in every run."""
+
+from meldzoo.arena.duplicate import duel
+from meldzoo.arena.statistics import mean_and_interval
+from meldzoo.envs import Game
+from meldzoo.envs.seeds import Purpose, streams
+from meldzoo.train.trainer import Trainer
+
+SAMPLE_SEED = 0
+
+
+class Evaluator:
+    def __init__(self, trainer: Trainer) -> None:
+        settings = trainer.config.evaluation
+        self._trainer = trainer
+        self._opponents = [trainer.seat(name) for name in settings.against]
+        self._starts = streams(Purpose.EVALUATION, 0, settings.deals)
+
+    def figures(self) -> dict[str, float]:
+        """By TensorBoard tag. How the bot plays is counted against the last opponent."""
+        trainer, figures = self._trainer, {}
+        for opponent in self._opponents:
+            opponent._reseed(0)
+            result = duel(trainer.variant, trainer.options, trainer.bot(), opponent, self._starts)
+            mean, (low, high) = mean_and_interval(result.margins)
+            name = opponent.name
+            figures |= {f"points_per_deal/{name}": mean, f"win_rate/{name}": float(result.wins.mean())}
+            figures |= {f"interval/{name}/low": low, f"interval/{name}/high": high}
+            tallies = zip(trainer.variant.engine.TALLIES, result.tallies.mean(axis=0).tolist(), strict=True)
+            figures |= {f"play/{tally}": count for tally, count in tallies}
+        return figures
+
+    def sample_deal(self) -> str:
+        """The bot playing itself, always from the same deck."""
+        trainer = self._trainer
+        game, bot = Game._begin(trainer.variant, trainer.options, SAMPLE_SEED, None), trainer.bot()
+        lines = [f"Seat {seat} is dealt {' '.join(game.hand(seat))}" for seat in range(trainer.variant.seats)]
+        lines += ["", game.view(game.to_move or 0), ""]
+        while not game.over and game.table(0)["deal"] == 1:
+            chances = bot.weigh(game)
+            move = max(chances, key=chances.__getitem__)
+            lines.append(f"Seat {game.to_move}: {move:<24} {chances[move]:4.0%}")
+            game.play(move)
+        return "\n".join([*lines, f"Scores: {', '.join(map(str, game.scores))}"])

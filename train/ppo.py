@@ -1,0 +1,52 @@
+"""Proximal policy optimisation over the legal actions alone."""
+
+import numpy as np
+import torch
+
+from meldzoo.agents.choices import Choices, Indices
+from meldzoo.agents.network import Network
+from meldzoo.train.config import PPOSettings
+from meldzoo.train.descent import Optimizer
+from meldzoo.train.experience import Experience, Floats
+
+
+class PPO:
+    def __init__(self, settings: PPOSettings) -> None:
+        self.settings = settings
+
+    def explore(self, scores: Floats, choices: Choices, random: np.random.Generator) -> Indices:
+        """Sample from the softmax of the scores: the highest after Gumbel noise is such a sample."""
+        return choices.best(scores + random.gumbel(size=len(scores)))
+
+    def update(
+        self, network: Network, optimizer: Optimizer, experience: Experience, random: np.random.Generator
+    ) -> dict[str, float]:
+        """Learn from the experience, and return figures for TensorBoard."""
+        settings, choices, device = self.settings, experience.choices, experience.inputs[0].device
+        estimates = experience.advantages(gamma=settings.gamma, gae_lambda=settings.gae_lambda)
+        returns = torch.as_tensor(estimates + experience.values, device=device)
+        advantages = torch.as_tensor((estimates - estimates.mean()) / (estimates.std() + 1e-8), device=device)
+        old_log_chances = choices.log_softmax(torch.as_tensor(experience.scores, device=device))
+        old_log_chances = old_log_chances[choices.starts + experience.chosen]
+
+        figures = []
+        for decisions in optimizer.minibatches(len(returns), random):
+            offered, scores, chosen, values = experience.evaluate(network, decisions)
+            log_chances = offered.log_softmax(scores)
+            log_ratio = log_chances.index_select(0, chosen) - old_log_chances[decisions]
+            ratio, advantage = log_ratio.exp(), advantages[decisions]
+
+            clipped = ratio.clamp(1 - settings.clip, 1 + settings.clip)
+            policy_loss = -torch.minimum(ratio * advantage, clipped * advantage).mean()
+            value_loss = (values - returns[decisions]).square().mean() / 2
+            entropy = -(log_chances.exp() * log_chances).sum() / len(decisions)
+            optimizer.step(policy_loss + settings.value_weight * value_loss - settings.entropy * entropy)
+
+            with torch.no_grad():
+                kl, clipped_share = (ratio - 1 - log_ratio).mean(), (ratio != clipped).float().mean()
+                figures.append(torch.stack([policy_loss, value_loss, entropy, kl, clipped_share]))
+
+        names = ("policy_loss", "value_loss", "entropy", "approx_kl", "clipped_share")
+        explained = 1 - estimates.var() / ((estimates + experience.values).var() + 1e-8)
+        means = torch.stack(figures).mean(0).tolist()
+        return dict(zip(names, means, strict=True)) | {"explained_variance": float(explained)}
