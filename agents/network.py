@@ -1,11 +1,12 @@
 """The network: it scores each legal action from that action's own cards, with the same weights for every card."""
 
+import numpy as np
 import torch
 from pydantic import Field
 from torch import Tensor, nn
 from torch.nn.functional import pad
 
-from meldzoo.agents.choices import Choices
+from meldzoo.agents.choices import Choices, Indices
 from meldzoo.envs.cards import SUITS
 from meldzoo.envs.checks import Settings
 from meldzoo.envs.state import NO_CARD
@@ -49,12 +50,12 @@ class Network(nn.Module):
         self.read_summary = nn.Linear(summary, shape.width)
         self.pool = nn.Linear(shape.suit_width, shape.width, bias=False)
         self.position = nn.Linear(shape.width, shape.width)
-        self.value = nn.Sequential(nn.Linear(shape.width, shape.width // 2 + 1), nn.ReLU(), nn.Linear(shape.width // 2 + 1, 1))
+        self.value = nn.Sequential(nn.Linear(shape.width, shape.action_width), nn.ReLU(inplace=True), nn.Linear(shape.action_width, 1))
         self.from_position = nn.Linear(shape.width, shape.action_width)
         self.from_suit = nn.Linear(shape.suit_width, shape.action_width, bias=False)
-        self.from_cards = nn.Linear(cards.shape[1] * self.features, shape.action_width, bias=False)
-        self.from_traits = nn.Linear(self.action_traits.shape[1], shape.action_width, bias=False)
-        self.score = nn.Sequential(nn.Linear(shape.action_width, shape.action_width), nn.ReLU(), nn.Linear(shape.action_width, 1))
+        action_features = cards.shape[1] * self.features + self.action_traits.shape[1]
+        self.from_action = nn.Linear(action_features, shape.action_width, bias=False)
+        self.score = nn.Sequential(nn.Linear(shape.action_width, shape.action_width), nn.ReLU(inplace=True), nn.Linear(shape.action_width, 1))
         # What training never shows it, such as the points needed in a match, then has no effect on its play.
         nn.init.zeros_(self.read_summary.weight)
 
@@ -68,12 +69,14 @@ class Network(nn.Module):
 
     def forward(self, cards: Tensor, summary: Tensor, choices: Choices) -> tuple[Tensor, Tensor]:
         """The score of each choice [choices] and the value of each position [n], in float32."""
-        n, device = len(cards), cards.device
-        rows, actions = torch.as_tensor(choices.rows, device=device), torch.as_tensor(choices.actions, device=device)
+        n, count, device = len(cards), len(choices.actions), cards.device
+        rows, actions = (torch.as_tensor(_padded(each), device=device) for each in (choices.rows, choices.actions))
+        positions = torch.as_tensor(_padded(np.arange(n)), device=device)
         with torch.autocast(device.type, torch.bfloat16, enabled=cards.dtype == torch.bfloat16):
-            suits = self.read_suit(cards[:, : self.suited].reshape(n, len(SUITS), -1))
+            suits = self.read_suit(cards[:, : self.suited].index_select(0, positions).view(len(positions), len(SUITS), -1))
             suits = (suits + self.suit_bias.to(suits.dtype)).relu_()
-            position = self.position((self.pool(suits.sum(1)) + self.read_summary(summary)).relu_()).relu_()
+            position = self.pool(suits.sum(1)) + self.read_summary(summary.index_select(0, positions))
+            position = self.position(position.relu_()).relu_()
 
             # For each suit, and last for no suit, what an action in it should know of the position.
             context = pad(self.from_suit(suits), (0, 0, 0, 1)) + self.from_position(position).unsqueeze(1)
@@ -81,5 +84,11 @@ class Network(nn.Module):
             card_rows = self.action_cards.index_select(0, actions) + rows.unsqueeze(1) * (self.cards + 1)
             own_cards = cards.flatten(0, 1).index_select(0, card_rows.flatten()).view(len(actions), -1)
             traits = self.action_traits.to(cards.dtype).index_select(0, actions)
-            hidden = (context + self.from_cards(own_cards) + self.from_traits(traits)).relu_()
-            return self.score(hidden).squeeze(1).float(), self.value(position).squeeze(1).float()
+            hidden = (context + self.from_action(torch.cat([own_cards, traits], dim=1))).relu_()
+            return self.score(hidden)[:count, 0].float(), self.value(position)[:n, 0].float()
+
+
+def _padded(indices: Indices) -> Indices:
+    """Lengthen with zeros to one of a few sizes. PyTorch builds its bfloat16 kernels anew for each size it meets."""
+    grain = max(32, 1 << max(0, len(indices).bit_length() - 4))
+    return np.concatenate([indices, np.zeros(-len(indices) % grain, np.int64)])
