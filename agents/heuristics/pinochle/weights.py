@@ -6,30 +6,30 @@ Weights: TypeAlias = Any  # A record with a field for each name.
 
 # For two hands, three, four in partnerships and four alone.
 UNDER_DUTY = {
-    "trick": (17.6, 5.22, 6.33, 1.08),  # Taking a trick, beyond its points.
-    "later_card": (0.381, 3.79, 5.9, 4.59),  # Each card still to be played to it.
-    "first_trick": (0.0571, 0.0418, 0.293, 0.077),  # A share of the melds that wait for a first trick.
-    "trust_partner": (0.465, 0.394, 0.00842, 0.461),  # That a partner who can take the trick does.
-    "trump_wins": (0.119, -0.024, 0.685, 0.297),  # The chance that a trump takes a later trick: any,
-    "top_trump_wins": (1.92, 1.47, 1.13, 1.14),  # more with few above it,
-    "guarded_trump_wins": (-0.121, -0.000231, 0.0369, 0.0788),  # and more when it is guarded.
-    "trump_points": (-0.00062, -0.0533, -0.481, -0.105),  # A kept trump's own points.
-    "trump_trick": (46.1, 18.2, 20.2, 21.6),  # The trick that it takes.
-    "master_wins": (1.95, 1.58, 1.23, 0.466),  # The chance that a plain card takes a later trick: the best of its suit,
-    "guarded_wins": (3.21, 1.03, 0.275, 1.12),  # or a guarded one,
-    "suit_lasts": (-0.531, -0.888, -0.632, 0.345),  # if the suit lasts,
-    "suit_lasts_per_round": (0.467, 0.52, 0.81, 0.292),  # which is likelier the more of it is out.
-    "plain_points": (-0.342, -0.0807, 0.137, -0.22),  # A kept plain card's own points.
-    "plain_trick": (0.643, -1.3, -12.6, -1.14),  # The trick that it takes.
-    "toward_void": (1.95, -0.753, 1.35, -1.07),  # Shortening a suit, with trumps in hand.
-    "low_card": (-0.0789, 0.2, -0.0762, -0.00142),  # Playing the lower of two cards.
-    "lead_trump": (0.751, -0.788, -3.16, -1.34),  # Leading a trump,
-    "lead_long_trump": (0.622, 0.478, 0.241, 2.37),  # for each one more than an opponent has.
-    "lead_long": (-0.817, 0.528, 0.256, 0.589),  # Leading a plain suit, for each card of it held,
-    "lead_unplayed": (0.0979, -0.307, 0.744, -0.153),  # and for each one that is out.
-    "lead_partner_ruffs": (4.52, -0.431, -5.7, 1.42),  # Leading a suit that the partner trumps,
-    "lead_forces_trump": (14.8, 18.8, 22.5, 21.0),  # that an opponent must trump,
-    "lead_into_ace": (-0.4, 0.543, -1.45, -0.509),  # or whose ace an opponent has.
+    "trick": (17.6, 5.22, 19.9, 1.08),  # Taking a trick, beyond its points.
+    "later_card": (0.381, 3.79, 3.92, 4.59),  # Each card still to be played to it.
+    "first_trick": (0.0571, 0.0418, 0.452, 0.077),  # A share of the melds that wait for a first trick.
+    "trust_partner": (0.465, 0.394, -0.0435, 0.461),  # That a partner who can take the trick does.
+    "trump_wins": (0.119, -0.024, 0.944, 0.297),  # The chance that a trump takes a later trick: any,
+    "top_trump_wins": (1.92, 1.47, 1.68, 1.14),  # more with few above it,
+    "guarded_trump_wins": (-0.121, -0.000231, 0.0441, 0.0788),  # and more when it is guarded.
+    "trump_points": (-0.00062, -0.0533, -1.11, -0.105),  # A kept trump's own points.
+    "trump_trick": (46.1, 18.2, 19.1, 21.6),  # The trick that it takes.
+    "master_wins": (1.95, 1.58, 1.17, 0.466),  # The chance that a plain card takes a later trick: the best of its suit,
+    "guarded_wins": (3.21, 1.03, 0.339, 1.12),  # or a guarded one,
+    "suit_lasts": (-0.531, -0.888, -2.1, 0.345),  # if the suit lasts,
+    "suit_lasts_per_round": (0.467, 0.52, 1.6, 0.292),  # which is likelier the more of it is out.
+    "plain_points": (-0.342, -0.0807, 0.246, -0.22),  # A kept plain card's own points.
+    "plain_trick": (0.643, -1.3, -11.4, -1.14),  # The trick that it takes.
+    "toward_void": (1.95, -0.753, 0.0787, -1.07),  # Shortening a suit, with trumps in hand.
+    "low_card": (-0.0789, 0.2, 0.0121, -0.00142),  # Playing the lower of two cards.
+    "lead_trump": (0.751, -0.788, -2.84, -1.34),  # Leading a trump,
+    "lead_long_trump": (0.622, 0.478, 0.395, 2.37),  # for each one more than an opponent has.
+    "lead_long": (-0.817, 0.528, 0.96, 0.589),  # Leading a plain suit, for each card of it held,
+    "lead_unplayed": (0.0979, -0.307, 2.93, -0.153),  # and for each one that is out.
+    "lead_partner_ruffs": (4.52, -0.431, -12.0, 1.42),  # Leading a suit that the partner trumps,
+    "lead_forces_trump": (14.8, 18.8, 51.4, 21.0),  # that an opponent must trump,
+    "lead_into_ace": (-0.4, 0.543, -0.0644, -0.509),  # or whose ace an opponent has.
 }
 
 # For two hands only.
