@@ -11,6 +11,7 @@ from meldzoo.envs.seeds import checked_seed
 from meldzoo.envs.variants import Variant
 
 Actions = NDArray[np.int64]
+Scores = NDArray[np.float32]
 
 
 class Agent(ABC):
@@ -38,6 +39,10 @@ class Agent(ABC):
         """For a batch of one game, the probability of each of `batch._legal_actions`."""
         chosen: NDArray[np.bool_] = batch._legal_actions == self.act(batch)[0]
         return chosen.astype(np.float64)
+
+    def _scores(self, batch: Batch) -> Scores:
+        """A number for each of `batch._legal_actions`: the higher, the better the agent likes it."""
+        return (batch._legal_actions == self.act(batch).repeat(batch._legal_counts)).astype(np.float32)
 
     def _check(self, variant: Variant, options: MatchOptions) -> None:  # noqa: B027
         """Raise a ValueError if the agent cannot play this game, and warn if it may play it badly."""

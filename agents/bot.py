@@ -7,14 +7,16 @@ from typing import Any, Literal
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from torch import Tensor
 
-from meldzoo.agents.agent import Actions, Agent
+from meldzoo.agents.agent import Actions, Agent, Scores
+from meldzoo.agents.card_network import CardNetwork
 from meldzoo.agents.choices import Choices
+from meldzoo.agents.importing import imported
 from meldzoo.agents.network import Network, Shape
+from meldzoo.agents.own_network import OwnNetwork
 from meldzoo.agents.storage import read_tensors, write_tensors
 from meldzoo.envs import Batch
-from meldzoo.envs.checks import Settings
+from meldzoo.envs.checks import Settings, brief
 from meldzoo.envs.options import MatchOptions
 from meldzoo.envs.variants import Variant, find_variant
 
@@ -41,18 +43,14 @@ class Bot(Agent):
         self._checked: tuple[Variant, MatchOptions] | None = None
 
     def act(self, batch: Batch) -> Actions:
-        choices = Choices.of(batch)
-        return choices.actions[choices.starts + choices.best(self._scores(batch, choices).cpu().numpy())]
+        return Choices.of(batch).best_actions(self._scores(batch))
 
     def _chances(self, batch: Batch) -> NDArray[np.float64]:
-        return self._scores(batch, Choices.of(batch)).cpu().double().softmax(0).numpy()
+        return torch.from_numpy(self._scores(batch)).double().softmax(0).numpy()
 
-    @torch.inference_mode()
-    def _scores(self, batch: Batch, choices: Choices) -> Tensor:
+    def _scores(self, batch: Batch) -> Scores:
         self._check(batch._variant, batch._options)
-        observations = torch.as_tensor(batch.observations, device=self._network.suit_bias.device)
-        scores: Tensor = self._network(*self._network.encode(observations), choices)[0]
-        return scores
+        return self._network.judge(batch)[0]
 
     def _check(self, variant: Variant, options: MatchOptions) -> None:
         if self._checked == (variant, options):
@@ -68,7 +66,8 @@ class Bot(Agent):
         write_tensors(path, self._network.state_dict(), self._description)
 
 
-def load_bot(name: str, path: Path, seed: int | None = None) -> Bot:
+def load_bot(name: str, path: Path, seed: int | None = None, own_class: Any = None) -> Bot:
+    """A file with a user's network takes the class from the caller, so that no file can cause an import."""
     weights, description = read_tensors(path, Description)
     try:
         variant = find_variant(description.variant)
@@ -80,20 +79,24 @@ def load_bot(name: str, path: Path, seed: int | None = None) -> Bot:
             f"{path} reads version {description.observation_version} of the observation, "
             f"and this meldzoo has version {variant.engine.VERSION}"
         )
-    return Bot(name, network_from(weights, variant, description.network, path), description, seed)
-
-
-def new_network(variant: Variant, shape: Shape, seed: int = 0) -> Network:
-    """A network with first weights from `seed`. PyTorch's own random state is left as it was."""
-    with torch.random.fork_rng(devices=[]):
-        torch.default_generator.manual_seed(seed)
-        return Network(variant, shape)
-
-
-def network_from(weights: dict[str, Tensor], variant: Variant, shape: Shape, source: Path) -> Network:
-    network = new_network(variant, shape)
+    if description.network.own_class and own_class is None:
+        raise ValueError(
+            f"{path} was trained with the network {brief(description.network.own_class)}. If you trust that code, "
+            "pass the class: agents.load(path, network=Net), or --network my_nets:Net"
+        )
+    network = new_network(variant, description.network, own_class)
     try:
         network.load_state_dict(weights)
     except RuntimeError:
-        raise ValueError(f"{source} is damaged: its weights do not fit the network that it describes") from None
-    return network
+        raise ValueError(f"the weights in {path} do not fit the network that it is loaded with") from None
+    return Bot(name, network, description, seed)
+
+
+def new_network(variant: Variant, shape: Shape, own_class: Any, seed: int = 0) -> Network:
+    """A network with first weights from `seed`. PyTorch's own random state is left as it was."""
+    with torch.random.fork_rng(devices=[]):
+        torch.default_generator.manual_seed(seed)
+        if not shape.own_class:
+            return CardNetwork(variant, shape)
+        build = imported(own_class, "network") if isinstance(own_class, str) else own_class
+        return OwnNetwork(variant, build, shape.arguments)

@@ -5,9 +5,7 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
-from torch import Tensor
 
 from meldzoo.envs import Batch
 
@@ -33,10 +31,11 @@ class Choices:
         """[choices]: the position that each belongs to."""
         return np.repeat(np.arange(len(self.counts)), self.counts)
 
-    def take(self, positions: Indices) -> Self:
+    def of_positions(self, positions: Indices) -> Indices:
+        """Where the choices of some positions lie."""
         counts = self.counts[positions]
         shifts = np.repeat(self.starts[positions] - (np.cumsum(counts) - counts), counts)
-        return type(self)(self.actions[shifts + np.arange(len(shifts))], counts)
+        return shifts + np.arange(len(shifts))
 
     def best(self, scores: NDArray[np.floating]) -> Indices:
         """[positions]: the place, among each position's own choices, of the first with the highest score."""
@@ -45,13 +44,6 @@ class Choices:
         highest = np.flatnonzero(scores == np.maximum.reduceat(scores, self.starts)[self.rows])
         return highest[np.searchsorted(highest, self.starts)] - self.starts
 
-    def sums(self, values: Tensor) -> Tensor:
-        """[positions]: the sum of `values` [choices] over each position."""
-        return values.new_zeros(len(self.counts)).index_add(0, torch.as_tensor(self.rows, device=values.device), values)
-
-    def log_softmax(self, scores: Tensor) -> Tensor:
-        """[choices]: log probabilities within each position. No illegal action is there to make a NaN."""
-        rows = torch.as_tensor(self.rows, device=scores.device)
-        highest = np.maximum.reduceat(scores.detach().cpu().numpy(), self.starts)
-        shifted = scores - torch.as_tensor(highest[self.rows], device=scores.device)
-        return shifted - self.sums(shifted.exp()).log().index_select(0, rows)
+    def best_actions(self, scores: NDArray[np.floating]) -> Indices:
+        """[positions]: the first action with the highest score."""
+        return self.actions[self.starts + self.best(scores)]

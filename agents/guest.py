@@ -21,13 +21,11 @@ class Guest(Agent):
         self._player = player
 
     def act(self, batch: Batch) -> Actions:
-        seeds = self._random.integers(2**52, size=len(batch))
-        games = [batch._game(row).resample(seat, seeds[row]) for row, seat in enumerate(batch.seats)]
+        shown = batch._resampled(np.arange(len(batch)), self._random.integers(2**64, size=len(batch), dtype=np.uint64))
         try:
             if not hasattr(self._player, "act"):
+                games = map(shown._game, range(len(shown)))
                 return np.array([game.action_of(self._player.choose(game.copy())) for game in games])
-            states = np.concatenate([game._states for game in games], dtype=batch._states.dtype)
-            shown = Batch(batch._variant, batch._options, states)
             actions = np.asarray(self._player.act(shown))
             batch._select(np.arange(len(batch))).step(actions)  # On copies, to find a fault while its owner is known.
         except IllegalMove as fault:

@@ -1,23 +1,21 @@
 """From a name to an agent."""
 
 import os
-import re
-import sys
 from collections.abc import Callable
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from meldzoo.agents.agent import Agent, RandomAgent
 from meldzoo.agents.guest import Guest
 from meldzoo.agents.heuristics import Heuristic
-from meldzoo.envs.checks import brief, unknown
+from meldzoo.agents.importing import imported, is_class_name
+from meldzoo.envs.checks import unknown
 
 BOT_FILE = "bot.safetensors"
 BUILT_IN: dict[str, Callable[[str, int | None], Agent]] = {"random": RandomAgent, "heuristic": Heuristic}
 
 
-def load(agent: Any, seed: int | None = None) -> Agent:
+def load(agent: Any, seed: int | None = None, *, network: Any = None) -> Agent:
     """The agent that `agent` names. `seed` fixes whatever it leaves to chance.
 
     It is `"random"`, `"heuristic"`, a bot file, a folder that holds `bot.safetensors`, or `"my_module:MyBot"` for a
@@ -33,9 +31,9 @@ def load(agent: Any, seed: int | None = None) -> Agent:
     if name and Path(name).exists():
         from meldzoo.agents.bot import load_bot
 
-        return load_bot(name, bot_path(name), seed)
-    if re.fullmatch(r"\w[\w.]*:\w+", name):
-        return Guest(name, _build(name), seed)
+        return load_bot(name, bot_path(name), seed, network)
+    if is_class_name(name):
+        return Guest(name, imported(name, "agent")(), seed)
     if os.sep in name or name.endswith(".safetensors"):
         raise ValueError(f"there is no bot file or run folder at {name}")
     raise ValueError(f"{unknown('agent', name, BUILT_IN)} (or give a bot file, a run folder or my_module:MyBot)")
@@ -50,19 +48,3 @@ def name_of(agent: Any) -> str:
 def bot_path(path: str | Path) -> Path:
     """The bot file at `path`, or in it."""
     return Path(path) / BOT_FILE if Path(path).is_dir() else Path(path)
-
-
-def _build(name: str) -> Any:
-    """Call `module:Class`. The module may lie in the current folder, where a command would not otherwise look."""
-    module_name, class_name = name.split(":")
-    sys.path.append(str(Path.cwd()))
-    try:
-        module = import_module(module_name)
-    except ImportError as fault:
-        raise ValueError(f"cannot import the agent {brief(name)}: {fault}") from None
-    finally:
-        sys.path.remove(str(Path.cwd()))
-    if not hasattr(module, class_name):
-        public = [member for member in vars(module) if not member.startswith("_")]
-        raise ValueError(f"in {module_name}: {unknown('class', class_name, public)}")
-    return getattr(module, class_name)()

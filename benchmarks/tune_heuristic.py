@@ -15,7 +15,8 @@ from numpy.typing import NDArray
 
 from meldzoo.agents import Agent
 from meldzoo.agents.agent import Actions
-from meldzoo.agents.heuristics import best_rated, weights_of
+from meldzoo.agents.choices import Choices
+from meldzoo.agents.heuristics import ratings, weights_of
 from meldzoo.arena.duplicate import DECKS_AT_ONCE, duel
 from meldzoo.arena.statistics import mean_and_interval
 from meldzoo.envs import Batch
@@ -35,15 +36,15 @@ class Nudged(Agent):
         self.weights = weights
 
     def act(self, batch: Batch) -> Actions:
-        weights = self.weights[batch._ids % len(self.weights)].reshape(-1).view(weights_of(batch._variant).dtype)
-        return best_rated(batch._variant, batch._states, batch._legal, batch._bounds, weights)
+        weights = self.weights[batch._ids % len(self.weights)].astype(np.float32).reshape(-1)
+        return Choices.of(batch).best_actions(ratings(batch, weights.view(weights_of(batch._variant).dtype)))
 
 
 def main(variant: str, rounds: int = 300, seed: int = 0) -> None:
     found = find_variant(variant)
     options, random = found.options({}), np.random.default_rng(seed)
     record: Any = weights_of(found)
-    first = weights = record.view(np.float64)
+    first = weights = record.view(np.float32).astype(np.float64)
     sizes = np.maximum(np.abs(first), LEAST_SIZE) * (first != 0)  # A weight of 0 is one that the variant does not use.
     spread, history = np.zeros_like(first), []
     for number in range(rounds):

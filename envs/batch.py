@@ -1,5 +1,6 @@
 """Many games, stepped together by one compiled loop."""
 
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -7,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from meldzoo.envs.checks import IllegalMove, whole_number
 from meldzoo.envs.game import Game
-from meldzoo.envs.loops import NO_FAULT
+from meldzoo.envs.loops import NO_FAULT, fill_masks
 from meldzoo.envs.options import MatchOptions
 from meldzoo.envs.seeds import Purpose, checked_seed, streams
 from meldzoo.envs.state import NOBODY, Ints, States
@@ -38,11 +39,9 @@ class Batch:
         self._no_decks = variant.engine.PACK.read_decks([])
         self._legal = np.empty(n * actions, np.int16)  # Game i's legal actions are _legal[_bounds[i] : _bounds[i + 1]].
         self._bounds = np.zeros(n + 1, np.int64)
-        self.observations = np.empty((n, variant.layout.size), np.float32)
-        self.masks = np.empty((n, actions), np.int8)
         self.seats = np.empty(n, np.int64)
         self.truncated = np.zeros(n, np.bool_)
-        self._observe()
+        self._refresh()
 
     @classmethod
     def _begin(cls, variant: Variant, options: MatchOptions, starts: NDArray[np.uint64]) -> Self:
@@ -59,6 +58,16 @@ class Batch:
     @property
     def variant(self) -> str:
         return self._variant.name
+
+    @cached_property
+    def observations(self) -> NDArray[np.float32]:
+        return self._observe(np.empty((len(self), self._variant.layout.size), np.float32))
+
+    @cached_property
+    def masks(self) -> NDArray[np.int8]:
+        masks = np.empty((len(self), self._variant.engine.ACTIONS), np.int8)
+        fill_masks(self._legal, self._bounds, masks)
+        return masks
 
     def __len__(self) -> int:
         return len(self._states)
@@ -84,7 +93,7 @@ class Batch:
             except IllegalMove as fault:
                 raise IllegalMove(f"game {row} of the batch: {fault}") from None
         np.logical_and(done, self._finished["truncated"], out=self.truncated)
-        self._observe()
+        self._refresh()
         return rewards, done
 
     def states(self) -> NDArray[np.float32]:
@@ -108,11 +117,32 @@ class Batch:
     def _legal_counts(self) -> NDArray[np.int64]:
         return self._bounds[1:] - self._bounds[:-1]
 
-    def _observe(self) -> None:
-        named = self.observations.reshape(-1).view(self._variant.layout.record)
-        self._variant.views.observe_movers(
-            self._states, self.observations, named, self.masks, self.seats, self._legal, self._bounds
-        )
+    def _refresh(self) -> None:
+        """The observations and the masks are each kept up from the first time that they are asked for."""
+        self._variant.rules.list_actions(self._states, self.seats, self._legal, self._bounds)
+        if "observations" in self.__dict__:
+            self._observe(self.observations)
+        if "masks" in self.__dict__:
+            fill_masks(self._legal, self._bounds, self.masks)
+
+    def _observe(self, out: NDArray[np.float32]) -> NDArray[np.float32]:
+        self._variant.views.observe_movers(self._states, out, out.reshape(-1).view(self._variant.layout.record))
+        return out
+
+    def _appraise(self) -> tuple[NDArray[Any], NDArray[Any]]:
+        """Records of each game's situation, and of the effects of each of `_legal_actions`."""
+        engine = self._variant.engine
+        situations, effects = np.zeros(len(self), engine.SITUATION), np.zeros(self._bounds[-1], engine.EFFECTS)
+        spare = np.empty(2, engine.STATE)
+        self._variant.rules.appraise(self._states, self._legal, self._bounds, situations, effects, spare)
+        return situations, effects
+
+    def _resampled(self, rows: Ints, starts: NDArray[np.uint64]) -> Self:
+        """Copies of some games, in which all that the seat to move cannot know is dealt anew from the given streams."""
+        states = self._states.take(rows)
+        states["stream"] = starts
+        self._variant.rules.resample(states, self.seats[rows], np.empty_like(self._variant.engine.CARDS, np.int64))
+        return type(self)(self._variant, self._options, states)
 
     def _select(self, rows: Ints) -> Self:
         """A batch of copies of some of the games."""

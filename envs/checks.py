@@ -83,7 +83,7 @@ def _describe(model: type[Settings], error: Any, what: str) -> str:
 
 def _names(model: type[Settings]) -> list[str]:
     """The dotted names of everything that `model` can be given."""
-    names = list(model.model_fields)
+    names = [field.alias or name for name, field in model.model_fields.items()]
     for name, field in model.model_fields.items():
         if isinstance(field.annotation, type) and issubclass(field.annotation, Settings):
             names += [f"{name}.{inner}" for inner in _names(field.annotation)]

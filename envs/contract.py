@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from meldzoo.envs.cards import Pack
-from meldzoo.envs.layout import Layout, Segments
-from meldzoo.envs.state import Ints, State
+from meldzoo.envs.layout import Facts, Layout, Segments
+from meldzoo.envs.state import Ints, State, States
 
 Table = dict[str, Any]
 
@@ -23,9 +23,10 @@ class Engine(Protocol):
     """`PACK.cards`, where compiled code can read it."""
     ACTIONS: int
     ACTION_CARDS: NDArray[np.int64]
-    """[actions, slots]: the cards that each action is about, or NO_CARD. A network scores an action from them."""
-    ACTION_TRAITS: NDArray[np.float32]
-    """[actions, traits]: what else tells the actions apart, such as the kind of move."""
+    """[actions]: the card that each action is about, or NO_CARD. A network scores an action from that card's planes."""
+    SITUATION: np.dtype[Any]
+    EFFECTS: np.dtype[Any]
+    """Both made by `facts_type`, and filled by `appraise`. Bot files rely on them, so they are part of the version."""
     TALLIES: tuple[str, ...]
     """What `state.tallies` counts, to show how an agent plays."""
 
@@ -57,6 +58,12 @@ class Engine(Protocol):
 
     def reveal(self, state: State, seat: int, out: Segments) -> None:
         """Fill `hidden_layout`, counting seats from `seat`."""
+
+    def appraise(self, state: State, actions: Ints, situation: Facts, effects: Facts, spare: States) -> None:
+        """Work out, from what the seat to move knows, facts about its position and about each of its legal actions.
+
+        They are a player's arithmetic, not advice. `spare` has two states to scribble on.
+        """
 
     def unseen_cards(self, state: State, seat: int, out: Ints) -> int:
         """Write the cards that the seat cannot place into `out`, in a fixed order, and return how many there are."""

@@ -124,7 +124,7 @@ class Game:
         seat = self._checked_seat(seat)
         states = self._states.copy()
         states["stream"] = streams(Purpose.RESAMPLE, checked_seed(seed), 1)
-        self._variant.rules.resample(states, seat, np.empty_like(self._variant.engine.CARDS, np.int64))
+        self._variant.rules.resample(states, np.array([seat]), np.empty_like(self._variant.engine.CARDS, np.int64))
         return type(self)(self._variant, self._options, states)
 
     def record(self) -> dict[str, Any]:

@@ -14,6 +14,8 @@ from meldzoo.envs.state import State, left_of, side_after, stock_size
 
 Segments: TypeAlias = Any  # One observation, as a record of a `Layout.record`. It starts as zeros.
 
+Facts: TypeAlias = Any  # A record of some `facts_type`, or an array of them. It starts as zeros.
+
 POINTS_UNIT = 1000
 MOST_UNITS = 4.0
 
@@ -57,6 +59,11 @@ class Layout:
             for index, part in enumerate(parts)
             if sizes[index]
         }
+
+
+def facts_type(*fields: str | tuple[str, int]) -> np.dtype[Any]:
+    """A record of float32 numbers, each a name or a name and a length."""
+    return np.dtype((np.record, [(each, "f4") if isinstance(each, str) else (each[0], "f4", each[1]) for each in fields]))
 
 
 def common_parts(seats: int, sides: int) -> list[Part]:

@@ -28,13 +28,15 @@ class Rules(NamedTuple):
     legal: Callable[[States, Ints], int]
     play: Callable[[States, int, Ints], int]
     step: Callable[[States, Ints, Ints, Floats, Flags, States], int]
+    list_actions: Callable[[States, Ints, Ints, Ints], None]
+    appraise: Callable[[States, Ints, Ints, Any, Any, States], None]
     standings: Callable[[States, Ints], None]
-    resample: Callable[[States, int, Ints], None]
+    resample: Callable[[States, Ints, Ints], None]
 
 
 class Views(NamedTuple):
     observe: Callable[[States, int, Any, Ints, Ints], None]
-    observe_movers: Callable[[States, Floats, Any, Ints, Ints, Ints, Ints], None]
+    observe_movers: Callable[[States, Floats, Any], None]
     reveal: Callable[[States, Any], None]
 
 
@@ -87,6 +89,14 @@ def forget_game(state: State) -> None:
     for side in range(state.sides):
         state.scores[side] = 0
         clear(state.tallies[side])
+
+
+@entry("action masks")
+def fill_masks(legal: Ints, bounds: Ints, masks: Ints) -> None:
+    for row in range(len(masks)):
+        clear(masks[row])
+        for index in range(bounds[row], bounds[row + 1]):
+            masks[row, legal[index]] = 1
 
 
 @cache
@@ -145,34 +155,48 @@ def rules_of(engine: Engine) -> Rules:
         return NO_FAULT
 
     @compile_entry
+    def list_actions(states: States, seats: Ints, legal: Ints, bounds: Ints) -> None:
+        """List the legal actions of game `i` in `legal[bounds[i] : bounds[i + 1]]`."""
+        for row, state in enumerate(states):
+            seats[row] = state.to_move
+            bounds[row + 1] = bounds[row] + engine.legal_actions(state, legal[bounds[row] :])
+
+    @entry(f"{engine.NAME} appraisal")
+    def appraise(states: States, legal: Ints, bounds: Ints, situations: Any, effects: Any, spare: States) -> None:
+        for row, state in enumerate(states):
+            first, last = bounds[row], bounds[row + 1]
+            engine.appraise(state, legal[first:last], situations[row], effects[first:last], spare)
+
+    @compile_entry
     def standings(states: States, out: Ints) -> None:
         for row, state in enumerate(states):
             for side in range(state.sides):
                 out[row, side] = engine.standing(state, side)
 
     @compile_entry
-    def resample(states: States, seat: int, room: Ints) -> None:
-        """Deal anew all that the seat cannot know, then exchange cards until nothing contradicts what it saw.
+    def resample(states: States, seats: Ints, room: Ints) -> None:
+        """Deal anew all that each game's seat cannot know, then exchange cards until nothing contradicts what it saw.
 
         The true deal is one solution, and the walk can reach any order of the cards, so it ends.
         """
-        state = states[0]
-        cards = room[: engine.unseen_cards(state, seat, room)]
-        shuffle(state, cards)
-        clear(state.deck[: state.drawn])
-        engine.place_unseen(state, seat, cards)
-        faults = engine.contradictions(state, seat, cards)
-        while faults:
-            one, other = random_below(state, len(cards)), random_below(state, len(cards))
-            cards[one], cards[other] = cards[other], cards[one]
+        for row, state in enumerate(states):
+            seat = seats[row]
+            cards = room[: engine.unseen_cards(state, seat, room)]
+            shuffle(state, cards)
+            clear(state.deck[: state.drawn])
             engine.place_unseen(state, seat, cards)
-            found = engine.contradictions(state, seat, cards)
-            if found <= faults or random_below(state, UPHILL_ODDS * (found - faults)) == 0:
-                faults = found
-            else:
+            faults = engine.contradictions(state, seat, cards)
+            while faults:
+                one, other = random_below(state, len(cards)), random_below(state, len(cards))
                 cards[one], cards[other] = cards[other], cards[one]
+                engine.place_unseen(state, seat, cards)
+                found = engine.contradictions(state, seat, cards)
+                if found <= faults or random_below(state, UPHILL_ODDS * (found - faults)) == 0:
+                    faults = found
+                else:
+                    cards[one], cards[other] = cards[other], cards[one]
 
-    return Rules(begin, refusal, legal, play, step, standings, resample)
+    return Rules(begin, refusal, legal, play, step, list_actions, appraise, standings, resample)
 
 
 @cache
@@ -190,21 +214,11 @@ def views_of(engine: Engine, variant: str) -> Views:
                 mask[action] = 1
 
     @compile_entry
-    def observe_movers(
-        states: States, flat: Floats, out: Any, masks: Ints, seats: Ints, legal: Ints, bounds: Ints
-    ) -> None:
-        """Observe for each seat to move; `flat` and `out` are the same memory.
-
-        The legal actions of game `i` are also listed, in `legal[bounds[i] : bounds[i + 1]]`.
-        """
+    def observe_movers(states: States, flat: Floats, out: Any) -> None:
+        """Observe for each seat to move; `flat` and `out` are the same memory."""
         for row, state in enumerate(states):
             clear(flat[row])
-            clear(masks[row])
             engine.observe(state, state.to_move, out[row])
-            seats[row] = state.to_move
-            bounds[row + 1] = bounds[row] + engine.legal_actions(state, legal[bounds[row] :])
-            for index in range(bounds[row], bounds[row + 1]):
-                masks[row, legal[index]] = 1
 
     @compile_entry
     def reveal(states: States, out: Any) -> None:

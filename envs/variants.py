@@ -13,6 +13,7 @@ from meldzoo.envs.contract import Engine
 from meldzoo.envs.layout import Layout, Segment, hidden_layout
 from meldzoo.envs.loops import Rules, Views, rules_of, views_of
 from meldzoo.envs.options import MatchOptions
+from meldzoo.envs.pinella import engine as pinella
 from meldzoo.envs.pinochle import engine as pinochle
 from meldzoo.envs.state import NOBODY, States
 
@@ -65,7 +66,7 @@ class Variant:
         return find_variant, (self.name,)
 
 
-_ENGINES: list[Engine] = [pinochle]
+_ENGINES: list[Engine] = [pinochle, pinella]
 SEATINGS = {"2p": (2, 2), "3p": (3, 3), "4p": (4, 2), "4p-solo": (4, 4)}
 _BY_NAME = {
     variant.name: variant

@@ -26,7 +26,7 @@ class Descent(Settings):
     learning_rate: float = Field(2e-3, gt=0, description="Adam's rate at the start.")
     anneal: bool = Field(True, description="Lower the rate in a straight line, to 0 at the end of the run.")
     epochs: int = Field(1, ge=1, le=100, description="Passes over each update's decisions.")
-    minibatches: int = Field(8, ge=1, le=1024, description="Gradient steps in a pass.")
+    minibatches: int = Field(16, ge=1, le=1024, description="Gradient steps in a pass.")
     max_grad_norm: float = Field(0.5, gt=0, description="Longer gradients are cut to this length.")
 
 

@@ -25,7 +25,7 @@ class DMC:
         """Learn from the experience, and return figures for TensorBoard."""
         # With nothing discounted or bootstrapped, an advantage plus its value is the reward still to come.
         results = experience.advantages(gamma=1, gae_lambda=1) + experience.values
-        targets = torch.as_tensor(results, device=experience.inputs[0].device)
+        targets = torch.as_tensor(results, device=network.device)
 
         losses = []
         for decisions in optimizer.minibatches(len(targets), random):

@@ -1,5 +1,6 @@
 """What the learner did in some games, and what came of it."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -12,11 +13,12 @@ from torch import Tensor
 from meldzoo.agents import Agent
 from meldzoo.agents.agent import Actions
 from meldzoo.agents.choices import Choices, Indices
-from meldzoo.agents.network import Network
+from meldzoo.agents.network import Inputs, Network, padded
 from meldzoo.envs import Batch
 from meldzoo.envs.jit import entry
 from meldzoo.envs.rewards import POINTS_PER_REWARD
 from meldzoo.envs.state import MOST_SEATS
+from meldzoo.train.tape import Tape, round_length
 
 Floats = NDArray[np.float32]
 Explore = Callable[[Floats, Choices, np.random.Generator], Indices]
@@ -28,8 +30,7 @@ LAST = -1
 class Experience:
     """The learner's decisions in the order made. A move with no alternative is no decision, and is left out."""
 
-    inputs: tuple[Tensor, ...]  # Each [decisions, ...], as the network takes them.
-    choices: Choices
+    inputs: Inputs
     chosen: Indices  # [decisions]: the place of the action among the decision's choices.
     scores: Floats  # [choices], as the network gave them.
     values: Floats  # [decisions], likewise.
@@ -44,10 +45,16 @@ class Experience:
 
     def evaluate(self, network: Network, decisions: Indices) -> tuple[Choices, Tensor, Tensor, Tensor]:
         """Run the network on some decisions: their choices, the scores, where the chosen are among them, the values."""
-        choices = self.choices.take(decisions)
-        rows = torch.as_tensor(decisions, device=self.inputs[0].device)
-        scores, values = network(*(each.index_select(0, rows) for each in self.inputs), choices)
-        return choices, scores, torch.as_tensor(choices.starts + self.chosen[decisions], device=rows.device), values
+        positions, offers, every = self.inputs
+        places = every.of_positions(decisions)
+        choices = Choices(every.actions[places], every.counts[decisions])
+        inputs = Inputs(tuple(_rows(each, decisions) for each in positions), _rows(offers, places), choices)
+        scores, values = network.train()(inputs)
+        return choices, scores, torch.as_tensor(choices.starts + self.chosen[decisions], device=offers.device), values
+
+
+def _rows(tensor: Tensor, indices: Indices) -> Tensor:
+    return tensor.index_select(0, padded(indices, round_length(len(indices))).to(tensor.device))
 
 
 @entry("advantage estimator")
@@ -71,27 +78,31 @@ class _Step(NamedTuple):
 class Learner(Agent):
     """Plays as its algorithm explores, and remembers each decision."""
 
-    def __init__(self, network: Network, explore: Explore, dtype: torch.dtype, seed: int) -> None:
-        super().__init__("learner", seed)
-        self._network, self._explore, self._dtype = network, explore, dtype
-        self._inputs: list[tuple[Tensor, ...]] = []
+    def __init__(self, network: Network, explore: Explore, dtype: torch.dtype) -> None:
+        super().__init__("learner", 0)
+        self._network, self._explore = network, explore
+        self._tapes: defaultdict[int, Tape] = defaultdict(lambda: Tape(dtype, network.device))
         self._steps: list[_Step] = []
+
+    def forget(self, seed: int) -> None:
+        self._reseed(seed)
+        self._steps.clear()
+        for tape in self._tapes.values():
+            tape.length = 0
 
     @torch.no_grad()
     def act(self, batch: Batch) -> Actions:
-        every = Choices.of(batch)
-        actions = every.actions[every.starts]
-        rows = np.flatnonzero(every.counts > 1)
+        actions = batch._legal[batch._bounds[:-1]].astype(np.int64)
+        rows = np.flatnonzero(batch._legal_counts > 1)
         if len(rows):
-            choices = every.take(rows)
-            observations = batch.observations if len(rows) == len(batch) else batch.observations[rows]
-            inputs = self._network.encode(torch.as_tensor(observations, device=self._network.suit_bias.device), self._dtype)
-            scores, values = (output.cpu().numpy() for output in self._network(*inputs, choices))
+            deciding = batch if len(rows) == len(batch) else batch._select(rows)
+            choices, (positions, offers) = Choices.of(deciding), self._network.encode(deciding)
+            *kept, offered = (self._tapes[index].append(each) for index, each in enumerate([*positions, offers]))
+            scores, values = (each.cpu().numpy() for each in self._network.eval()(Inputs(tuple(kept), offered, choices)))
             chosen = self._explore(scores, choices, self._random)
             actions[rows] = choices.actions[choices.starts + chosen]
-            players = batch._ids[rows] * MOST_SEATS + batch.seats[rows]
-            self._inputs.append(inputs)
-            self._steps.append(_Step(choices.actions, choices.counts, chosen, scores, values, players, leads(batch)[rows]))
+            players = deciding._ids * MOST_SEATS + deciding.seats
+            self._steps.append(_Step(choices.actions, choices.counts, chosen, scores, values, players, leads(deciding)))
         return actions
 
     def experience(self, final_rewards: Floats) -> Experience:
@@ -108,9 +119,9 @@ class Learner(Agent):
         successors = np.full(len(order), LAST)
         successors[order[:-1][goes_on]] = order[1:][goes_on]
         final = final_rewards[steps.players // MOST_SEATS, steps.players % MOST_SEATS]
+        *positions, offers = (tape.rows for tape in self._tapes.values())
         return Experience(
-            inputs=tuple(map(torch.cat, zip(*self._inputs, strict=True))),
-            choices=Choices(steps.actions, steps.counts),
+            inputs=Inputs(tuple(positions), offers, Choices(steps.actions, steps.counts)),
             chosen=steps.chosen,
             scores=steps.scores,
             values=steps.values,

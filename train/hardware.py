@@ -22,7 +22,7 @@ def pick_device(config: Config) -> torch.device:
 
 def pick_dtype(config: Config, device: torch.device) -> torch.dtype:
     """bfloat16 is much faster where there are instructions for it, and much slower where it is emulated."""
-    if config.precision != "auto":
+    if config.precision != "auto" or config.network.own_class:
         return torch.bfloat16 if config.precision == "bfloat16" else torch.float32
     if device.type == "cpu":
         capabilities = torch.cpu.get_capabilities()

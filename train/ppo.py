@@ -2,6 +2,7 @@
 
 import numpy as np
 import torch
+from torch import Tensor
 
 from meldzoo.agents.choices import Choices, Indices
 from meldzoo.agents.network import Network
@@ -22,17 +23,17 @@ class PPO:
         self, network: Network, optimizer: Optimizer, experience: Experience, random: np.random.Generator
     ) -> dict[str, float]:
         """Learn from the experience, and return figures for TensorBoard."""
-        settings, choices, device = self.settings, experience.choices, experience.inputs[0].device
+        settings, choices, device = self.settings, experience.inputs.choices, network.device
         estimates = experience.advantages(gamma=settings.gamma, gae_lambda=settings.gae_lambda)
         returns = torch.as_tensor(estimates + experience.values, device=device)
         advantages = torch.as_tensor((estimates - estimates.mean()) / (estimates.std() + 1e-8), device=device)
-        old_log_chances = choices.log_softmax(torch.as_tensor(experience.scores, device=device))
+        old_log_chances = log_softmax(choices, torch.as_tensor(experience.scores, device=device))
         old_log_chances = old_log_chances[choices.starts + experience.chosen]
 
         figures = []
         for decisions in optimizer.minibatches(len(returns), random):
             offered, scores, chosen, values = experience.evaluate(network, decisions)
-            log_chances = offered.log_softmax(scores)
+            log_chances = log_softmax(offered, scores)
             log_ratio = log_chances.index_select(0, chosen) - old_log_chances[decisions]
             ratio, advantage = log_ratio.exp(), advantages[decisions]
 
@@ -50,3 +51,12 @@ class PPO:
         explained = 1 - estimates.var() / ((estimates + experience.values).var() + 1e-8)
         means = torch.stack(figures).mean(0).tolist()
         return dict(zip(names, means, strict=True)) | {"explained_variance": float(explained)}
+
+
+def log_softmax(choices: Choices, scores: Tensor) -> Tensor:
+    """[choices]: log probabilities within each position. No illegal action is there to make a NaN."""
+    rows = torch.as_tensor(choices.rows, device=scores.device)
+    highest = np.maximum.reduceat(scores.detach().cpu().numpy(), choices.starts)
+    shifted = scores - torch.as_tensor(highest[choices.rows], device=scores.device)
+    sums = scores.new_zeros(len(choices.counts)).index_add(0, rows, shifted.exp())
+    return shifted - sums.log().index_select(0, rows)

@@ -102,7 +102,7 @@ def _train(config: Config, folder: Path | None, ranks: Ranks, *, new: bool) -> P
 
 
 def _first_bot(name: str, trainer: Trainer) -> Bot:
-    bot = load_bot(name, bot_path(name))
+    bot = load_bot(name, bot_path(name), own_class=trainer.config.network.own_class)
     bot._check(trainer.variant, trainer.options)
     if (shape := bot._description.network) != trainer.config.network:
         wanted = " ".join(f"network.{key}={value}" for key, value in shape.model_dump().items())

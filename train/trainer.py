@@ -48,9 +48,9 @@ class Trainer:
         self.variant = find_variant(config.variant)
         self.options = self.variant.options(config.rules)
         self.device = pick_device(config)
-        self.dtype = pick_dtype(config, self.device)
-        self.network = new_network(self.variant, config.network, config.seed).to(self.device)
+        self.network = new_network(self.variant, config.network, config.network.own_class, config.seed).to(self.device)
         self.algorithm = PPO(config.ppo) if config.algorithm == "ppo" else DMC(config.dmc)
+        self.learner = Learner(self.network, self.algorithm.explore, pick_dtype(config, self.device))
         self.optimizer = Optimizer(self.network, self.algorithm.settings, ranks)
         self.counters = Counters(variant=config.variant)
         self.pool: list[Network] = []
@@ -59,7 +59,7 @@ class Trainer:
 
     def seat(self, name: str) -> Agent:
         """Load an agent, and find out now whether it can play this game."""
-        agent = load(name)
+        agent = load(name, network=self.config.network.own_class)
         agent._check(self.variant, self.options)
         return agent
 
@@ -84,10 +84,9 @@ class Trainer:
 
     def warm_up(self) -> None:
         """Play a game that is then forgotten, so that no compiling is counted as training time."""
-        learner = Learner(self.network, self.algorithm.explore, self.dtype, 0)
         batch = Batch._begin(self.variant, self.variant.options({}), streams(Purpose.TRAINING, 0, 1))
-        played = play_out(batch, [learner], np.zeros((1, self.variant.sides), np.int64))
-        learner.experience(played.rewards).advantages(gamma=1, gae_lambda=1)
+        played = play_out(batch, [self.learner], np.zeros((1, self.variant.sides), np.int64))
+        self.learner.experience(played.rewards).advantages(gamma=1, gae_lambda=1)
 
     def update(self) -> dict[str, float]:
         """Play and learn once. Returns figures by TensorBoard tag."""
@@ -98,10 +97,10 @@ class Trainer:
         if "pool" in self.weights and not self.pool:
             self._remember()
 
-        learner = Learner(self.network, self.algorithm.explore, self.dtype, int(random.integers(2**52)))
-        played = play_out(Batch._begin(self.variant, self.options, starts[:-1]), *self._seating(learner, games, random))
+        self.learner.forget(int(random.integers(2**52)))
+        played = play_out(Batch._begin(self.variant, self.options, starts[:-1]), *self._seating(games, random))
         rate = self.optimizer.schedule(self.progress)
-        losses = self.algorithm.update(self.network, self.optimizer, learner.experience(played.rewards), random)
+        losses = self.algorithm.update(self.network, self.optimizer, self.learner.experience(played.rewards), random)
 
         steps, seconds = self.ranks.total(played.steps, (time.perf_counter() - began) / self.ranks.count)
         self.counters = before.model_copy(
@@ -112,9 +111,9 @@ class Trainer:
         figures = {f"losses/{name}": figure for name, figure in losses.items()}
         return figures | {"charts/learning_rate": rate, "charts/steps_per_second": steps / seconds}
 
-    def _seating(self, learner: Learner, games: int, random: np.random.Generator) -> tuple[list[Agent], Any]:
+    def _seating(self, games: int, random: np.random.Generator) -> tuple[list[Agent], Any]:
         """The players, and who has each side of each game: the learner one, and an opponent drawn by weight the rest."""
-        players: list[Agent] = [learner]
+        players: list[Agent] = [self.learner]
         indices = []
         for name in self.weights:
             if name != "self":

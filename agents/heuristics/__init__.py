@@ -1,7 +1,7 @@
 """The scripted players. Each game's module rates one legal action at a time, and the best rated is played.
 
-A module provides a compiled `rate(state, action, weights)`, which reads only what the seat to move may know, and
-`WEIGHTS`, which gives each named weight for two hands, three, four in partnerships and four alone.
+A module provides a compiled `rate(state, action, situation, effects, weights)`, which reads only what the seat to
+move may know, and `WEIGHTS`, which gives each named weight for two hands, three, four in partnerships and four alone.
 """
 
 from collections.abc import Callable
@@ -11,23 +11,26 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from meldzoo.agents.agent import Actions, Agent
-from meldzoo.agents.heuristics import pinochle
+from meldzoo.agents.agent import Actions, Agent, Scores
+from meldzoo.agents.heuristics import pinella, pinochle
+from meldzoo.agents.choices import Choices
 from meldzoo.envs import Batch
 from meldzoo.envs.jit import entry
+from meldzoo.envs.layout import Facts, facts_type
 from meldzoo.envs.state import Ints, States
 from meldzoo.envs.variants import SEATINGS, Variant
 
-SCRIPTS: dict[str, Any] = {"Pinochle": pinochle}
+SCRIPTS: dict[str, Any] = {"Pinochle": pinochle, "Pinella": pinella}
 
 
 class Heuristic(Agent):
     """The yardstick: a good club player of whichever game it is shown. It leaves nothing to chance."""
 
     def act(self, batch: Batch) -> Actions:
-        variant = batch._variant
-        weights = np.repeat(weights_of(variant), len(batch))
-        return best_rated(variant, batch._states, batch._legal, batch._bounds, weights)
+        return Choices.of(batch).best_actions(self._scores(batch))
+
+    def _scores(self, batch: Batch) -> Scores:
+        return ratings(batch, np.repeat(weights_of(batch._variant), len(batch)))
 
 
 @cache
@@ -35,34 +38,26 @@ def weights_of(variant: Variant) -> NDArray[Any]:
     """The variant's weights as an array of one record."""
     column = list(SEATINGS.values()).index((variant.seats, variant.sides))
     table = SCRIPTS[variant.engine.NAME].WEIGHTS
-    return np.array([row[column] for row in table.values()], np.float64).view(_record(variant.engine.NAME))
+    return np.array([row[column] for row in table.values()], np.float32).view(facts_type(*table))
 
 
-def best_rated(variant: Variant, states: States, legal: Ints, bounds: Ints, weights: NDArray[Any]) -> Actions:
-    """The best rated action of each game, under that game's weights."""
-    actions = np.empty(len(states), np.int64)
-    _chooser(variant.engine.NAME)(states, legal, bounds, weights, actions)
-    return actions
-
-
-@cache
-def _record(game: str) -> np.dtype[Any]:
-    return np.dtype((np.record, [(name, "f8") for name in SCRIPTS[game].WEIGHTS]))
+def ratings(batch: Batch, weights: Facts) -> Scores:
+    """The rating of each legal action, under its own game's weights."""
+    out = np.empty(len(batch._legal_actions), np.float32)
+    _rater(batch._variant.engine.NAME)(batch._states, batch._legal, batch._bounds, *batch._appraise(), weights, out)
+    return out
 
 
 @cache
-def _chooser(game: str) -> Callable[[States, Ints, Ints, NDArray[Any], Actions], None]:
+def _rater(game: str) -> Callable[..., None]:
     script = SCRIPTS[game]
 
     @entry(f"{game} heuristic")
-    def choose(states: States, legal: Ints, bounds: Ints, weights: NDArray[Any], actions: Actions) -> None:
+    def rate_all(
+        states: States, legal: Ints, bounds: Ints, situations: Facts, effects: Facts, weights: Facts, out: Scores
+    ) -> None:
         for row, state in enumerate(states):
-            choices = legal[bounds[row] : bounds[row + 1]]
-            actions[row], best = choices[0], -np.inf
-            if len(choices) > 1:
-                for action in choices:
-                    rating = script.rate(state, np.int64(action), weights[row])
-                    if rating > best:
-                        actions[row], best = action, rating
+            for index in range(bounds[row], bounds[row + 1]):
+                out[index] = script.rate(state, np.int64(legal[index]), situations[row], effects[index], weights[row])
 
-    return choose
+    return rate_all

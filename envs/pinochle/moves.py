@@ -1,7 +1,5 @@
 """The actions: which are legal, and what they do."""
 
-import numpy as np
-
 from meldzoo.envs.bits import has, list_members, lowest
 from meldzoo.envs.jit import compiled
 from meldzoo.envs.pinochle.cards import KINDS, LAST_TRICK, POINTS, holds, minus, once, plus, suit_of
@@ -18,13 +16,6 @@ FIRST_MELD = KINDS
 DIX = FIRST_MELD + MELDS
 PASS = DIX + 1
 ACTIONS = PASS + 1
-
-ACTION_CARDS = np.array([[action if action < FIRST_MELD else NO_CARD] for action in range(ACTIONS)])
-ACTION_TRAITS = np.zeros((ACTIONS, 6 + 2 + ACTIONS - FIRST_MELD), np.float32)  # Rank, QS or JD, declaration.
-ACTION_TRAITS[:FIRST_MELD, :6] = np.tile(np.eye(6), (4, 1))
-ACTION_TRAITS[:FIRST_MELD, 6] = [has(NEEDS[0, -1], card) for card in range(KINDS)]
-ACTION_TRAITS[:FIRST_MELD, 7] = POINTS / 10
-ACTION_TRAITS[FIRST_MELD:, 8:] = np.eye(ACTIONS - FIRST_MELD)
 
 (
     NOT_HELD,

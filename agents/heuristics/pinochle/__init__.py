@@ -2,8 +2,9 @@
 
 from meldzoo.agents.heuristics.pinochle.following import rate_under_duty
 from meldzoo.agents.heuristics.pinochle.melding import rate_declaration, rate_with_stock
-from meldzoo.agents.heuristics.pinochle.weights import WEIGHTS, Weights
+from meldzoo.agents.heuristics.pinochle.weights import WEIGHTS
 from meldzoo.envs.jit import compiled
+from meldzoo.envs.layout import Facts
 from meldzoo.envs.pinochle.state import must_follow
 from meldzoo.envs.state import State
 
@@ -11,9 +12,9 @@ __all__ = ["WEIGHTS", "rate"]
 
 
 @compiled
-def rate(state: State, action: int, weights: Weights) -> float:
+def rate(state: State, action: int, situation: Facts, effects: Facts, weights: Facts) -> float:
     if state.declaring:
         return rate_declaration(state, action, weights)
     if must_follow(state):
-        return rate_under_duty(state, action, weights)
+        return rate_under_duty(state, action, effects, weights)
     return rate_with_stock(state, action, weights)

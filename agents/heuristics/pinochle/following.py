@@ -1,9 +1,9 @@
 """Play under the duty to follow: all of the game for three or four, and the last twelve tricks for two."""
 
-from meldzoo.agents.heuristics.pinochle.counting import chance_to_beat, chance_to_hold, chance_to_ruff
-from meldzoo.agents.heuristics.pinochle.weights import Weights
+from meldzoo.envs.pinochle.counting import chance_to_hold, chance_to_ruff, length
 from meldzoo.envs.bits import has, size
 from meldzoo.envs.jit import compiled
+from meldzoo.envs.layout import Facts
 from meldzoo.envs.pinochle.cards import POINTS, RANKS, both_copies, minus, suit_cards, suit_of
 from meldzoo.envs.pinochle.state import in_other_hands_or_stock, unseen
 from meldzoo.envs.pinochle.tricks import beating
@@ -11,35 +11,7 @@ from meldzoo.envs.state import NO_CARD, NOBODY, State, left_of, side_of
 
 
 @compiled
-def length(bag: int, suit: int) -> int:
-    return size(bag & both_copies(suit_cards(suit)))
-
-
-@compiled
-def chance_to_win(state: State, card: int, hidden: int, weights: Weights) -> float:
-    """That the seat's side takes this trick if it plays `card`."""
-    seat, side = state.to_move, side_of(state, state.to_move)
-    led = best = card
-    ours = 1.0
-    if state.taker != NOBODY:
-        led = state.trick[state.leader]
-        if not has(beating(state.trick[state.taker], state.trump), card):
-            best, ours = state.trick[state.taker], 1.0 * (side_of(state, state.taker) == side)
-    rescue = 0.0
-    for places in range(1, state.seats):
-        other = left_of(state, seat, places)
-        if other == state.leader:
-            break
-        if side_of(state, other) != side:
-            ours *= 1 - chance_to_beat(state, hidden, other, led, best)
-        else:  # The partner may hold the ace of the suit, or a trump.
-            top = best if suit_of(best) != suit_of(led) else min(best, suit_of(led) * RANKS + 1)
-            rescue = weights.trust_partner * chance_to_beat(state, hidden, other, led, top)
-    return ours + (1 - ours) * rescue
-
-
-@compiled
-def worth_keeping(state: State, card: int, hidden: int, weights: Weights) -> float:
+def worth_keeping(state: State, card: int, hidden: int, weights: Facts) -> float:
     """What the card should bring in a later trick."""
     seat, suit = state.to_move, suit_of(card)
     hand, outside = state.hand[seat], in_other_hands_or_stock(state, seat)
@@ -61,7 +33,7 @@ def worth_keeping(state: State, card: int, hidden: int, weights: Weights) -> flo
 
 
 @compiled
-def lead_merit(state: State, card: int, hidden: int, weights: Weights) -> float:
+def lead_merit(state: State, card: int, hidden: int, weights: Facts) -> float:
     """What a lead does beyond its own trick: drawing trumps, forcing them out, catching tens, making a void."""
     seat, suit = state.to_move, suit_of(card)
     hand, outside = state.hand[seat], in_other_hands_or_stock(state, seat)
@@ -81,7 +53,7 @@ def lead_merit(state: State, card: int, hidden: int, weights: Weights) -> float:
 
 
 @compiled
-def rate_under_duty(state: State, card: int, weights: Weights) -> float:
+def rate_under_duty(state: State, card: int, effects: Facts, weights: Facts) -> float:
     seat = state.to_move
     hidden = unseen(state, seat)
     points, to_come = POINTS[card], state.seats - 1
@@ -89,7 +61,7 @@ def rate_under_duty(state: State, card: int, weights: Weights) -> float:
         if state.trick[other] != NO_CARD:
             points += POINTS[state.trick[other]]
             to_come -= 1
-    wins = chance_to_win(state, card, hidden, weights)
+    wins = effects.holds_up + (1 - effects.holds_up) * weights.trust_partner * effects.partner_rescues
     prize = weights.trick + weights.later_card * to_come + weights.first_trick * state.pending[side_of(state, seat)]
     rating = (2 * wins - 1) * points + wins * prize - worth_keeping(state, card, hidden, weights)
     left = minus(state.hand[seat], 1 << card)

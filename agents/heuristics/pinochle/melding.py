@@ -1,9 +1,9 @@
 """Two hands, while there is a stock: keeping meld prospects, and winning tricks in order to declare them."""
 
-from meldzoo.agents.heuristics.pinochle.counting import chance_to_hold
-from meldzoo.agents.heuristics.pinochle.weights import Weights
+from meldzoo.envs.pinochle.counting import chance_to_hold, chances_to_declare, melds_waiting
 from meldzoo.envs.bits import has, lowest, size
 from meldzoo.envs.jit import compiled
+from meldzoo.envs.layout import Facts
 from meldzoo.envs.pinochle.cards import (
     ACE,
     POINTS,
@@ -27,13 +27,7 @@ from meldzoo.envs.state import NOBODY, State, stock_size
 
 
 @compiled
-def chances_to_declare(state: State) -> int:
-    """The tricks after which a meld may still be declared, this one included."""
-    return (stock_size(state) + 1) // 2
-
-
-@compiled
-def prospect(state: State, meld: int, ready: int, hidden: int, weights: Weights) -> float:
+def prospect(state: State, meld: int, ready: int, hidden: int, weights: Facts) -> float:
     """A meld's points times the chance of completing and declaring it, given the bag that is `ready` for it."""
     missing = minus(NEEDS[state.trump, meld], ready)
     tricks = chances_to_declare(state)
@@ -55,7 +49,7 @@ def prospect(state: State, meld: int, ready: int, hidden: int, weights: Weights)
 
 
 @compiled
-def prospects_lost(state: State, card: int, hidden: int, weights: Weights) -> float:
+def prospects_lost(state: State, card: int, hidden: int, weights: Facts) -> float:
     seat, lost = state.to_move, 0.0
     for meld in range(MELDS):
         if has(NEEDS[state.trump, meld], card):
@@ -69,7 +63,7 @@ def prospects_lost(state: State, card: int, hidden: int, weights: Weights) -> fl
 
 
 @compiled
-def worth_in_ending(state: State, card: int, weights: Weights) -> float:
+def worth_in_ending(state: State, card: int, weights: Facts) -> float:
     """What the card is worth in the tricks to come, which counts for more as the duty to follow draws near."""
     rank, late = card % RANKS, 1 - stock_size(state) / 23
     worth = weights.keep_points * POINTS[card]
@@ -83,16 +77,11 @@ def worth_in_ending(state: State, card: int, weights: Weights) -> float:
 
 
 @compiled
-def worth_of_winning(state: State, card: int, weights: Weights) -> float:
+def worth_of_winning(state: State, card: int, weights: Facts) -> float:
     """The right to declare, the more urgent the fewer chances are left; and keeping it from the opponent."""
     seat = state.to_move
     left = minus(state.hand[seat], 1 << card)
-    melds, best, waiting = declarable(state, seat), 0, 0
-    while melds:
-        meld = lowest(melds)
-        if holds(left, NEEDS[state.trump, meld]):
-            best, waiting = max(best, state.meld_values[state.trump, meld]), waiting + 1
-        melds &= melds - 1
+    best, waiting = melds_waiting(state, left)
     dix = has(minus(left, state.laid[seat]), nine_of(state.trump))
     tricks = chances_to_declare(state)
     worth = weights.win + weights.win_late / tricks + (weights.win_to_meld if waiting else 0.0)
@@ -100,7 +89,7 @@ def worth_of_winning(state: State, card: int, weights: Weights) -> float:
 
 
 @compiled
-def rate_with_stock(state: State, card: int, weights: Weights) -> float:
+def rate_with_stock(state: State, card: int, weights: Facts) -> float:
     seat, trump = state.to_move, state.trump
     hidden = unseen(state, seat)
     points = POINTS[card]
@@ -118,7 +107,7 @@ def rate_with_stock(state: State, card: int, weights: Weights) -> float:
 
 
 @compiled
-def rate_declaration(state: State, action: int, weights: Weights) -> float:
+def rate_declaration(state: State, action: int, weights: Facts) -> float:
     """The dix first, since a meld may follow it. Then the best meld, unless laying it spoils a better one."""
     if action in (DIX, PASS):
         return 1e9 if action == DIX else 0.0

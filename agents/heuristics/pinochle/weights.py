@@ -1,9 +1,5 @@
 """The weights of the Pinochle heuristic, as `benchmarks/tune_heuristic.py` found them."""
 
-from typing import Any, TypeAlias
-
-Weights: TypeAlias = Any  # A record with a field for each name.
-
 # For two hands, three, four in partnerships and four alone.
 UNDER_DUTY = {
     "trick": (17.6, 5.22, 19.9, 1.08),  # Taking a trick, beyond its points.

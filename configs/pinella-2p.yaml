@@ -1,0 +1,2 @@
+variant: pinella-2p
+minutes: 15

@@ -1,0 +1,2 @@
+variant: pinella-3p
+minutes: 15

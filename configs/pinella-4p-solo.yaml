@@ -1,0 +1,2 @@
+variant: pinella-4p-solo
+minutes: 15

@@ -1,0 +1,2 @@
+variant: pinella-4p
+minutes: 15

@@ -1,0 +1,1 @@
+"""Pinella, the Italian rummy with 13 cards."""

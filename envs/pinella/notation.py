@@ -1,0 +1,167 @@
+"""Moves as text."""
+
+from functools import cache
+from typing import NamedTuple
+
+from meldzoo.envs.bits import lowest, members
+from meldzoo.envs.cards import tidy
+from meldzoo.envs.checks import brief, unknown
+from meldzoo.envs.pinella import actions
+from meldzoo.envs.pinella.actions import DRAW_ACTION, FILLS, SWAPS, TABLE, TAKES, WILD_CHOICES
+from meldzoo.envs.pinella.cards import NATURALS, PACK
+from meldzoo.envs.pinella.melds import RUN, SET, THREE_WILDS, Meld, cards_at, open_places, places_for, wild_places
+from meldzoo.envs.pinella.state import own_side
+from meldzoo.envs.pinella.targets import aimed_at, depth_of, end_at, extension, meld_meant, swapped_place, wild_at
+from meldzoo.envs.state import NO_CARD, State
+
+ENDS = ("low", "high")
+FORMS = {
+    "draw": "draw",
+    "take": "take 3",
+    "meld": "meld 4H JK=5H 6H",
+    "attach": "attach 7H 2 high, or for a set attach 7H 4",
+    "swap": "swap 5H 2",
+    "discard": "discard KS",
+}
+
+
+class Shape(NamedTuple):
+    """A meld in Python's own integers, which do not overflow."""
+
+    side: int
+    kind: int
+    line: int
+    places: int
+    jokers: int
+    pinelle: int
+
+
+def shape_of(meld: Meld) -> Shape:
+    return Shape(*meld.item())
+
+
+def names_in_meld(meld: Meld) -> list[str]:
+    """A run from low to high; a set's naturals by suit, then its wild. A wild is written with what it stands for."""
+    names = []
+    for index in members(meld.places):
+        wild = wild_at(meld, 1 << index)
+        natural = [] if meld.kind == THREE_WILDS else [lowest(cards_at(meld, 1 << index))]
+        names.append("=".join(PACK.write(natural if wild == NO_CARD else [wild, *natural])))
+    return names if meld.kind == RUN else sorted(names, key=len)
+
+
+@cache
+def _new_melds() -> dict[int, tuple[str, ...]]:
+    melds = {}
+    for index, action in enumerate(TABLE):
+        if action.verb == actions.MELD:
+            wilds = [action.wild_places * (action.wild == wild) for wild in WILD_CHOICES[1:]]
+            melds[index] = tuple(names_in_meld(Shape(0, action.kind, action.line, action.places, *wilds)))
+    return melds
+
+
+def write_move(state: State, action: int) -> str:
+    found = TABLE[action]
+    match found.verb:
+        case actions.DISCARD:
+            return f"discard {PACK.names[found.card]}"
+        case actions.DRAW:
+            return "draw"
+        case actions.TAKE:
+            return f"take {depth_of(state, action)}"
+        case actions.MELD:
+            return f"meld {' '.join(_new_melds()[action])}"
+    target = f"{PACK.names[lowest(found.needs)]} {meld_meant(state, action) + 1}"
+    if found.verb == actions.SWAP:
+        return f"swap {target}"
+    return f"attach {target} {ENDS[found.end]}" if found.verb == actions.EXTEND else f"attach {target}"
+
+
+def read_move(state: State, text: str) -> int:
+    match "=".join(part.strip() for part in tidy(text).split("=")).split():
+        case ["DRAW"]:
+            return DRAW_ACTION
+        case ["DISCARD", card]:
+            return PACK.read(card)
+        case ["TAKE", depth]:
+            cards = state.pile[: state.pile_size][::-1][: _number(depth, state.pile_size, "the pile has {} card")]
+            return int(TAKES[cards[-1]] + (cards == cards[-1]).sum() - 1)
+        case ["MELD", *cards] if len(cards) == 3:
+            return _read_meld(cards)
+        case ["MELD", _, _, _, *_]:
+            raise ValueError("a meld is laid as three cards; attach the others after it, one a move")
+        case ["ATTACH", card, number, *end] if end in ([], ["LOW"], ["HIGH"]):
+            return _read_attach(state, PACK.read(card), _meld_number(state, number), "".join(end).lower())
+        case ["SWAP", card, number]:
+            return _read_swap(state, PACK.read(card), _meld_number(state, number))
+        case [verb, *_] if verb.lower() in FORMS:
+            raise ValueError(f"write it like this: {FORMS[verb.lower()]}")
+        case words:
+            raise ValueError(unknown("move", words[0].lower() if words else "", FORMS))
+
+
+def _number(text: str, most: int, limit: str) -> int:
+    if not (text.isascii() and text.isdigit() and len(text) < 9) or int(text) == 0:
+        raise ValueError(f"{brief(text)} is not a number from 1 up")
+    if int(text) > most:
+        raise ValueError(limit.format(most) + "s" * (most != 1))
+    return int(text)
+
+
+def _meld_number(state: State, text: str) -> int:
+    return _number(text, state.meld_count, "the table has {} meld") - 1
+
+
+def _read_meld(words: list[str]) -> int:
+    """A wild need not say what it stands for, where its place among the cards leaves no doubt."""
+    names = ["=".join(PACK.write(map(PACK.read, word.split("=")))) for word in words]
+    melds = _new_melds()
+    matches = [action for action, meld in melds.items() if sorted(meld) == sorted(names)]
+    if not matches:
+        matches = [action for action, meld in melds.items() if sorted(name[:2] for name in meld) == sorted(names)]
+        in_order = [action for action in matches if [name[:2] for name in melds[action]] == names]
+        matches = in_order if len(in_order) == 1 else matches
+    if len(matches) > 1:
+        raise ValueError(f"say what the wild stands for: {' or '.join(' '.join(melds[action]) for action in matches)}")
+    if not matches:
+        raise ValueError(
+            "that is no meld: lay three in a row in one suit, or three of a rank in different suits, with at most one "
+            "wild; or three jokers, or three pinelle"
+        )
+    return matches[0]
+
+
+def _read_attach(state: State, card: int, number: int, end: str) -> int:
+    meld, name = shape_of(state.melds[number]), f"meld {number + 1}"
+    if meld.side != own_side(state):
+        raise ValueError(f"{name} belongs to another side, and you attach only to your own side's melds")
+    if meld.kind != RUN:
+        if card >= NATURALS:
+            raise ValueError("no wild is ever attached to a set")
+        if wild_places(meld):
+            raise ValueError(f"{name} is a set with a wild, and so takes no card")
+        if not open_places(meld) & places_for(meld, card):
+            raise ValueError(f"{name} is a set that does not lack {PACK.names[card]}")
+        if end:
+            raise ValueError(f"{name} is a set, which has no {end} end")
+        return int(aimed_at(state, number, int(FILLS[card])))
+    fitting = open_places(meld) & (places_for(meld, card) if card < NATURALS else -1)
+    places = [1 << rung for rung in members(fitting) if end in ("", ENDS[end_at(meld, 1 << rung)])]
+    if not places:
+        run = " ".join(names_in_meld(meld))
+        raise ValueError(f"{PACK.names[card]} does not fit {f'the {end}' if end else 'either'} end of {name}, {run}")
+    if len(places) > 1:
+        raise ValueError(f"say which end of {name}: low or high")
+    return int(aimed_at(state, number, extension(meld, places[0], max(0, card - NATURALS + 1))))
+
+
+def _read_swap(state: State, card: int, number: int) -> int:
+    meld = shape_of(state.melds[number])
+    if meld.kind not in (RUN, SET):
+        raise ValueError("nothing is swapped out of a set of three wilds")
+    if card >= NATURALS or not places_for(meld, card) & wild_places(meld):
+        raise ValueError(f"no wild in meld {number + 1} stands for {PACK.names[card]}")
+    wild = wild_at(meld, swapped_place(meld, own_side(state), card))
+    if wild == NO_CARD:
+        raise ValueError("that is a pinella of another side, and a pinella is swapped only out of your own side's melds")
+    return int(aimed_at(state, number, int(SWAPS[WILD_CHOICES.index(wild), card])))
