@@ -27,11 +27,11 @@ class Agent(ABC):
 
     def choose(self, game: Game) -> str:
         """A legal move."""
-        return game.move_of(self.act(_batch_of(game))[0])
+        return game.move_of(self.act(batch_of(game))[0])
 
     def weigh(self, game: Game) -> dict[str, float]:
         """The probability that the agent gives each legal move."""
-        batch = _batch_of(game)
+        batch = batch_of(game)
         chances = dict(zip(batch._legal_actions.tolist(), self._chances(batch).tolist(), strict=True))
         return {game.move_of(action): chances[action] for action in sorted(chances)}
 
@@ -50,6 +50,9 @@ class Agent(ABC):
     def _reseed(self, seed: int) -> None:
         self._random = np.random.default_rng(seed)
 
+    def _streams(self, count: int) -> NDArray[np.uint64]:
+        return self._random.integers(2**64, size=count, dtype=np.uint64)
+
     def __repr__(self) -> str:
         return f"<Agent {self.name}>"
 
@@ -66,7 +69,7 @@ class RandomAgent(Agent):
         return np.full(batch._legal_counts[0], 1 / batch._legal_counts[0])
 
 
-def _batch_of(game: Game) -> Batch:
+def batch_of(game: Game) -> Batch:
     if game.over:
         raise ValueError("the game is over, so there is no move to choose")
     return Batch(game._variant, game._options, game._states.copy())

@@ -58,7 +58,11 @@ class Bot(Agent):
         if variant.name != self._description.variant:
             raise ValueError(f"{self.name} plays {self._description.variant}, not {variant.name}")
         trained, played = variant.options(self._description.rules).model_dump(), options.model_dump()
-        if changes := [f"{key}={value!r}, not {played[key]!r}" for key, value in trained.items() if value != played[key]]:
+        if not trained["match"]:  # A match is just deal after deal to such a bot.
+            trained = {key: value for key, value in trained.items() if key not in MatchOptions.model_fields}
+        if changes := [
+            f"{key}={value!r}, not {played[key]!r}" for key, value in trained.items() if value != played[key]
+        ]:
             warnings.warn(f"{self.name} was trained under other rules: {'; '.join(changes)}", stacklevel=2)
         self._checked = variant, options
 

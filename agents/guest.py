@@ -9,6 +9,21 @@ from meldzoo.envs import Batch, IllegalMove
 from meldzoo.envs.checks import brief
 
 
+class AgentFault(ValueError):
+    """A user's agent raised an exception, which is this one's cause, or moved illegally.
+
+    In a benchmark, `record` is the game up to that move, and `result` has the pairs that could be finished.
+    """
+
+    def __init__(self, message: str, game: int = 0) -> None:
+        super().__init__(message)
+        self.record: dict[str, Any] | None = None
+        self.result: Any = None
+        self._game = game  # Its row in the batch that was being played out,
+        self._actions: list[int] = []  # and the actions made in it.
+        self._agent: Agent | None = None
+
+
 class Guest(Agent):
     """Hands an object's `act(batch)`, or failing that its `choose(game)`, games with the unseen cards dealt anew."""
 
@@ -21,13 +36,32 @@ class Guest(Agent):
         self._player = player
 
     def act(self, batch: Batch) -> Actions:
-        shown = batch._resampled(np.arange(len(batch)), self._random.integers(2**64, size=len(batch), dtype=np.uint64))
+        if callable(getattr(self._player, "act", None)):
+            return self._act(batch)
+        shown, actions = self._redealt(batch), np.empty(len(batch), np.int64)
+        for row in range(len(batch)):
+            try:
+                actions[row] = shown._game(row).action_of(self._player.choose(shown._game(row)))
+            except Exception as cause:
+                raise self._fault(cause, batch._ids[row]) from cause
+        return actions
+
+    def _act(self, batch: Batch) -> Actions:
         try:
-            if not hasattr(self._player, "act"):
-                games = map(shown._game, range(len(shown)))
-                return np.array([game.action_of(self._player.choose(game.copy())) for game in games])
-            actions = np.asarray(self._player.act(shown))
+            actions = np.asarray(self._player.act(self._redealt(batch)))
             batch._select(np.arange(len(batch))).step(actions)  # On copies, to find a fault while its owner is known.
-        except IllegalMove as fault:
-            raise IllegalMove(f"the agent {self.name} moved illegally: {fault}") from None
+        except Exception as cause:
+            if len(batch) > 1:  # If one half fails by itself, that narrows down the game.
+                for half in np.array_split(np.arange(len(batch)), 2):
+                    self._act(batch._select(half))
+            raise self._fault(cause, batch._ids[0]) from cause
         return actions.astype(np.int64)
+
+    def _redealt(self, batch: Batch) -> Batch:
+        return batch._resampled(np.arange(len(batch)), self._streams(len(batch)))
+
+    def _fault(self, cause: Exception, game: int) -> AgentFault:
+        what = "moved illegally" if isinstance(cause, IllegalMove) else f"raised {type(cause).__name__}"
+        fault = AgentFault(f"the agent {self.name} {what}: {cause}", game)
+        fault._agent = self
+        return fault

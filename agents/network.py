@@ -17,13 +17,15 @@ from meldzoo.envs.checks import Settings
 class Shape(Settings):
     model_config = ConfigDict(serialize_by_alias=True)
 
-    suit_width: int = Field(64, ge=1, le=2048, description="Units that describe one suit.")
-    width: int = Field(128, ge=1, le=2048, description="Units that describe the position.")
-    action_width: int = Field(64, ge=1, le=2048, description="Units that describe one legal action.")
+    suit_width: int = Field(default=64, ge=1, le=2048, description="Units that describe one suit.")
+    width: int = Field(default=128, ge=1, le=2048, description="Units that describe the position.")
+    action_width: int = Field(default=64, ge=1, le=2048, description="Units that describe one legal action.")
     own_class: str | None = Field(
-        None, alias="class", description="A network of your own, as `module:Class`, instead of the built-in one."
+        default=None,
+        alias="class",
+        description="A network of your own, as `module:Class`, instead of the built-in one.",
     )
-    arguments: dict[str, Any] = Field({}, description="Keyword arguments for that class.")
+    arguments: dict[str, Any] = Field(default={}, description="Keyword arguments for that class.")
 
 
 class Inputs(NamedTuple):

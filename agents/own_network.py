@@ -19,7 +19,9 @@ class OwnNetwork(Network):
         try:
             self.own = build(variant.name, **arguments)
         except TypeError as fault:
-            raise ValueError(f"the network must be built as {self.name}(variant, **network.arguments): {fault}") from fault
+            raise ValueError(
+                f"the network must be built as {self.name}(variant, **network.arguments): {fault}"
+            ) from fault
         if not isinstance(self.own, nn.Module) or not list(self.own.parameters()):
             raise ValueError(f"the network {self.name} must be a torch.nn.Module with parameters")
 
@@ -29,7 +31,9 @@ class OwnNetwork(Network):
     def forward(self, inputs: Inputs) -> tuple[Tensor, Tensor]:
         choices, n = inputs.choices, len(inputs.choices.counts)
         output = self.own(inputs.positions[0][:n].float())
-        shapes = [tuple(getattr(each, "shape", ())) for each in (output if isinstance(output, tuple | list) else [output])]
+        shapes = [
+            tuple(getattr(each, "shape", ())) for each in (output if isinstance(output, tuple | list) else [output])
+        ]
         if shapes not in ([(n, self.actions), (n,)], [(n, self.actions), (n, 1)]):
             raise ValueError(
                 f"for {n} observations, the network {self.name} must return scores of shape {(n, self.actions)} and "

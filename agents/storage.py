@@ -1,7 +1,6 @@
 """Files of tensors with JSON metadata, written whole or not at all. Nothing is ever unpickled."""
 
 import json
-import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, TypeVar
@@ -11,25 +10,11 @@ from safetensors import SafetensorError, safe_open
 from torch import Tensor
 
 from meldzoo.envs.checks import Settings, is_whole, validated
+from meldzoo.envs.files import write_whole
 
 KEY = "meldzoo"
 
 Metadata = TypeVar("Metadata", bound=Settings)
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    """Replace a file at a stroke, so that a crash or a full disk leaves the old one as it was."""
-    partial = path.with_name(f".{path.name}.partial")
-    try:
-        with partial.open("wb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(path)
-    except OSError as fault:
-        raise OSError(fault.errno, fault.strerror, str(path)) from None
-    finally:
-        partial.unlink(missing_ok=True)
 
 
 def write_tensors(path: Path, tensors: Mapping[str, Tensor], metadata: Settings) -> None:

@@ -1,5 +1,8 @@
-"""How well agents play: duplicate deals, with intervals."""
+"""How well agents play: duplicate deals, intervals, ratings and reports."""
 
-from meldzoo.arena.benchmarking import Pair, Result, benchmark
+from meldzoo.arena.benchmarking import benchmark
+from meldzoo.arena.endings import given_away
+from meldzoo.arena.report import write_report
+from meldzoo.arena.results import Pair, Rating, Result
 
-__all__ = ["Pair", "Result", "benchmark"]
+__all__ = ["Pair", "Rating", "Result", "benchmark", "given_away", "write_report"]

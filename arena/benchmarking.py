@@ -1,14 +1,13 @@
-"""Every pair of some agents, on the same decks."""
+"""Pairs of agents, all on the same decks."""
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
 
-from meldzoo.agents import Agent, load
-from meldzoo.arena.duplicate import duel
-from meldzoo.arena.statistics import mean_and_interval
+from meldzoo.agents import Agent, AgentFault, load
+from meldzoo.arena.duplicate import Duel, duel
+from meldzoo.arena.results import Result
 from meldzoo.envs.checks import whole_number
 from meldzoo.envs.seeds import Purpose, checked_seed, streams
 from meldzoo.envs.variants import find_variant
@@ -16,47 +15,54 @@ from meldzoo.envs.variants import find_variant
 MOST_DEALS = 10**8
 
 
-@dataclass(frozen=True)
-class Pair:
-    a: str
-    b: str
-    deals: int
-    """Decks, each played from every side."""
-    points_per_deal: float
-    """The points of a's side minus the mean of b's."""
-    interval: tuple[float, float]
-    """Its 95% low and high. The games of one deck are not independent, so a deck is one sample."""
-    win_rate: float
-    """The share of the games that a won. A tie is shared."""
+def benchmark(
+    variant: str, agents: Sequence[Any], deals: int = 2000, seed: int = 0, *, against: Any = None, **options: Any
+) -> Result:
+    """Play each pair of `agents`, or each of them `against` one baseline, under the given rule options.
 
-
-@dataclass(frozen=True)
-class Result:
-    variant: str
-    rules: dict[str, Any]
-    seed: int
-    pairs: list[Pair]
-
-
-def benchmark(variant: str, agents: Sequence[Any], deals: int = 2000, seed: int = 0, **options: Any) -> Result:
-    """Play each pair of `agents`, which are anything that `agents.load` takes, under the given rule options."""
+    An agent is anything that `agents.load` takes. If one of yours fails, the pairs without it are still played, and
+    then its `AgentFault` is raised.
+    """
     found = find_variant(variant)
     rules, seed = found.options(options), checked_seed(seed)
     starts = streams(Purpose.BENCHMARK, seed, whole_number("deals", deals, 2, MOST_DEALS))
-    if isinstance(agents, str | os.PathLike) or len(agents) < 2:
-        raise ValueError("a benchmark needs a list of at least two agents")
-    players = [load(agent) for agent in agents]
-    for player in players:
+    if isinstance(agents, str | os.PathLike) or not isinstance(agents, Sequence) or len(agents) < 1 + (against is None):
+        raise ValueError("a benchmark needs a list of at least two agents, or of one and a baseline to play against")
+    players = _by_name([load(agent) for agent in (agents if against is None else [*agents, against])])
+    for player in players.values():
         player._check(found, rules)
 
-    def play(a: Agent, b: Agent) -> Pair:
+    def play(a: str, b: str) -> Duel:
         # A pair is played in the order of its names and from its own seeds, so its result owes nothing to the list.
-        first, second = sorted([a, b], key=lambda player: player.name)
-        for player, own_seed in zip((first, second), streams(Purpose.BENCHMARK, seed, 2, branch=1), strict=True):
-            player._reseed(int(own_seed))
-        margins, wins, _ = duel(found, rules, first, second, starts)
-        if first is not a:
-            margins, wins = -margins, 1 - wins
-        return Pair(a.name, b.name, len(starts), *mean_and_interval(margins), float(wins.mean()))
+        if a > b:
+            return play(b, a).reversed()
+        for name, own_seed in zip((a, b), streams(Purpose.BENCHMARK, seed, 2, branch=1), strict=True):
+            players[name]._reseed(int(own_seed))
+        return duel(found, rules, players[a], players[b], starts)
 
-    return Result(variant, rules.model_dump(), seed, [play(a, b) for a, b in combinations(players, 2)])
+    *others, last = players
+    duels: dict[tuple[str, str], Duel] = {}
+    faults: list[AgentFault] = []
+    for a, b in combinations(players, 2) if against is None else ((name, last) for name in others):
+        if not any(fault._agent in (players[a], players[b]) for fault in faults):
+            try:
+                duels[a, b] = play(a, b)
+            except AgentFault as fault:
+                faults.append(fault)
+    result = Result._of(found, rules, seed, duels)
+    if faults:
+        faults[0].args, faults[0].result = ("; ".join(map(str, faults)),), result
+        raise faults[0]
+    return result
+
+
+def _by_name(players: list[Agent]) -> dict[str, Agent]:
+    """A repeated name gets a number."""
+    named: dict[str, Agent] = {}
+    for player in players:
+        name, number = player.name, 1
+        while name in named:
+            number += 1
+            name = f"{player.name} ({number})"
+        named[name] = player
+    return named

@@ -1,14 +1,16 @@
 """Duplicate deals: each deck is played from every side, so that the luck of the cards cancels out."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from meldzoo.agents import Agent
-from meldzoo.arena.table import play_out
+from meldzoo.agents import Agent, AgentFault
+from meldzoo.agents.table import play_out
 from meldzoo.envs import Batch
 from meldzoo.envs.options import MatchOptions
+from meldzoo.envs.records import record_from_stream
 from meldzoo.envs.state import NOBODY
 from meldzoo.envs.variants import Variant
 
@@ -20,7 +22,14 @@ class Duel(NamedTuple):
 
     margins: NDArray[np.float64]  # [decks]: points a deal of a's sides, minus those of b's.
     wins: NDArray[np.float64]  # [decks]: the share of the wins that went to a's sides.
-    tallies: NDArray[np.float64]  # [decks, tallies]: a deal, for one of a's sides.
+    tallies: NDArray[np.float64]  # [2, tallies]: for one side of a, then of b, a deal, over all the decks.
+
+    def reversed(self) -> "Duel":
+        return Duel(0 - self.margins, 1 - self.wins, self.tallies[::-1])
+
+
+def in_parts(starts: NDArray[np.uint64]) -> Iterator[NDArray[np.uint64]]:
+    return (starts[first : first + DECKS_AT_ONCE] for first in range(0, len(starts), DECKS_AT_ONCE))
 
 
 def lineups(sides: int) -> NDArray[np.bool_]:
@@ -31,17 +40,20 @@ def lineups(sides: int) -> NDArray[np.bool_]:
 
 def duel(variant: Variant, options: MatchOptions, a: Agent, b: Agent, starts: NDArray[np.uint64]) -> Duel:
     """Play the deal, or the match, of each random stream in every lineup."""
-    parts = [
-        _duel(variant, options, a, b, starts[first : first + DECKS_AT_ONCE])
-        for first in range(0, len(starts), DECKS_AT_ONCE)
-    ]
-    return Duel(*map(np.concatenate, zip(*parts, strict=True)))
+    margins, wins, tallies = zip(*(_duel(variant, options, a, b, part) for part in in_parts(starts)), strict=True)
+    means = np.average(tallies, axis=0, weights=list(map(len, margins)))
+    return Duel(np.concatenate(margins), np.concatenate(wins), means)
 
 
 def _duel(variant: Variant, options: MatchOptions, a: Agent, b: Agent, starts: NDArray[np.uint64]) -> Duel:
     sides, games = variant.sides, len(lineups(variant.sides))
     is_a = lineups(sides).repeat(len(starts), axis=0)
-    last = play_out(Batch._begin(variant, options, np.tile(starts, games)), [b, a], is_a.astype(np.int64)).last_states
+    batch = Batch._begin(variant, options, np.tile(starts, games))
+    try:
+        last = play_out(batch, [b, a], is_a.astype(np.int64)).last_states
+    except AgentFault as fault:
+        fault.record = record_from_stream(variant, options, starts[fault._game % len(starts)], fault._actions)
+        raise
 
     scores = last["scores"][:, :sides]
     margins = (scores.mean(axis=1, where=is_a) - scores.mean(axis=1, where=~is_a)) / last["deals"]
@@ -49,5 +61,6 @@ def _duel(variant: Variant, options: MatchOptions, a: Agent, b: Agent, starts: N
     sharing = options.match | (scores == scores.max(axis=1, keepdims=True))
     winners = np.where(last["winner"][:, None] == NOBODY, sharing, last["winner"][:, None] == np.arange(sides))
     wins = (winners & is_a).sum(axis=1) / winners.sum(axis=1)
-    tallies = last["tallies"][:, :sides].mean(axis=1, where=is_a[..., None]) / last["deals"][:, None]
-    return Duel(*(each.reshape(games, len(starts), *each.shape[1:]).mean(axis=0) for each in (margins, wins, tallies)))
+    tallies = last["tallies"][:, :sides] / last["deals"][:, None, None]
+    by_deck = (each.reshape(games, -1).mean(axis=0) for each in (margins, wins))
+    return Duel(next(by_deck), next(by_deck), np.array([tallies[is_a].mean(axis=0), tallies[~is_a].mean(axis=0)]))

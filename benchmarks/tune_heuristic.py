@@ -50,7 +50,9 @@ def main(variant: str, rounds: int = 300, seed: int = 0) -> None:
     for number in range(rounds):
         nudges = random.standard_normal((DECKS_AT_ONCE, len(first)))
         up, down = (Nudged(weights + sign * NUDGE * sizes * nudges) for sign in (1, -1))
-        slope = duel(found, options, up, down, streams(Purpose.TUNING, seed, DECKS_AT_ONCE, number + 1)).margins @ nudges
+        slope = (
+            duel(found, options, up, down, streams(Purpose.TUNING, seed, DECKS_AT_ONCE, number + 1)).margins @ nudges
+        )
         spread += (slope**2 - spread) / min(number + 1, 30)
         weights = weights + PACE * sizes * slope / np.sqrt(spread + 1e-9)
         history.append(weights)

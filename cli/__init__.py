@@ -2,23 +2,69 @@
 
 import sys
 import warnings
-from typing import Any
+from collections.abc import Callable
+from functools import wraps
+from typing import Annotated, Any
 
 import typer
 
 from meldzoo.cli.benchmark import benchmark
+from meldzoo.cli.exploit import exploit
+from meldzoo.cli.play import play
+from meldzoo.cli.plot import plot
+from meldzoo.cli.replay import replay
 from meldzoo.cli.train import train
 
-BAD_INPUT, FAILED = 2, 1
+__all__ = ["main"]
 
-app = typer.Typer(
-    help="Train and benchmark bots for the card games Pinella and Pinochle.",
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-)
-app.command()(train)
-app.command()(benchmark)
+BAD_INPUT, FAILED = 2, 1
+EXAMPLES = """\b
+Examples:
+  meldzoo play pinella-2p --against champion
+  meldzoo train pinochle-2p --out runs/a --minutes 5
+  meldzoo benchmark pinochle-2p runs/a heuristic random
+  meldzoo exploit pinochle-2p runs/a --minutes 5
+  meldzoo plot runs/* --out curves.png
+  meldzoo replay meldzoo-game.json --gif game.gif
+
+\b
+Variants: pinochle-2p, pinochle-3p, pinochle-4p, pinochle-4p-solo,
+          pinella-2p, pinella-3p, pinella-4p, pinella-4p-solo"""
+
+app = typer.Typer(epilog=EXAMPLES, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"meldzoo {version('meldzoo')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show it.")] = False,
+) -> None:
+    """Play the card games Pinella and Pinochle, and train and benchmark bots for them."""
+
+
+def _telling_of_stops(command: Callable[..., None]) -> Callable[..., None]:
+    """Typer would swallow the message of a run that was stopped and saved."""
+
+    @wraps(command)
+    def run(**arguments: Any) -> None:
+        try:
+            command(**arguments)
+        except KeyboardInterrupt as stop:
+            print(str(stop) or "Interrupted.", file=sys.stderr)
+            raise typer.Exit(128 + getattr(stop, "signal_number", 2)) from None
+
+    return run
+
+
+for _command in (play, train, benchmark, exploit, plot, replay):
+    app.command()(_telling_of_stops(_command))
 
 
 def _say(message: object) -> None:
@@ -38,7 +84,14 @@ def main(arguments: list[str] | None = None) -> int:
             return app(arguments or ["--help"], prog_name="meldzoo", standalone_mode=False) or 0
     except typer.TyperException as fault:
         _say(fault.format_message())
-    except (ValueError, PermissionError, NotADirectoryError, FileExistsError) as fault:
+    except (
+        ValueError,
+        PermissionError,
+        NotADirectoryError,
+        IsADirectoryError,
+        FileExistsError,
+        FileNotFoundError,
+    ) as fault:
         _say(fault)
     except (OSError, FloatingPointError) as fault:
         _say(fault)

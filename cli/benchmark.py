@@ -1,47 +1,62 @@
 """`meldzoo benchmark`."""
 
 import json
-from dataclasses import asdict
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from meldzoo.cli.rules import Rule, RulesFile, rule_options
+from meldzoo.cli.flags import AsJson, Deals, Network, Rule, RulesFile, Variant, rule_options
 
 
 def benchmark(
-    variant: Annotated[str, typer.Argument(help="The game, like pinochle-2p.")],
+    variant: Variant,
     agents: Annotated[
-        list[str], typer.Argument(help="Two or more of: random, heuristic, a run folder, a bot file, my_module:MyBot.")
+        list[str],
+        typer.Argument(help="random, heuristic, champion, search, a run folder, a bot file, my_module:MyBot."),
     ],
-    deals: Annotated[int, typer.Option(help="Decks for each pair. Each is played from every side.")] = 2000,
+    against: Annotated[str | None, typer.Option(metavar="AGENT", help="Play each agent against this one only.")] = None,
+    deals: Deals = 2000,
     seed: Annotated[int, typer.Option(help="Fixes the decks.")] = 0,
     rule: Rule = None,
     rules: RulesFile = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object instead of a table.")] = False,
+    network: Network = None,
+    endings: Annotated[
+        bool, typer.Option("--endings", help="Also count what each gives away in solved endings.")
+    ] = False,
+    as_json: AsJson = False,
+    report: Annotated[Path | None, typer.Option(metavar="DIR", help="Write a page, its JSON and a CSV there.")] = None,
 ) -> None:
-    """Play each pair of agents on duplicate deals."""
-    from rich import box
-    from rich.console import Console
-    from rich.table import Column, Table
-    from rich.text import Text
-
+    """Play agents against each other on duplicate deals. For whole matches, add --rule match=true."""
     from meldzoo import arena
-    from meldzoo.envs.variants import find_variant
+    from meldzoo.agents import AgentFault, load
+    from meldzoo.arena.endings import solver_of
+    from meldzoo.cli.terminal.results import print_result
+    from meldzoo.envs.files import unused
+    from meldzoo.envs.records import write_record
 
-    options = find_variant(variant).options(rule_options(rule, rules)).model_dump()
-    result = arena.benchmark(variant, agents, deals, seed, **options)
-    if as_json:
-        print(json.dumps(asdict(result), indent=2))
-        return
-    table = Table(
-        *(Column(title, overflow="fold") for title in ("Agent", "Against")),
-        *(Column(title, justify="right", no_wrap=True) for title in ("Points a deal", "95% interval", "Wins")),
-        title=f"{variant}: {deals:,} duplicate {'matches' if options['match'] else 'deals'}",
-        box=box.SIMPLE_HEAD,
-    )
-    for pair in result.pairs:
-        low, high = pair.interval
-        margin, interval = f"{pair.points_per_deal:+.1f}", f"{low:+.1f} to {high:+.1f}"
-        table.add_row(Text(pair.a), Text(pair.b), margin, interval, f"{pair.win_rate:.1%}")
-    Console().print(table)
+    options = rule_options(rule, rules, variant)
+    players = [load(agent, network=network) for agent in agents]
+    baseline = None if against is None else load(against, network=network)
+    if endings:
+        solver_of(variant)
+    if report:
+        report.mkdir(parents=True, exist_ok=True)  # Any fault in it should show before the long part.
+
+    def publish(result: arena.Result, lost: dict[str, tuple[float, tuple[float, float]]]) -> None:
+        if as_json:
+            extra = [{"agent": name, "points_per_deal": mean, "interval": ends} for name, (mean, ends) in lost.items()]
+            print(json.dumps(result.as_json() | ({"given_away": extra} if lost else {}), indent=2))
+        elif result.pairs:
+            print_result(result, lost)
+        if report:
+            typer.echo(f"The report is {arena.write_report(result, report)}", err=True)
+
+    try:
+        result = arena.benchmark(variant, players, deals, seed, against=baseline, **options)
+    except AgentFault as fault:
+        publish(fault.result, {})
+        path = unused((report or Path()) / "meldzoo-fault.json")
+        write_record(path, fault.record or {})
+        raise ValueError(f"{fault}. That game is saved in {path}") from None
+    publish(result, {each.name: arena.given_away(variant, each, deals, seed, **options) for each in players if endings})

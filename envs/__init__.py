@@ -8,6 +8,17 @@ from meldzoo.envs.game import Game, new_game
 from meldzoo.envs.records import replay
 from meldzoo.envs.variants import VARIANTS, segments
 
-__all__ = ["VARIANTS", "Batch", "Game", "IllegalMove", "make", "make_batch", "new_game", "pinochle", "replay", "segments"]
+__all__ = [
+    "VARIANTS",
+    "Batch",
+    "Game",
+    "IllegalMove",
+    "make",
+    "make_batch",
+    "new_game",
+    "pinochle",
+    "replay",
+    "segments",
+]
 
 aec.register()

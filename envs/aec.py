@@ -15,11 +15,13 @@ from numpy.typing import NDArray
 from meldzoo.envs.batch import hidden_of
 from meldzoo.envs.checks import IllegalMove, unknown
 from meldzoo.envs.game import Game
+from meldzoo.envs.picture import picture_of
 from meldzoo.envs.rewards import POINTS_PER_REWARD, pay
 from meldzoo.envs.seeds import checked_seed
 from meldzoo.envs.variants import VARIANTS, find_variant
 
-RENDER_MODES = ("ansi", "human")
+RENDER_MODES = ("ansi", "human", "rgb_array")
+FRAMES_A_SECOND = 2
 ON_ILLEGAL = ("raise", "forfeit")
 
 
@@ -39,10 +41,16 @@ class Environment(pettingzoo.AECEnv):  # type: ignore[misc]
         self._warned = False
         self._seeds = np.random.default_rng()
         self._game: Game | None = None
+        self._watcher: int | None = None  # A seat to render for, instead of the selected one.
         self._seats = {f"player_{seat}": seat for seat in range(found.seats)}
 
         self.render_mode = render_mode
-        self.metadata = {"name": found.id, "render_modes": list(RENDER_MODES), "is_parallelizable": False}
+        self.metadata = {
+            "name": found.id,
+            "render_modes": list(RENDER_MODES),
+            "render_fps": FRAMES_A_SECOND,
+            "is_parallelizable": False,
+        }
         self.possible_agents = list(self._seats)
         self.agents: list[str] = []
         self.action_spaces = {agent: spaces.Discrete(found.engine.ACTIONS) for agent in self._seats}
@@ -120,14 +128,20 @@ class Environment(pettingzoo.AECEnv):  # type: ignore[misc]
     def state(self) -> NDArray[np.float32]:
         """Everything, for a central critic: the observation of the seat to move, then the hands and the stock."""
         game = self.game
-        return np.concatenate([game.observe(game.to_move or 0)["observation"], hidden_of(self._variant, game._states)[0]])
+        return np.concatenate(
+            [game.observe(game.to_move or 0)["observation"], hidden_of(self._variant, game._states)[0]]
+        )
 
-    def render(self) -> str | None:
-        """The table as the selected agent sees it: returned for `ansi`, printed for `human`."""
+    def render(self) -> str | NDArray[np.uint8] | None:
+        """The table as the selected agent sees it: text for `ansi`, printed for `human`, a picture for `rgb_array`."""
         if self.render_mode is None:
             warnings.warn("render() does nothing without a render_mode", stacklevel=2)
             return None
-        text = self.game.view(self._seats[self.agent_selection])
+        game = self.game
+        seat = self._seats[self.agent_selection] if self._watcher is None else self._watcher
+        if self.render_mode == "rgb_array":
+            return np.array(picture_of(game.table(seat)))
+        text = game.view(seat)
         if self.render_mode == "ansi":
             return text
         print(text, end="\n\n")

@@ -34,7 +34,9 @@ class Batch:
         self._variant = variant
         self._options = options
         self._states = states
-        self._ids = np.arange(n) if ids is None else ids  # Each game's row in the batch that it was first selected from.
+        self._ids = (
+            np.arange(n) if ids is None else ids
+        )  # Each game's row in the batch that it was first selected from.
         self._finished = np.zeros(n, states.dtype)  # Where a game was done, its last state.
         self._no_decks = variant.engine.PACK.read_decks([])
         self._legal = np.empty(n * actions, np.int16)  # Game i's legal actions are _legal[_bounds[i] : _bounds[i + 1]].
@@ -147,6 +149,10 @@ class Batch:
     def _select(self, rows: Ints) -> Self:
         """A batch of copies of some of the games."""
         return type(self)(self._variant, self._options, self._states.take(rows), self._ids[rows])
+
+    def _only(self, rows: Ints) -> Self:
+        """Some of the games, in their order, to be looked at and not stepped."""
+        return self if len(rows) == len(self) else self._select(rows)
 
     def _game(self, row: int) -> Game:
         """A copy of one game, with its true cards."""

@@ -15,6 +15,9 @@ from meldzoo.envs.jit import compiled
 
 Plane = NDArray[np.float32]
 
+wide: Callable[[Any], int] = np.int64  # type: ignore[assignment]
+"""Compiled, `int` would leave a narrow integer narrow."""
+
 
 @compiled
 def has(bits: int, index: int) -> bool:
@@ -61,7 +64,9 @@ def marker(width: int) -> Callable[[Plane, int, float], None]:
         plane, bits, value = arguments
         floats = ir.VectorType(ir.FloatType(), width)
         zeros = ir.Constant(floats, None)
-        address = builder.bitcast(context.make_array(signature.args[0])(context, builder, plane).data, floats.as_pointer())
+        address = builder.bitcast(
+            context.make_array(signature.args[0])(context, builder, plane).data, floats.as_pointer()
+        )
         chosen = builder.bitcast(builder.trunc(bits, ir.IntType(width)), ir.VectorType(ir.IntType(1), width))
         first = builder.insert_element(zeros, value, ir.IntType(32)(0))
         values = builder.shuffle_vector(first, zeros, ir.Constant(ir.VectorType(ir.IntType(32), width), None))

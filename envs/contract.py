@@ -5,6 +5,7 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from meldzoo.envs.canvas import Box, Canvas
 from meldzoo.envs.cards import Pack
 from meldzoo.envs.layout import Facts, Layout, Segments
 from meldzoo.envs.state import Ints, State, States
@@ -29,10 +30,18 @@ class Engine(Protocol):
     """Both made by `facts_type`, and filled by `appraise`. Bot files rely on them, so they are part of the version."""
     TALLIES: tuple[str, ...]
     """What `state.tallies` counts, to show how an agent plays."""
+    SCORE_ITEMS: tuple[str, ...]
+    """What `state.last_score` lists."""
+    RULES: str
+    """The game in a few paragraphs, for a person at the table."""
+    CARD_VERB: str
+    """The move that a person means by naming just a card."""
 
     @property
     def Options(self) -> type[Any]:
         """The rule options, a subclass of `MatchOptions`."""
+
+    def __hash__(self) -> int: ...
 
     # The rules. All are compiled.
 
@@ -96,7 +105,19 @@ class Engine(Protocol):
     def hand(self, state: State, seat: int) -> list[str]: ...
 
     def table(self, state: State, seat: int) -> Table:
-        """What the seat may see beyond the common fields, as plain JSON data."""
+        """What the seat may see beyond the common fields, as plain JSON data.
+
+        Its `seats` list gives, for each, at least the number of its `cards` and those `known` to all.
+        """
 
     def view(self, table: Table) -> list[str]:
         """The lines of text that show that part of a table."""
+
+    def paint(self, table: Table, canvas: Canvas, box: Box) -> None:
+        """Draw that part of a table in the box."""
+
+    def tell(self, table: Table, move: str) -> str | None:
+        """What a move made at this table looks like to the others, such as "plays AS"; None if they notice nothing."""
+
+    def spell_out(self, table: Table, text: str) -> list[list[str]]:
+        """The rows of moves that a typed short cut could mean. For any other text, that is `[[text]]`."""

@@ -110,7 +110,9 @@ class Game:
         observation = np.zeros(variant.layout.size, np.float32)
         mask = np.zeros(variant.engine.ACTIONS, np.int8)
         room = np.empty(variant.engine.ACTIONS, np.int64)
-        variant.views.observe(self._states, self._checked_seat(seat), observation.view(variant.layout.record), mask, room)
+        variant.views.observe(
+            self._states, self._checked_seat(seat), observation.view(variant.layout.record), mask, room
+        )
         return {"observation": observation, "action_mask": mask}
 
     def copy(self) -> Self:
@@ -178,7 +180,9 @@ class Game:
         if not is_whole(action):
             raise IllegalMove(f"an action is a whole number, not the {type(action).__name__} {brief(action)}")
         if not 0 <= action < self._variant.engine.ACTIONS:
-            raise IllegalMove(f"action {action} is out of range: {self.variant} has 0 to {self._variant.engine.ACTIONS - 1}")
+            raise IllegalMove(
+                f"action {action} is out of range: {self.variant} has 0 to {self._variant.engine.ACTIONS - 1}"
+            )
         return int(action)
 
     def _check_refusal(self, action: int, refusal: int, name: str = "") -> None:

@@ -63,7 +63,9 @@ class Layout:
 
 def facts_type(*fields: str | tuple[str, int]) -> np.dtype[Any]:
     """A record of float32 numbers, each a name or a name and a length."""
-    return np.dtype((np.record, [(each, "f4") if isinstance(each, str) else (each[0], "f4", each[1]) for each in fields]))
+    return np.dtype(
+        (np.record, [(each, "f4") if isinstance(each, str) else (each[0], "f4", each[1]) for each in fields])
+    )
 
 
 def common_parts(seats: int, sides: int) -> list[Part]:

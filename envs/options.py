@@ -12,4 +12,4 @@ Target = Annotated[int, Field(ge=1, le=10**9)]
 class MatchOptions(Settings):
     match: bool = False
     target: Target
-    max_deals: int = Field(100, ge=1, le=10**6)
+    max_deals: int = Field(default=100, ge=1, le=10**6)

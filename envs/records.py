@@ -1,11 +1,20 @@
-"""Reading back what `Game.record` wrote."""
+"""Reading back what `Game.record` wrote, and records as files."""
 
-from collections.abc import Mapping
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
+import numpy as np
+from pydantic import Field
+
 from meldzoo.envs.checks import IllegalMove, Settings, brief, is_whole, validated
+from meldzoo.envs.files import read_text, write_whole
 from meldzoo.envs.game import RECORD_FORMAT, Game, new_game
-from meldzoo.envs.variants import find_variant
+from meldzoo.envs.options import MatchOptions
+from meldzoo.envs.variants import Variant, find_variant
+
+MOST_MEGABYTES = 10
 
 
 class Record(Settings):
@@ -16,20 +25,68 @@ class Record(Settings):
     dealer: int
     decks: list[list[str]]
     moves: list[Any]
+    players: list[str | None] = Field(default=[])  # From `meldzoo play`: each seat's agent, or None for the person.
 
 
-def replay(record: Mapping[str, Any]) -> Game:
-    """The game that a record describes, after its last move."""
+def checked_record(record: Mapping[str, Any]) -> Record:
     if not isinstance(record, Mapping):
         raise ValueError(f"a record is the mapping that Game.record gives, not {brief(record)}")
     if is_whole(version := record.get("format")) and version != RECORD_FORMAT:
         raise ValueError(f"this record has format {version}, and this meldzoo reads format {RECORD_FORMAT}")
-    read = validated(Record, record, "record field")
-    options = find_variant(read.variant).options(read.options).model_dump()
-    game = new_game(read.variant, seed=read.seed, decks=read.decks, dealer=read.dealer, **options)
-    for number, move in enumerate(read.moves, 1):
+    return validated(Record, record, "record field")
+
+
+def positions(record: Record) -> Iterator[Game]:
+    """One game, yielded before its first move and again after each."""
+    options = find_variant(record.variant).options(record.options).model_dump()
+    game = new_game(record.variant, seed=record.seed, decks=record.decks, dealer=record.dealer, **options)
+    yield game
+    for number, move in enumerate(record.moves, 1):
         try:
             game.play(move)
         except IllegalMove as fault:
             raise IllegalMove(f"move {number} of the record is refused: {fault}") from None
+        yield game
+
+
+def replay(record: Mapping[str, Any]) -> Game:
+    """The game that a record describes, after its last move."""
+    *_, game = positions(checked_record(record))
     return game
+
+
+def record_from_stream(
+    variant: Variant, options: MatchOptions, start: np.uint64, actions: Sequence[int]
+) -> dict[str, Any]:
+    """The record of a game that a batch dealt. No seed gives its stream, so the record lists its decks."""
+    dealt = Game(variant, options, variant.blank_states(options, np.array([start])))
+    variant.rules.begin(dealt._states, dealt._decks)
+    state = dealt._states[0]
+    dealer, decks = int(state.dealer), {0: state.deck.copy()}
+    for action in actions:
+        dealt._step(action)
+        decks[state.deals - 1] = state.deck.copy()
+    game = Game._begin(variant, options, 0, np.array(list(decks.values())), dealer)
+    game._actions = list(actions)
+    return game.record()
+
+
+def read_record(path: Path) -> Record:
+    """A record that is whole, and all of whose moves are legal."""
+    text = read_text(path, MOST_MEGABYTES)
+    try:
+        record = checked_record(json.loads(text))
+        *_, _last = positions(record)
+    except json.JSONDecodeError as fault:
+        moves = text[: fault.pos].partition('"moves"')[2].partition("[")
+        place = f"move {moves[2].count(',') + 1}" if moves[1] and "]" not in moves[2] else f"line {fault.lineno}"
+        raise ValueError(f"{path} is cut short, damaged or not JSON, at {place}") from None
+    except RecursionError:
+        raise ValueError(f"{path} nests too deep to be a record") from None
+    except ValueError as fault:
+        raise ValueError(f"{path}: {fault}") from None
+    return record
+
+
+def write_record(path: Path, record: Mapping[str, Any]) -> None:
+    write_whole(path, json.dumps(record, indent=1).encode() + b"\n")

@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from meldzoo.envs.bits import wide
 from meldzoo.envs.jit import compiled
 
 State: TypeAlias = Any  # A record of some game's `STATE`.
@@ -20,7 +21,7 @@ NO_CARD = -1
 ALLOWED = 0  # What `refusal` says of a legal move.
 
 
-def state_type(cards: int, tallies: int, fields: list[tuple[Any, ...]]) -> np.dtype[Any]:
+def state_type(cards: int, tallies: int, score_items: int, fields: list[tuple[Any, ...]]) -> np.dtype[Any]:
     """The record of a game with a deck of `cards`: the common fields, then its own."""
     common: list[tuple[Any, ...]] = [
         ("seats", "i8"),
@@ -36,6 +37,7 @@ def state_type(cards: int, tallies: int, fields: list[tuple[Any, ...]]) -> np.dt
         ("winner", "i8"),
         ("scores", "i8", MOST_SEATS),  # By side.
         ("tallies", "i4", (MOST_SEATS, tallies)),  # By side, over the whole game: see `Engine.TALLIES`.
+        ("last_score", "i4", (MOST_SEATS, score_items)),  # By side, in the last deal that ended.
         ("drawn", "i8"),  # The stock is `deck[drawn:]`.
         ("deck", "i1", cards),
     ]
@@ -81,7 +83,7 @@ def stock_size(state: State) -> int:
 def next_card(state: State) -> int:
     """Take the top card of the deck."""
     state.drawn += 1
-    return np.int64(state.deck[state.drawn - 1])
+    return wide(state.deck[state.drawn - 1])
 
 
 @compiled
@@ -92,7 +94,7 @@ def random_below(state: State, bound: int) -> int:
     mixed = (mixed ^ (mixed >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     mixed = (mixed ^ (mixed >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
     mixed ^= mixed >> np.uint64(31)
-    return np.int64(((mixed >> np.uint64(32)) * np.uint64(bound)) >> np.uint64(32))
+    return wide(((mixed >> np.uint64(32)) * np.uint64(bound)) >> np.uint64(32))
 
 
 @compiled

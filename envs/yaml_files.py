@@ -1,15 +1,16 @@
 """YAML as people write and save it, for configs and rule options."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 import yaml
 
 from meldzoo.envs.checks import brief
+from meldzoo.envs.files import read_text
 
-MOST_BYTES = 1_000_000
+MOST_MEGABYTES = 1
 MOST_VALUES = 5_000
 MOST_DEPTH = 12
 TAG = "tag:yaml.org,2002:"
@@ -74,30 +75,12 @@ def _parse(text: str, source: str) -> Any:
         raise ValueError(f"{source} is refused: {str(fault).splitlines()[0]}") from None
 
 
-def _decode(content: bytes) -> str:
-    if content.startswith((b"\xff\xfe", b"\xfe\xff")):
-        return content.decode("utf-16")
-    if b"\0" in content[:2]:  # UTF-16 without its mark.
-        return content.decode("utf-16-be" if content[0] == 0 else "utf-16-le")
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return content.decode("cp1252")
-
-
 def read_mapping(path: Path) -> dict[str, Any]:
     """The settings in a YAML file."""
-    try:
-        with path.open("rb") as file:
-            content = file.read(MOST_BYTES + 1)
-        if len(content) > MOST_BYTES:
-            raise ValueError(f"{path} is refused: it is larger than 1 MB")
-        text = _decode(content)
-    except OSError as fault:
-        raise ValueError(f"cannot read {path}: {fault.strerror}") from None
-    except UnicodeDecodeError:
-        raise ValueError(f"{path} is not text in UTF-8 or UTF-16") from None
-    mapping = _parse(text.replace("\xa0", " "), str(path))  # Web pages give no-break spaces to those who copy from them.
+    text = read_text(path, MOST_MEGABYTES)
+    mapping = _parse(
+        text.replace("\xa0", " "), str(path)
+    )  # Web pages give no-break spaces to those who copy from them.
     if mapping is not None and not isinstance(mapping, dict):
         raise ValueError(f"{path} should hold lines like 'name: value', not {brief(mapping)}")
     return mapping or {}
@@ -134,3 +117,12 @@ def nested(dotted: dict[str, Any], whole_keys_under: str = "") -> dict[str, Any]
             value = {key: value}
         result = laid_over(result, value)
     return result
+
+
+def flattened(settings: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """Each setting that has a value, by its dotted name. A list becomes text."""
+    for name, value in settings.items():
+        if isinstance(value, Mapping):
+            yield from flattened(value, f"{prefix}{name}.")
+        elif value is not None:
+            yield prefix + name, ", ".join(map(str, value)) if isinstance(value, list) else value

@@ -7,7 +7,7 @@ that it resumes from, and its curves cannot double back in any reader.
 import io
 import textwrap
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,7 @@ from tensorboard.compat.proto.summary_pb2 import Summary
 from tensorboard.summary.writer.record_writer import RecordWriter
 from torch.utils.tensorboard import summary as summaries
 
+from meldzoo.envs.yaml_files import flattened
 from meldzoo.train.config import Config
 
 
@@ -29,7 +30,7 @@ class Board:
     def describe(self, config: Config) -> None:
         """Fill the HParams tab, and lay out a chart with the interval for each opponent."""
         opponents = config.evaluation.against
-        settings = dict(_flattened(config.model_dump(exclude={"dmc" if config.algorithm == "ppo" else "ppo"})))
+        settings = dict(flattened(config.model_dump(exclude={"dmc" if config.algorithm == "ppo" else "ppo"})))
         for summary in summaries.hparams(settings, {f"points_per_deal/{name}": 0 for name in opponents})[:2]:
             self._hold(summary, 0)
         charts = {
@@ -54,11 +55,3 @@ class Board:
 
     def _hold(self, summary: Any, step: int) -> None:
         self._held.append(Event(wall_time=time.time(), step=step, summary=summary))
-
-
-def _flattened(settings: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    for name, value in settings.items():
-        if isinstance(value, Mapping):
-            yield from _flattened(value, f"{prefix}{name}.")
-        elif value is not None:
-            yield prefix + name, ", ".join(value) if isinstance(value, list) else value

@@ -15,63 +15,77 @@ from meldzoo.envs.variants import find_variant
 from meldzoo.envs.yaml_files import laid_over, nested, read_mapping
 
 FORMAT = 1
+CONFIG = "config.yaml"  # In a run's folder.
 
 # `2e6` steps are a whole number too.
-Count = Annotated[int, BeforeValidator(lambda value: int(value) if isinstance(value, float) and value.is_integer() else value)]
+Count = Annotated[
+    int, BeforeValidator(lambda value: int(value) if isinstance(value, float) and value.is_integer() else value)
+]
 
 
 class Descent(Settings):
     """What both algorithms need for gradient descent."""
 
-    learning_rate: float = Field(2e-3, gt=0, description="Adam's rate at the start.")
-    anneal: bool = Field(True, description="Lower the rate in a straight line, to 0 at the end of the run.")
-    epochs: int = Field(1, ge=1, le=100, description="Passes over each update's decisions.")
-    minibatches: int = Field(16, ge=1, le=1024, description="Gradient steps in a pass.")
-    max_grad_norm: float = Field(0.5, gt=0, description="Longer gradients are cut to this length.")
+    learning_rate: float = Field(default=2e-3, gt=0, description="Adam's rate at the start.")
+    anneal: bool = Field(default=True, description="Lower the rate in a straight line, to 0 at the end of the run.")
+    epochs: int = Field(default=1, ge=1, le=100, description="Passes over each update's decisions.")
+    minibatches: int = Field(default=16, ge=1, le=1024, description="Gradient steps in a pass.")
+    max_grad_norm: float = Field(default=0.5, gt=0, description="Longer gradients are cut to this length.")
 
 
 class PPOSettings(Descent):
-    clip: float = Field(0.2, gt=0, lt=1, description="How far an action's probability ratio may move.")
-    entropy: float = Field(0.02, ge=0, description="The weight of the entropy bonus.")
-    value_weight: float = Field(0.5, ge=0, description="The weight of the value loss.")
-    gae_lambda: float = Field(0.8, ge=0, le=1, description="0 trusts the next value, and 1 the final result.")
-    gamma: float = Field(1.0, gt=0, le=1, description="The discount from one of a seat's decisions to its next.")
+    clip: float = Field(default=0.2, gt=0, lt=1, description="How far an action's probability ratio may move.")
+    entropy: float = Field(default=0.02, ge=0, description="The weight of the entropy bonus.")
+    value_weight: float = Field(default=0.5, ge=0, description="The weight of the value loss.")
+    gae_lambda: float = Field(default=0.8, ge=0, le=1, description="0 trusts the next value, and 1 the final result.")
+    gamma: float = Field(
+        default=1.0, gt=0, le=1, description="The discount from one of a seat's decisions to its next."
+    )
 
 
 class DMCSettings(Descent):
-    epsilon: float = Field(0.05, ge=0, le=1, description="The share of decisions made at random.")
+    epsilon: float = Field(default=0.05, ge=0, le=1, description="The share of decisions made at random.")
 
 
 class Pool(Settings):
-    size: int = Field(8, ge=1, le=100, description="Past selves kept for the `pool` opponent.")
-    every: Count = Field(1_000_000, ge=1, description="Steps between additions. The oldest makes way.")
+    size: int = Field(default=8, ge=1, le=100, description="Past selves kept for the `pool` opponent.")
+    every: Count = Field(default=1_000_000, ge=1, description="Steps between additions. The oldest makes way.")
 
 
 class Evaluation(Settings):
-    against: list[str] = Field(["random", "heuristic"], description="The agents that the learning curves are against.")
-    every: Count = Field(1_000_000, ge=1, description="Steps between points on the curves.")
-    deals: int = Field(500, ge=2, le=10**6, description="Decks for each point, the same ones in every run.")
+    against: list[str] = Field(
+        default=["random", "heuristic"], description="The agents that the learning curves are against."
+    )
+    every: Count = Field(default=1_000_000, ge=1, description="Steps between points on the curves.")
+    deals: int = Field(default=500, ge=2, le=10**6, description="Decks for each point, the same ones in every run.")
 
 
 class Config(Settings):
-    format: int = Field(FORMAT, ge=1, description="The version of this list of settings.")
+    format: int = Field(default=FORMAT, ge=1, description="The version of this list of settings.")
     variant: str = Field(description="The game, whose preset gives whatever a file leaves out.")
-    rules: dict[str, Any] = Field({}, description="Rule options.")
-    seed: int = Field(0, ge=0, le=HIGHEST_SEED, description="Fixes the first weights, the deals and the exploration.")
-    steps: Count | None = Field(None, ge=1, description="Stop with the update that reaches this many steps.")
-    minutes: float | None = Field(None, gt=0, description="Stop after this much training time.")
-    algorithm: Literal["ppo", "dmc"] = Field("ppo", description="Masked PPO, or Deep Monte Carlo.")
-    deals: int = Field(512, ge=1, le=65536, description="Deals played for each update, by each rank.")
-    start_from: str | None = Field(None, description="A bot file or run folder that gives the first weights.")
+    rules: dict[str, Any] = Field(default={}, description="Rule options.")
+    seed: int = Field(
+        default=0, ge=0, le=HIGHEST_SEED, description="Fixes the first weights, the deals and the exploration."
+    )
+    steps: Count | None = Field(default=None, ge=1, description="Stop with the update that reaches this many steps.")
+    minutes: float | None = Field(default=None, gt=0, description="Stop after this much training time.")
+    algorithm: Literal["ppo", "dmc"] = Field(default="ppo", description="Masked PPO, or Deep Monte Carlo.")
+    deals: int = Field(default=512, ge=1, le=65536, description="Deals played for each update, by each rank.")
+    start_from: str | None = Field(default=None, description="A bot file or run folder that gives the first weights.")
     opponents: dict[str, Annotated[float, Field(ge=0)]] = Field(
-        {"self": 1.0}, description="A weight for `self`, for `pool`, and for any agent that `agents.load` takes."
+        default={"self": 1.0},
+        description="A weight for `self`, for `pool`, and for any agent that `agents.load` takes.",
     )
-    device: Literal["auto", "cpu", "cuda", "mps"] = Field("auto", description="`auto` is CUDA if present, else the CPU.")
-    threads: int | None = Field(None, ge=1, le=1024, description="PyTorch's threads. By default its own choice, up to 4.")
+    device: Literal["auto", "cpu", "cuda", "mps"] = Field(
+        default="auto", description="`auto` is CUDA if present, else the CPU."
+    )
+    threads: int | None = Field(
+        default=None, ge=1, le=1024, description="PyTorch's threads. By default its own choice, up to 4."
+    )
     precision: Literal["auto", "float32", "bfloat16"] = Field(
-        "auto", description="`auto` is bfloat16 where the hardware has instructions for it."
+        default="auto", description="`auto` is bfloat16 where the hardware has instructions for it."
     )
-    checkpoint_seconds: float = Field(10, ge=0, description="Time between checkpoints.")
+    checkpoint_seconds: float = Field(default=10, ge=0, description="Time between checkpoints.")
     network: Shape = Shape()
     ppo: PPOSettings = PPOSettings()
     dmc: DMCSettings = DMCSettings()
@@ -96,7 +110,7 @@ def resolve(source: str | os.PathLike[str], settings: dict[str, Any]) -> Config:
         given = read_mapping(Path(source))
     else:
         raise ValueError(f"{unknown('preset', os.fspath(source), VARIANTS)} (or give a YAML file)")
-    if is_whole(version := given.get("format")) and version > FORMAT:
+    if is_whole(version := given.get("format", FORMAT)) and version > FORMAT:
         raise ValueError(f"{source} has format {version}, and this meldzoo reads up to {FORMAT}: upgrade meldzoo")
     changes = nested(settings, whole_keys_under="opponents")
     variant = changes.get("variant", given.get("variant"))

@@ -18,7 +18,8 @@ class Evaluator:
 
     def figures(self) -> dict[str, float]:
         """By TensorBoard tag. How the bot plays is counted against the last opponent."""
-        trainer, figures = self._trainer, {}
+        trainer = self._trainer
+        figures: dict[str, float] = {}
         for opponent in self._opponents:
             opponent._reseed(0)
             result = duel(trainer.variant, trainer.options, trainer.bot(), opponent, self._starts)
@@ -26,7 +27,7 @@ class Evaluator:
             name = opponent.name
             figures |= {f"points_per_deal/{name}": mean, f"win_rate/{name}": float(result.wins.mean())}
             figures |= {f"interval/{name}/low": low, f"interval/{name}/high": high}
-            tallies = zip(trainer.variant.engine.TALLIES, result.tallies.mean(axis=0).tolist(), strict=True)
+            tallies = zip(trainer.variant.engine.TALLIES, result.tallies[0].tolist(), strict=True)
             figures |= {f"play/{tally}": count for tally, count in tallies}
         return figures
 

@@ -95,10 +95,12 @@ class Learner(Agent):
         actions = batch._legal[batch._bounds[:-1]].astype(np.int64)
         rows = np.flatnonzero(batch._legal_counts > 1)
         if len(rows):
-            deciding = batch if len(rows) == len(batch) else batch._select(rows)
+            deciding = batch._only(rows)
             choices, (positions, offers) = Choices.of(deciding), self._network.encode(deciding)
             *kept, offered = (self._tapes[index].append(each) for index, each in enumerate([*positions, offers]))
-            scores, values = (each.cpu().numpy() for each in self._network.eval()(Inputs(tuple(kept), offered, choices)))
+            scores, values = (
+                each.cpu().numpy() for each in self._network.eval()(Inputs(tuple(kept), offered, choices))
+            )
             chosen = self._explore(scores, choices, self._random)
             actions[rows] = choices.actions[choices.starts + chosen]
             players = deciding._ids * MOST_SEATS + deciding.seats
@@ -131,7 +133,7 @@ class Learner(Agent):
 
 
 def leads(batch: Batch) -> Floats:
-    """[n]: the reward that the seat to move has as good as earned. In a match that is nothing, since only a win pays."""
+    """[n]: the reward that the seat to move has as good as earned. In a match, only a win pays, so it is 0."""
     if batch._options.match:
         return np.zeros(len(batch), np.float32)
     sides = batch._variant.sides

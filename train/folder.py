@@ -9,11 +9,11 @@ import yaml
 from filelock import FileLock, Timeout
 
 from meldzoo.agents.loading import BOT_FILE
-from meldzoo.agents.storage import read_tensors, write_tensors, write_whole
-from meldzoo.train.config import Config
+from meldzoo.agents.storage import read_tensors, write_tensors
+from meldzoo.envs.files import write_whole
+from meldzoo.train.config import CONFIG, Config
 from meldzoo.train.trainer import Counters, Trainer
 
-CONFIG = "config.yaml"
 CHECKPOINT = "checkpoint.safetensors"
 LOCK = ".lock"
 

@@ -12,7 +12,7 @@ from meldzoo.train.trainer import Trainer
 class Bar:
     def __init__(self, progress: Progress, trainer: Trainer) -> None:
         self._progress, self._trainer = progress, trainer
-        self._task = progress.add_task("", total=1, completed=trainer.progress, status="")
+        self._task = progress.add_task("", total=1, status="")
         self._standing = ""
 
     def show(self, evaluation: Mapping[str, float]) -> None:

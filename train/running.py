@@ -16,9 +16,10 @@ from meldzoo.agents.loading import bot_path
 from meldzoo.envs.checks import brief
 from meldzoo.train import folder as files
 from meldzoo.train.board import Board
-from meldzoo.train.config import Config, resolve
+from meldzoo.train.config import CONFIG, Config, resolve
 from meldzoo.train.evaluation import Evaluator
 from meldzoo.train.hardware import threads
+from meldzoo.train.metrics import Metrics
 from meldzoo.train.progress import progress_bar
 from meldzoo.train.ranks import Ranks, joined
 from meldzoo.train.stopping import Stopped, deferred_signals
@@ -50,9 +51,9 @@ def resume(folder: PathLike, *, minutes: float | None = None, steps: int | None 
     with joined() as ranks:
         config = ""
         if ranks.writes:
-            if not (Path(folder) / files.CONFIG).is_file():
-                raise ValueError(f"{folder} holds no run to resume: it has no {files.CONFIG}")
-            config = resolve(Path(folder) / files.CONFIG, _changes({}, minutes=minutes, steps=steps)).model_dump_json()
+            if not (Path(folder) / CONFIG).is_file():
+                raise ValueError(f"{folder} holds no run to resume: it has no {CONFIG}")
+            config = resolve(Path(folder) / CONFIG, _changes({}, minutes=minutes, steps=steps)).model_dump_json()
         return _train(Config.model_validate_json(ranks.share(config.encode())), Path(folder), ranks, new=False)
 
 
@@ -102,7 +103,7 @@ def _train(config: Config, folder: Path | None, ranks: Ranks, *, new: bool) -> P
 
 
 def _first_bot(name: str, trainer: Trainer) -> Bot:
-    bot = load_bot(name, bot_path(name), own_class=trainer.config.network.own_class)
+    bot = load_bot(name, bot_path(name, trainer.variant.name), own_class=trainer.config.network.own_class)
     bot._check(trainer.variant, trainer.options)
     if (shape := bot._description.network) != trainer.config.network:
         wanted = " ".join(f"network.{key}={value}" for key, value in shape.model_dump().items())
@@ -113,22 +114,25 @@ def _first_bot(name: str, trainer: Trainer) -> Bot:
 def _loop(trainer: Trainer, evaluator: Evaluator, folder: Path, caught: list[int]) -> None:
     """Train until the run is done or a signal is `caught`, and leave it saved."""
     config, ranks = trainer.config, trainer.ranks
-    board = Board(folder)
+    new = not (folder / files.CHECKPOINT).exists()
+    board, metrics = Board(folder), Metrics(folder, None if new or not ranks.writes else trainer.counters.steps)
 
-    def evaluate() -> dict[str, float]:
-        figures = evaluator.figures()
-        board.scalars(figures | {"charts/minutes": trainer.counters.seconds / 60}, trainer.counters.steps)
-        board.text("sample_deal", evaluator.sample_deal(), trainer.counters.steps)
+    def evaluate(learning: dict[str, float]) -> dict[str, float]:
+        figures, steps, minutes = evaluator.figures(), trainer.counters.steps, trainer.counters.seconds / 60
+        board.scalars(figures | {"charts/minutes": minutes}, steps)
+        board.text("sample_deal", evaluator.sample_deal(), steps)
+        metrics.add(steps, minutes, figures | learning)
         return figures
 
     def save() -> float:
+        metrics.flush()
         files.save(folder, trainer)
         board.flush()
         return time.monotonic()
 
     if ranks.writes:
         board.describe(config)
-        first = evaluate() if not (folder / files.CHECKPOINT).exists() else {}
+        first = evaluate({}) if new else {}
         saved = save()
     if trainer.progress < 1:
         trainer.warm_up()
@@ -140,7 +144,7 @@ def _loop(trainer: Trainer, evaluator: Evaluator, folder: Path, caught: list[int
             if ranks.writes:
                 board.scalars(figures, trainer.counters.steps)
                 due = trainer.counters.steps // config.evaluation.every > evaluations or trainer.progress == 1
-                bar.show(evaluate() if due else {})
+                bar.show(evaluate(figures) if due else {})
                 if time.monotonic() - saved >= config.checkpoint_seconds:
                     saved = save()
     if ranks.writes:

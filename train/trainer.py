@@ -15,7 +15,7 @@ from torch import Tensor
 from meldzoo.agents import Agent, load
 from meldzoo.agents.bot import Bot, Description, new_network
 from meldzoo.agents.network import Network
-from meldzoo.arena.table import play_out
+from meldzoo.agents.table import play_out
 from meldzoo.envs import Batch
 from meldzoo.envs.checks import Settings
 from meldzoo.envs.seeds import Purpose, streams
@@ -37,9 +37,9 @@ class Counters(Settings):
     kind: Literal["checkpoint"] = "checkpoint"
     format: int = 1
     variant: str
-    updates: int = Field(0, ge=0)
-    steps: int = Field(0, ge=0)
-    seconds: float = Field(0, ge=0)
+    updates: int = Field(default=0, ge=0)
+    steps: int = Field(default=0, ge=0)
+    seconds: float = Field(default=0, ge=0)
 
 
 class Trainer:
@@ -78,14 +78,18 @@ class Trainer:
             rules=self.options.model_dump(),
             observation_version=self.variant.engine.VERSION,
             network=self.config.network,
-            training={"steps": self.counters.steps, "seconds": self.counters.seconds, "config": self.config.model_dump()},
+            training={
+                "steps": self.counters.steps,
+                "seconds": self.counters.seconds,
+                "config": self.config.model_dump(),
+            },
         )
         return Bot("bot", network or self.network, description)
 
     def warm_up(self) -> None:
         """Play a game that is then forgotten, so that no compiling is counted as training time."""
         batch = Batch._begin(self.variant, self.variant.options({}), streams(Purpose.TRAINING, 0, 1))
-        played = play_out(batch, [self.learner], np.zeros((1, self.variant.sides), np.int64))
+        played = play_out(batch, [self.learner])
         self.learner.experience(played.rewards).advantages(gamma=1, gae_lambda=1)
 
     def update(self) -> dict[str, float]:
@@ -104,7 +108,11 @@ class Trainer:
 
         steps, seconds = self.ranks.total(played.steps, (time.perf_counter() - began) / self.ranks.count)
         self.counters = before.model_copy(
-            update={"updates": before.updates + 1, "steps": before.steps + int(steps), "seconds": before.seconds + seconds}
+            update={
+                "updates": before.updates + 1,
+                "steps": before.steps + int(steps),
+                "seconds": before.seconds + seconds,
+            }
         )
         if self.pool and self.counters.steps // config.pool.every > before.steps // config.pool.every:
             self._remember()
@@ -112,7 +120,7 @@ class Trainer:
         return figures | {"charts/learning_rate": rate, "charts/steps_per_second": steps / seconds}
 
     def _seating(self, games: int, random: np.random.Generator) -> tuple[list[Agent], Any]:
-        """The players, and who has each side of each game: the learner one, and an opponent drawn by weight the rest."""
+        """The players, and who has each side of each game: the learner one, and a drawn opponent the rest."""
         players: list[Agent] = [self.learner]
         indices = []
         for name in self.weights:

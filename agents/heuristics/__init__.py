@@ -12,9 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from meldzoo.agents.agent import Actions, Agent, Scores
-from meldzoo.agents.heuristics import pinella, pinochle
 from meldzoo.agents.choices import Choices
+from meldzoo.agents.heuristics import pinella, pinochle
 from meldzoo.envs import Batch
+from meldzoo.envs.bits import wide
 from meldzoo.envs.jit import entry
 from meldzoo.envs.layout import Facts, facts_type
 from meldzoo.envs.state import Ints, States
@@ -58,6 +59,6 @@ def _rater(game: str) -> Callable[..., None]:
     ) -> None:
         for row, state in enumerate(states):
             for index in range(bounds[row], bounds[row + 1]):
-                out[index] = script.rate(state, np.int64(legal[index]), situations[row], effects[index], weights[row])
+                out[index] = script.rate(state, wide(legal[index]), situations[row], effects[index], weights[row])
 
     return rate_all

@@ -57,7 +57,10 @@ def _runs() -> Iterator[Action]:
 def _sets() -> Iterator[Action]:
     for rank, suit in product(range(RANKS), range(4)):
         tris = Action(MELD, suit * RANKS + rank, kind=SET, line=rank)
-        forms = [(4, NO_CARD, suit), *((4 + step, wild, (suit + step) % 4) for step in (1, 2, 3) for wild in (JOKER, PINELLA))]
+        forms = [
+            (4, NO_CARD, suit),
+            *((4 + step, wild, (suit + step) % 4) for step in (1, 2, 3) for wild in (JOKER, PINELLA)),
+        ]
         for shape, wild, lacking in forms:
             places, place = EVERY_SUIT ^ 1 << lacking, 0 if wild == NO_CARD else 1 << suit
             needs = sum(1 << other * RANKS + rank for other in members(places & ~place)) | (place and 1 << wild)

@@ -11,7 +11,17 @@ from meldzoo.envs.bits import has, members
 from meldzoo.envs.jit import compiled
 from meldzoo.envs.layout import Facts, facts_type
 from meldzoo.envs.pinella.actions import CARD, DISCARD, MELD, SWAP, VERB, VERBS, WILD
-from meldzoo.envs.pinella.cards import EVERY_NATURAL, JOKER, KINDS, NATURALS, PINELLA, POINTS, at_least, completing, pairing
+from meldzoo.envs.pinella.cards import (
+    EVERY_NATURAL,
+    JOKER,
+    KINDS,
+    NATURALS,
+    PINELLA,
+    POINTS,
+    at_least,
+    completing,
+    pairing,
+)
 from meldzoo.envs.pinella.outlook import Bag, Outlook, outlook, plus
 from meldzoo.envs.pinella.scoring import closing_bonus, penalty, points_in
 from meldzoo.envs.pinella.state import naturals_held, own_side, unseen

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from meldzoo.envs.bits import size
+from meldzoo.envs.bits import size, wide
 from meldzoo.envs.jit import compiled
 from meldzoo.envs.pinella.cards import ACE, JOKER, PINELLA, POINTS, RANKS, rank_of, suit_of
 
@@ -62,7 +62,9 @@ def cards_at(meld: Meld, places: int) -> int:
     """The naturals that belong in some places of a run or a set."""
     if meld.kind == RUN:
         return cards_on(places, meld.line)
-    return ((places & 1) | (places & 2) << RANKS - 1 | (places & 4) << 2 * RANKS - 2 | (places & 8) << 3 * RANKS - 3) << meld.line
+    return (
+        (places & 1) | (places & 2) << RANKS - 1 | (places & 4) << 2 * RANKS - 2 | (places & 8) << 3 * RANKS - 3
+    ) << meld.line
 
 
 @compiled
@@ -75,7 +77,7 @@ def places_for(meld: Meld, card: int) -> int:
 
 @compiled
 def wild_places(meld: Meld) -> int:
-    return np.int64(meld.jokers | meld.pinelle)
+    return wide(meld.jokers | meld.pinelle)
 
 
 @compiled
@@ -92,7 +94,7 @@ def beside(rungs: int) -> int:
 def open_places(meld: Meld) -> int:
     """Where a natural may be attached."""
     if meld.kind == RUN:
-        return beside(np.int64(meld.places))
+        return beside(wide(meld.places))
     return 0 if wild_places(meld) else EVERY_SUIT & ~meld.places
 
 
@@ -106,7 +108,7 @@ def open_to_wilds(meld: Meld, single_wild: bool) -> int:
 
 @compiled
 def run_points(rungs: int) -> int:
-    return np.int64(PLAIN_POINTS[rungs] + SESTA_POINTS[rungs])
+    return wide(PLAIN_POINTS[rungs] + SESTA_POINTS[rungs])
 
 
 @compiled
@@ -114,10 +116,10 @@ def natural_points(meld: Meld, places: int) -> int:
     """What naturals in those places of the meld would score."""
     if meld.kind == RUN:
         return run_points(places)
-    return np.int64(size(places) * POINTS[meld.line] * (2 if places == EVERY_SUIT else 1))
+    return wide(size(places) * POINTS[meld.line] * (2 if places == EVERY_SUIT else 1))
 
 
 @compiled
 def meld_points(meld: Meld) -> int:
-    wilds = size(np.int64(meld.jokers)) * POINTS[JOKER] + size(np.int64(meld.pinelle)) * POINTS[PINELLA]
-    return np.int64(natural_points(meld, natural_places(meld)) + wilds)
+    wilds = size(wide(meld.jokers)) * POINTS[JOKER] + size(wide(meld.pinelle)) * POINTS[PINELLA]
+    return wide(natural_points(meld, natural_places(meld)) + wilds)

@@ -163,5 +163,7 @@ def _read_swap(state: State, card: int, number: int) -> int:
         raise ValueError(f"no wild in meld {number + 1} stands for {PACK.names[card]}")
     wild = wild_at(meld, swapped_place(meld, own_side(state), card))
     if wild == NO_CARD:
-        raise ValueError("that is a pinella of another side, and a pinella is swapped only out of your own side's melds")
+        raise ValueError(
+            "that is a pinella of another side, and a pinella is swapped only out of your own side's melds"
+        )
     return int(aimed_at(state, number, int(SWAPS[WILD_CHOICES.index(wild), card])))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from meldzoo.envs.bits import Plane, lowest, size
+from meldzoo.envs.bits import Plane, lowest, size, wide
 from meldzoo.envs.jit import compiled
 from meldzoo.envs.layout import Layout, Part, Segments, common_parts, observe_common, reveal_common
 from meldzoo.envs.pinella.cards import KINDS, NATURALS, completing, mark, pairing
@@ -76,7 +76,7 @@ def observe_pile(state: State, out: Segments) -> None:
 def observe_melds(state: State, seat: int, out: Segments) -> None:
     for number in range(state.meld_count):
         meld, row = state.melds[number], out.melds[number]
-        place, places = meld.side - side_of(state, seat), np.int64(meld.places)
+        place, places = meld.side - side_of(state, seat), wide(meld.places)
         row[0] = (1 + place + state.sides * (place < 0)) * 0.25
         row[1], row[2] = meld.kind * 0.5, meld.line * (1 / 12)
         row[3], row[4] = lowest(places) * (1 / 12), size(places) * (1 / RUNGS)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from meldzoo.envs.bits import lowest, size
+from meldzoo.envs.bits import lowest, size, wide
 from meldzoo.envs.jit import compiled
 from meldzoo.envs.pinella.cards import NATURALS, completing, in_other_suits, pairing, points_of
 from meldzoo.envs.pinella.melds import (
@@ -94,7 +94,7 @@ def lay_on(meld: Meld, side: int, bag: Bag, live: Bag) -> tuple[Bag, int, float]
     if meld.kind == RUN:
         at_hand = rungs_of(bag.once, meld.line)
         swapped = at_hand & freeable(meld, side)
-        added = one_ace(swapped | (grown(np.int64(meld.places), at_hand) & ~meld.places if own else 0))
+        added = one_ace(swapped | (grown(wide(meld.places), at_hand) & ~meld.places if own else 0))
     else:
         place = freeable(meld, side) | open_places(meld) * own
         added = place if bag.once & cards_at(meld, place) else 0

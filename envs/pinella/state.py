@@ -6,10 +6,10 @@ from meldzoo.envs.pinella.melds import MELD, MOST_MELDS
 from meldzoo.envs.pinella.options import Options
 from meldzoo.envs.state import MOST_SEATS, State, side_of, state_type
 
-TALLIES = ("meld_points", "closings", "pile_takes", "cards_taken", "swaps", "sestas", "pokers")
+TALLIES: tuple[str, ...] = ("meld_points", "closings", "pile_takes", "cards_taken", "swaps", "sestas", "pokers")
 MELD_POINTS, CLOSINGS, PILE_TAKES, CARDS_TAKEN, SWAPS, SESTAS_LAID, POKERS_LAID = range(len(TALLIES))
 
-SCORE_ITEMS = ("melds", "closing", "hands")
+SCORE_ITEMS: tuple[str, ...] = ("melds", "closing", "hands")
 FOR_MELDS, FOR_CLOSING, FOR_HANDS = range(len(SCORE_ITEMS))
 
 HAND_SIZE = 13
@@ -19,6 +19,7 @@ MOST_DISCARDS = 200
 STATE = state_type(
     len(PACK.cards),
     len(TALLIES),
+    len(SCORE_ITEMS),
     [
         # Options.
         ("forced_opening", "?"),
@@ -57,7 +58,6 @@ STATE = state_type(
         ("wild_room", "i8", MOST_SEATS),  # Its melds that would take a wild, one bit each.
         ("under_joker", "i8", MOST_SEATS),  # The set of naturals that its jokers stand for,
         ("under_pinella", "i8", MOST_SEATS),  # and that its pinelle do.
-        ("last_score", "i2", (MOST_SEATS, len(SCORE_ITEMS))),  # In the last deal that ended.
     ],
 )
 

@@ -1,10 +1,21 @@
 """From an action to the card in the pile or the meld that it means, and back."""
 
-import numpy as np
-
-from meldzoo.envs.bits import lowest
+from meldzoo.envs.bits import lowest, wide
 from meldzoo.envs.jit import compiled
-from meldzoo.envs.pinella.actions import CARD, END, EXTEND, EXTENSIONS, HIGH, LINE, LOW, ORDINAL, PLACES, SWAP, VERB, WILD
+from meldzoo.envs.pinella.actions import (
+    CARD,
+    END,
+    EXTEND,
+    EXTENSIONS,
+    HIGH,
+    LINE,
+    LOW,
+    ORDINAL,
+    PLACES,
+    SWAP,
+    VERB,
+    WILD,
+)
 from meldzoo.envs.pinella.cards import JOKER, PINELLA
 from meldzoo.envs.pinella.melds import NO_MELD, RUN, SET, Meld, open_places, places_for
 from meldzoo.envs.pinella.state import own_side
@@ -26,7 +37,7 @@ def depth_of(state: State, action: int) -> int:
 @compiled
 def freeable(meld: Meld, side: int) -> int:
     """The places of a meld whose wilds a side may swap out."""
-    return np.int64(meld.jokers | (meld.pinelle if meld.side == side else 0))
+    return wide(meld.jokers | (meld.pinelle if meld.side == side else 0))
 
 
 @compiled
@@ -51,7 +62,7 @@ def end_at(meld: Meld, place: int) -> int:
 @compiled
 def extension(meld: Meld, place: int, wild_choice: int) -> int:
     """The first action that attaches a natural (choice 0), a joker (1) or a pinella (2) at an open place of a run."""
-    return np.int64(EXTENSIONS[wild_choice, end_at(meld, place), meld.line, lowest(place)])
+    return wide(EXTENSIONS[wild_choice, end_at(meld, place), meld.line, lowest(place)])
 
 
 @compiled

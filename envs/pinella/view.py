@@ -4,8 +4,7 @@ from meldzoo.envs.contract import Table
 from meldzoo.envs.pinella.cards import PACK, names_in
 from meldzoo.envs.pinella.melds import KIND_NAMES, NO_MELD, Meld, meld_points
 from meldzoo.envs.pinella.notation import names_in_meld, shape_of
-from meldzoo.envs.pinella.state import SCORE_ITEMS
-from meldzoo.envs.state import NO_CARD, NOBODY, State, stock_size
+from meldzoo.envs.state import NO_CARD, State, stock_size
 
 
 def hand(state: State, seat: int) -> list[str]:
@@ -13,8 +12,6 @@ def hand(state: State, seat: int) -> list[str]:
 
 
 def table(state: State, seat: int) -> Table:
-    scored = state.deals > 1 or state.to_move == NOBODY
-    last_score = [dict(zip(SCORE_ITEMS, items, strict=True)) for items in state.last_score[: state.sides].tolist()]
     return {
         "stock": int(stock_size(state)),
         "pile": PACK.write(state.pile[: state.pile_size]),
@@ -25,7 +22,6 @@ def table(state: State, seat: int) -> Table:
         "freed_from": None if state.freed_from == NO_MELD else int(state.freed_from) + 1,
         "discards": int(state.discards),
         "seats": [_seat(state, other) for other in range(state.seats)],
-        "last_score": last_score if scored else None,
     }
 
 
@@ -34,7 +30,12 @@ def _name(card: int) -> str | None:
 
 
 def _meld(meld: Meld) -> Table:
-    return {"side": meld.side, "kind": KIND_NAMES[meld.kind], "cards": names_in_meld(meld), "points": int(meld_points(meld))}
+    return {
+        "side": meld.side,
+        "kind": KIND_NAMES[meld.kind],
+        "cards": names_in_meld(meld),
+        "points": int(meld_points(meld)),
+    }
 
 
 def _seat(state: State, seat: int) -> Table:

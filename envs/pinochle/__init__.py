@@ -31,4 +31,6 @@ def playable(hand: Iterable[str], trick: Iterable[str], trump: str, must_beat: s
     """The cards of a hand that may be played to a trick under the duty to follow, each once."""
     options = validated(Options, {"must_beat": must_beat}, "option")
     bag, cards, suit = bag_of(PACK.read_all(hand)), PACK.read_all(trick), read_suit(trump)
-    return names_in(duty(bag, cards[0], cards[taking_index(cards, suit)], suit, options.duty)[0] if cards else once(bag))
+    return names_in(
+        duty(bag, cards[0], cards[taking_index(cards, suit)], suit, options.duty)[0] if cards else once(bag)
+    )

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from meldzoo.envs.bits import has, lowest, size
+from meldzoo.envs.bits import has, lowest, size, wide
 from meldzoo.envs.jit import compiled
 from meldzoo.envs.layout import Facts, facts_type
 from meldzoo.envs.pinochle.cards import (
@@ -146,7 +146,7 @@ def appraise(state: State, actions: Ints, situation: Facts, effects: Facts, spar
     for index, action in enumerate(actions):
         out = effects[index]
         if action < FIRST_MELD:
-            note_play(state, np.int64(action), hidden, outside, out)
+            note_play(state, wide(action), hidden, outside, out)
         elif action < DIX:
             out.declares[TYPES[action - FIRST_MELD]] = 1
             out.declared = state.meld_values[trump, action - FIRST_MELD] * HUNDREDTH

@@ -4,7 +4,7 @@ from meldzoo.envs.jit import compiled
 from meldzoo.envs.pinochle.cards import nine_of, plus, suit_of
 from meldzoo.envs.pinochle.melds import MELD_TYPES
 from meldzoo.envs.pinochle.showing import exchange_dix
-from meldzoo.envs.pinochle.state import MELD_POINTS, score
+from meldzoo.envs.pinochle.state import MELD_POINTS, TRICK_POINTS, end_deal, score
 from meldzoo.envs.state import NO_CARD, NOBODY, State, left_of, next_card, stock_size
 
 PACKET = 4  # Cards dealt at a time.
@@ -19,6 +19,7 @@ def clear_table(state: State) -> None:
         state.trick[seat] = state.last_trick[seat] = NO_CARD
         state.hand[seat] = state.played[seat] = state.known[seat] = state.lacks[seat] = 0
         state.shown[seat] = state.laid[seat] = state.tricks_won[seat] = state.pending[seat] = 0
+        state.deal_score[seat, MELD_POINTS] = state.deal_score[seat, TRICK_POINTS] = 0
     for meld_type in range(MELD_TYPES):
         state.spent[0, meld_type] = state.spent[1, meld_type] = 0
 
@@ -46,7 +47,7 @@ def deal(state: State) -> None:
     elif state.upcard == nine_of(state.trump):
         score(state, state.dealer, state.dix_value, MELD_POINTS)
         if state.winner != NOBODY:
-            state.to_move = NOBODY
+            end_deal(state)
 
 
 @compiled

@@ -9,9 +9,12 @@ from meldzoo.envs.pinochle.moves import ACTIONS, apply, legal_actions, refusal
 from meldzoo.envs.pinochle.notation import explain, read_move, write_move
 from meldzoo.envs.pinochle.observation import layout, observe, reveal
 from meldzoo.envs.pinochle.options import Options
-from meldzoo.envs.pinochle.state import STATE, TALLIES, configure, standing
+from meldzoo.envs.pinochle.picture import paint
+from meldzoo.envs.pinochle.state import SCORE_ITEMS, STATE, TALLIES, configure, standing
+from meldzoo.envs.pinochle.table_talk import RULES, spell_out, tell
 from meldzoo.envs.pinochle.view import hand, table, view
 
 NAME = "Pinochle"
 VERSION = 0
 CARDS = PACK.cards
+CARD_VERB = "play"

@@ -7,7 +7,7 @@ from meldzoo.envs.pinochle.deal import draw_after_trick
 from meldzoo.envs.pinochle.declaring import can_declare, can_dix, declarable, declare_dix, declare_meld, pick_up, usable
 from meldzoo.envs.pinochle.melds import MELDS, NEEDS, TYPES
 from meldzoo.envs.pinochle.showing import show_melds
-from meldzoo.envs.pinochle.state import MELD_POINTS, TRICK_POINTS, first_card_led, must_follow, score
+from meldzoo.envs.pinochle.state import MELD_POINTS, TRICK_POINTS, end_deal, first_card_led, must_follow, score
 from meldzoo.envs.pinochle.tricks import beating, duty
 from meldzoo.envs.state import ALLOWED, NO_CARD, NOBODY, Ints, State, left_of, side_of
 
@@ -147,4 +147,4 @@ def apply(state: State, action: int) -> None:
         if not state.declaring:
             draw_after_trick(state)
     if match_stops or not state.hand[state.leader]:
-        state.to_move = NOBODY
+        end_deal(state)

@@ -55,7 +55,9 @@ def explain(state: State, action: int, refusal: int) -> str:
         case moves.NEVER_DECLARING:
             return "play a card: with three or four players, melds and dixes count by themselves"
         case moves.MELD_NOT_HELD:
-            return f"that meld needs {' '.join(names_in(minus(NEEDS[state.trump, meld], state.hand[state.to_move])))} too"
+            return (
+                f"that meld needs {' '.join(names_in(minus(NEEDS[state.trump, meld], state.hand[state.to_move])))} too"
+            )
         case moves.ALREADY_SERVED:
             return (
                 f"one of its cards has served already: a card serves in one {TYPE_NAMES[TYPES[meld]]} only, "

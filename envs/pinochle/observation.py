@@ -91,7 +91,9 @@ def observe_prospects(state: State, seat: int, out: Segments) -> None:
         mark_prospect(out.prospects[MARRIAGE], NEEDS[0, meld], usable(state, seat, MARRIAGE), to_come)
     for meld in range(MARRIAGES, MELDS, 2):
         meld_type = TYPES[meld]
-        trump = state.trump if meld_type == RUN else 0  # No other meld's cards depend on it, so they compile to constants.
+        trump = (
+            state.trump if meld_type == RUN else 0
+        )  # No other meld's cards depend on it, so they compile to constants.
         ready = usable(state, seat, meld_type)
         mark_prospect(out.prospects[meld_type], NEEDS[trump, meld], ready, to_come)
         mark_prospect(out.double_prospects[0], NEEDS[trump, meld + 1], ready, to_come)

@@ -33,7 +33,7 @@ AMERICAN = CLASSIC | {"double_run": 1500, "eight_queens": 600, "double_pinochle"
 class Options(MatchOptions):
     must_beat: MustBeat = "never"
     meld_table: Literal["classic", "american"] = "classic"
-    meld_values: dict[str, Annotated[int, Field(ge=0, le=100_000)]] = {}
+    meld_values: dict[str, Annotated[int, Field(ge=0, le=100_000)]] = Field(default={})
     partners_pool: bool = False
     target: Target = 1000
 

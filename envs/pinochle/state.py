@@ -6,12 +6,14 @@ from meldzoo.envs.pinochle.melds import MELD_TYPES, MELDS, meld_values
 from meldzoo.envs.pinochle.options import Options
 from meldzoo.envs.state import MOST_SEATS, NO_CARD, NOBODY, State, side_of, state_type, stock_size
 
-TALLIES = ("meld_points", "trick_points")
+TALLIES: tuple[str, ...] = ("meld_points", "trick_points")
+SCORE_ITEMS: tuple[str, ...] = ("melds", "tricks")
 MELD_POINTS, TRICK_POINTS = range(len(TALLIES))
 
 STATE = state_type(
     len(PACK.cards),
     len(TALLIES),
+    len(SCORE_ITEMS),
     [
         # Options.
         ("must_beat", "i8"),
@@ -43,6 +45,7 @@ STATE = state_type(
         # laid copy of each card, and the next 24 for the later one.
         ("spent", "i8", (2, MELD_TYPES)),
         # By side.
+        ("deal_score", "i4", (MOST_SEATS, len(SCORE_ITEMS))),
         ("tricks_won", "i8", MOST_SEATS),
         ("pending", "i8", MOST_SEATS),  # Three or four: meld points that wait for the side's first trick.
     ],
@@ -96,8 +99,17 @@ def score(state: State, seat: int, points: int, tally: int) -> None:
     side = side_of(state, seat)
     state.scores[side] += points
     state.tallies[side, tally] += points
+    state.deal_score[side, tally] += points
     if state.match and state.winner == NOBODY and state.scores[side] >= state.target:
         state.winner = side
+
+
+@compiled
+def end_deal(state: State) -> None:
+    state.to_move = NOBODY
+    for side in range(state.sides):
+        for item in range(len(SCORE_ITEMS)):
+            state.last_score[side, item] = state.deal_score[side, item]
 
 
 @compiled

@@ -46,7 +46,9 @@ def closing_worth(situation: Facts, weights: Facts) -> float:
 def rate_getting(situation: Facts, effects: Facts, weights: Facts, risk: float) -> float:
     """What is taken can be laid in this same turn, so only the loose cards are at risk."""
     laid = effects.ready + weights.take_wilds * effects.with_wilds
-    hopes = weights.take_promise * effects.promise + weights.take_outs * effects.outs + weights.take_cards * effects.cards
+    hopes = (
+        weights.take_promise * effects.promise + weights.take_outs * effects.outs + weights.take_cards * effects.cards
+    )
     burden = (weights.take_loose + weights.take_loose_at_risk * risk) * effects.loose_points
     denied = weights.deny * (situation.rival_haul - effects.rival_haul)
     closing = effects.goes_out * max(0.0, closing_worth(situation, weights)) * weights.take_to_close
@@ -72,7 +74,11 @@ def rate_lay(state: State, verb: int, situation: Facts, effects: Facts, weights:
 def rate_discard(state: State, effects: Facts, weights: Facts, risk: float) -> float:
     attached = effects.rival_gain > 0
     takes = max(1.0 * attached, min(1.0, weights.rival_melds * effects.rival_melds))
-    fed = weights.feed * effects.rival_gain + weights.feed_haul * effects.rival_haul + weights.feed_reach * effects.rival_reach
+    fed = (
+        weights.feed * effects.rival_gain
+        + weights.feed_haul * effects.rival_haul
+        + weights.feed_reach * effects.rival_reach
+    )
     fed += takes * (weights.feed_any + weights.feed_pile * 0.1 * state.pile_size + weights.feed_points * effects.points)
     own_reach = weights.reach * effects.reach + weights.wild_reach * effects.wild_reach
     hand = hand_change(effects, weights, risk * weights.shed)

@@ -1,10 +1,10 @@
 """Play under the duty to follow: all of the game for three or four, and the last twelve tricks for two."""
 
-from meldzoo.envs.pinochle.counting import chance_to_hold, chance_to_ruff, length
-from meldzoo.envs.bits import has, size
+from meldzoo.envs.bits import size
 from meldzoo.envs.jit import compiled
 from meldzoo.envs.layout import Facts
 from meldzoo.envs.pinochle.cards import POINTS, RANKS, both_copies, minus, suit_cards, suit_of
+from meldzoo.envs.pinochle.counting import chance_to_hold, chance_to_ruff, length
 from meldzoo.envs.pinochle.state import in_other_hands_or_stock, unseen
 from meldzoo.envs.pinochle.tricks import beating
 from meldzoo.envs.state import NO_CARD, NOBODY, State, left_of, side_of
@@ -18,7 +18,9 @@ def worth_keeping(state: State, card: int, hidden: int, weights: Facts) -> float
     above = size(outside & both_copies(beating(card, suit)))
     guards = size(hand & both_copies(suit_cards(suit) & ~beating(card, suit))) - 1
     if suit == state.trump:
-        wins = weights.trump_wins + weights.top_trump_wins / (1 + above) + weights.guarded_trump_wins * (guards >= above)
+        wins = (
+            weights.trump_wins + weights.top_trump_wins / (1 + above) + weights.guarded_trump_wins * (guards >= above)
+        )
         return POINTS[card] * (weights.trump_points + wins) + weights.trump_trick * wins
     # It comes into its own once the cards above it have gone, if the opponents can still follow suit by then.
     rounds = (length(outside, suit) / (state.seats - 1)) - size(hand & both_copies(beating(card, suit)))

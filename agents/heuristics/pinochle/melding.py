@@ -1,6 +1,5 @@
 """Two hands, while there is a stock: keeping meld prospects, and winning tricks in order to declare them."""
 
-from meldzoo.envs.pinochle.counting import chance_to_hold, chances_to_declare, melds_waiting
 from meldzoo.envs.bits import has, lowest, size
 from meldzoo.envs.jit import compiled
 from meldzoo.envs.layout import Facts
@@ -18,6 +17,7 @@ from meldzoo.envs.pinochle.cards import (
     suit_cards,
     suit_of,
 )
+from meldzoo.envs.pinochle.counting import chance_to_hold, chances_to_declare, melds_waiting
 from meldzoo.envs.pinochle.declaring import declarable, usable
 from meldzoo.envs.pinochle.melds import MARRIAGES, MELDS, NEEDS, SINGLE_RUN, TYPES, is_double
 from meldzoo.envs.pinochle.moves import DIX, FIRST_MELD, PASS
@@ -113,8 +113,14 @@ def rate_declaration(state: State, action: int, weights: Facts) -> float:
         return 1e9 if action == DIX else 0.0
     seat, meld = state.to_move, action - FIRST_MELD
     points = float(state.meld_values[state.trump, meld])
-    if meld == state.trump and has(declarable(state, seat), SINGLE_RUN) and chances_to_declare(state) > weights.run_waits:
-        return points + state.meld_values[state.trump, SINGLE_RUN]  # A marriage may grow into a run, but not the reverse.
+    if (
+        meld == state.trump
+        and has(declarable(state, seat), SINGLE_RUN)
+        and chances_to_declare(state) > weights.run_waits
+    ):
+        return (
+            points + state.meld_values[state.trump, SINGLE_RUN]
+        )  # A marriage may grow into a run, but not the reverse.
     if meld >= MARRIAGES and not is_double(meld):
         ready = usable(state, seat, TYPES[meld])
         points -= weights.wait_for_double * prospect(state, meld + 1, ready, unseen(state, seat), weights)

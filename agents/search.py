@@ -1,0 +1,95 @@
+"""Search: deal the unseen cards anew many times, and compare the likeliest moves by playing each of them out."""
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field
+
+from meldzoo.agents.agent import Actions, Agent
+from meldzoo.agents.choices import Choices, Indices
+from meldzoo.agents.endings import SOLVERS
+from meldzoo.agents.table import play_out
+from meldzoo.envs import Batch
+from meldzoo.envs.checks import Settings
+from meldzoo.envs.options import MatchOptions
+from meldzoo.envs.variants import Variant
+
+GAMES_AT_ONCE = 2048
+ROUNDS = 4  # The budget is spent in parts, and after each the moves that are clearly behind are dropped.
+DOUBT = 1.0  # Standard errors by which a move must lead the base agent's, and by which one that is dropped trails it.
+
+
+class SearchSettings(Settings):
+    base: str = Field(default="champion", description="The agent that proposes the moves and plays them out.")
+    budget: int = Field(
+        default=256, ge=2 * ROUNDS, le=100_000, description="The most deals of the unseen cards for one move."
+    )
+    moves: int = Field(
+        default=4, ge=2, le=1000, description="How many of the base agent's favourite moves are compared."
+    )
+
+
+class Search(Agent):
+    """Plays the base agent's move unless another does better. It aims at the deal's margin, even in a match."""
+
+    def __init__(self, name: str, base: Agent, settings: SearchSettings, seed: int | None = None) -> None:
+        self._base, self._settings = base, settings
+        super().__init__(name, seed)
+
+    def act(self, batch: Batch) -> Actions:
+        actions = np.empty(len(batch), np.int64)
+        solver = SOLVERS.get(batch.variant)
+        exact = solver.solvable(batch) if solver else np.zeros(len(batch), np.bool_)
+        if solver and exact.any():
+            endings = batch._only(np.flatnonzero(exact))
+            actions[exact] = Choices.of(endings).best_actions(solver.margins(endings).astype(np.float32))
+        if not exact.all():
+            actions[~exact] = self._compare(batch._only(np.flatnonzero(~exact)))
+        return actions
+
+    def _compare(self, batch: Batch) -> Actions:
+        moves, alive = self._favourites(batch)
+        total, squares, count = np.zeros((3, *moves.shape))  # Of each move's result less that of the first.
+        lead = error = total
+        for _ in range(ROUNDS):
+            for rows in self._groups(np.flatnonzero(alive[:, 1:].any(axis=1))):
+                results = self._results(batch, rows, moves[rows], alive[rows])
+                gains = (results - results[:, :1]) * alive[rows, :, None]
+                total[rows] += gains.sum(axis=2)
+                squares[rows] += (gains**2).sum(axis=2)
+                count[rows] += gains.shape[2] * alive[rows]
+            lead = total / count.clip(1)
+            error = np.sqrt((squares / count.clip(1) - lead**2).clip(0) / (count - 1).clip(1))
+            alive[:, 1:] &= (lead + DOUBT * error > 0)[:, 1:]
+        best: Actions = moves[np.arange(len(moves)), np.where(alive, lead - DOUBT * error, -np.inf).argmax(axis=1)]
+        return best
+
+    def _favourites(self, batch: Batch) -> tuple[Actions, NDArray[np.bool_]]:
+        """[games, moves]: the base agent's best scored actions in order, and which of those places a game can fill."""
+        choices, places = Choices.of(batch), np.arange(self._settings.moves)
+        order = np.lexsort((self._random.random(len(choices.actions)), -self._base._scores(batch), choices.rows))
+        picks = choices.starts[:, None] + np.minimum(places, choices.counts[:, None] - 1)
+        return choices.actions[order[picks]], places < choices.counts[:, None]
+
+    def _groups(self, rows: Indices) -> list[Indices]:
+        size = max(1, GAMES_AT_ONCE * ROUNDS // (self._settings.budget * 3))
+        return [rows[first : first + size] for first in range(0, len(rows), size)]
+
+    def _results(self, batch: Batch, rows: Indices, moves: Actions, alive: NDArray[np.bool_]) -> NDArray[np.float32]:
+        """[rows, moves, worlds]: the mover's reward. All the moves of a game are tried in the same worlds."""
+        count = self._settings.budget // ROUNDS
+        worlds = batch._resampled(rows.repeat(count), self._streams(len(rows) * count))._states
+        worlds["match"] = False
+        game, move = np.nonzero(alive)
+        trials = Batch(batch._variant, batch._options, worlds.take((game[:, None] * count + np.arange(count)).ravel()))
+        seats = trials.seats.copy()
+        rewards = play_out(trials, [self._base], first=moves[game, move].repeat(count)).rewards
+        results = np.zeros((*moves.shape, count), np.float32)
+        results[game, move] = rewards[np.arange(len(seats)), seats].reshape(-1, count)
+        return results
+
+    def _check(self, variant: Variant, options: MatchOptions) -> None:
+        self._base._check(variant, options)
+
+    def _reseed(self, seed: int) -> None:
+        super()._reseed(seed)
+        self._base._reseed(int(self._streams(1)[0]))

@@ -1,0 +1,100 @@
+"""The Gymnasium environment: the learner is seat 0, and agents play the other seats."""
+
+from typing import Any
+
+import gymnasium
+import numpy as np
+from numpy.typing import NDArray
+
+from meldzoo.agents.agent import batch_of
+from meldzoo.agents.loading import load
+from meldzoo.envs import VARIANTS, Game, IllegalMove, make
+from meldzoo.envs.aec import FRAMES_A_SECOND, RENDER_MODES
+from meldzoo.envs.variants import find_variant
+
+LEARNER = "player_0"
+
+Observation = NDArray[np.float32]
+
+
+class SingleAgentEnvironment(gymnasium.Env[Observation, np.int64]):
+    """`opponent` and `partner` are anything that `agents.load` takes. The other keywords are those of `envs.make`."""
+
+    metadata = {"render_modes": list(RENDER_MODES), "render_fps": FRAMES_A_SECOND}  # noqa: RUF012
+
+    def __init__(
+        self,
+        variant: str,
+        *,
+        opponent: Any = "heuristic",
+        partner: Any = None,
+        render_mode: str | None = None,
+        on_illegal: str = "forfeit",
+        **options: Any,
+    ) -> None:
+        self._table = table = make(variant, render_mode=render_mode, on_illegal=on_illegal, **options)
+        table._watcher = 0
+        found = find_variant(variant)
+        if partner is not None and found.sides == found.seats:
+            raise ValueError(f"{variant} has no partners")
+        self._opponent = load(opponent)
+        self._partner = self._opponent if partner is None else load(partner)
+        for agent in (self._opponent, self._partner):
+            agent._check(found, table._options)
+        self.render_mode = render_mode
+        self.observation_space = table.observation_spaces[LEARNER]["observation"]
+        self.action_space = table.action_spaces[LEARNER]
+
+    @property
+    def game(self) -> Game:
+        return self._table.game
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        return self._table.observe(LEARNER)["action_mask"].astype(np.bool_)
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
+        super().reset(seed=seed)
+        while True:  # A game can end before the learner has moved.
+            self._table.reset(seed=int(self.np_random.integers(2**52)) if seed is None else seed)
+            for agent in (self._opponent, self._partner):
+                agent._reseed(int(self.np_random.integers(2**52)))
+            self._let_others_move()
+            if not self._table._ended:
+                return self._seen()
+            seed = None
+
+    def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        table = self._table
+        if table._game is not None and table._ended:
+            raise IllegalMove("the episode is over; call reset()")
+        table.step(action)
+        self._let_others_move()
+        observation, info = self._seen()
+        return observation, table.rewards[LEARNER], table.terminations[LEARNER], table.truncations[LEARNER], info
+
+    def render(self) -> Any:
+        return self._table.render()
+
+    def _let_others_move(self) -> None:
+        table = self._table
+        while not table._ended and (seat := table.game.to_move):
+            agent = self._opponent if seat % table._variant.sides else self._partner
+            table.step(agent.act(batch_of(table.game))[0])
+
+    def _seen(self) -> tuple[Observation, dict[str, Any]]:
+        seen = self._table.observe(LEARNER)
+        return seen["observation"], {"action_mask": seen["action_mask"]}
+
+
+def register() -> None:
+    """Without the usual wrappers, which would hide `action_masks`."""
+    for name in VARIANTS:
+        gymnasium.register(
+            find_variant(name).id,
+            f"{__name__}:{SingleAgentEnvironment.__name__}",
+            kwargs={"variant": name},
+            order_enforce=False,
+            disable_env_checker=True,
+        )

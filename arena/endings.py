@@ -1,0 +1,57 @@
+"""How many points an agent gives away in endings that can be solved exactly."""
+
+from typing import Any
+
+import numpy as np
+
+from meldzoo.agents import Agent, load
+from meldzoo.agents.agent import Actions
+from meldzoo.agents.choices import Choices
+from meldzoo.agents.endings import SOLVERS, Solver
+from meldzoo.agents.table import play_out
+from meldzoo.arena.benchmarking import MOST_DEALS
+from meldzoo.arena.duplicate import in_parts
+from meldzoo.arena.statistics import Interval, mean_and_interval
+from meldzoo.envs import Batch
+from meldzoo.envs.checks import whole_number
+from meldzoo.envs.seeds import Purpose, checked_seed, streams
+from meldzoo.envs.variants import find_variant
+
+
+class _Watched(Agent):
+    """Plays as another agent, and adds up what each of its moves costs against the best one."""
+
+    def __init__(self, agent: Agent, solver: Solver, games: int) -> None:
+        super().__init__(agent.name, 0)
+        self._agent, self._solver, self.lost = agent, solver, np.zeros(games)
+
+    def act(self, batch: Batch) -> Actions:
+        actions = self._agent.act(batch)
+        rows = np.flatnonzero(self._solver.solvable(batch) & (batch._legal_counts > 1))
+        if len(rows):
+            endings = batch._only(rows)
+            choices, margins = Choices.of(endings), self._solver.margins(endings)
+            made = margins[choices.actions == actions[rows][choices.rows]]
+            self.lost[endings._ids] += np.maximum.reduceat(margins, choices.starts) - made
+        return actions
+
+
+def solver_of(variant: str) -> Solver:
+    if find_variant(variant).name not in SOLVERS:
+        raise ValueError(f"only the endings of {', '.join(SOLVERS)} can be solved, not those of {variant}")
+    return SOLVERS[variant]
+
+
+def given_away(variant: str, agent: Any, deals: int = 2000, seed: int = 0, **options: Any) -> tuple[float, Interval]:
+    """The margin that a seat loses in a deal's ending by not playing best, and its 95% interval.
+
+    The agent plays every seat, and single deals even if the options ask for a match.
+    """
+    solver, found, seed = solver_of(variant), find_variant(variant), checked_seed(seed)
+    rules, player, lost = found.options(options | {"match": False}), load(agent), []
+    player._reseed(seed)
+    for starts in in_parts(streams(Purpose.BENCHMARK, seed, whole_number("deals", deals, 2, MOST_DEALS))):
+        watched = _Watched(player, solver, len(starts))
+        play_out(Batch._begin(found, rules, starts), [watched])
+        lost.append(watched.lost / found.seats)
+    return mean_and_interval(np.concatenate(lost))

@@ -1,0 +1,95 @@
+"""What a benchmark found."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Any, Self
+
+import numpy as np
+
+from meldzoo.arena.duplicate import Duel
+from meldzoo.arena.statistics import Interval, decks_to_settle, mean_and_interval, rate_and_interval, ratings
+from meldzoo.envs.options import MatchOptions
+from meldzoo.envs.variants import Variant
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Pair:
+    a: str
+    b: str
+    deals: int
+    """Decks, each played from every side. With `match=True`, a deck is a whole match's."""
+    points_per_deal: float
+    """The points of a's side minus the mean of b's."""
+    interval: Interval
+    """Its 95% low and high."""
+    win_rate: float
+    """The share of the games that a won. A tie is shared."""
+    win_interval: Interval
+    within_noise: bool
+    """Whether `interval` holds 0."""
+    deals_to_settle: int | None
+    """If so, about how many deals would show a margin of the size seen."""
+
+    @property
+    def verdict(self) -> str:
+        if not self.within_noise:
+            return f"{self.a if self.points_per_deal > 0 else self.b} is stronger."
+        advice = f": about {self.deals_to_settle:,} deals would settle it" if self.deals_to_settle else ""
+        return f"The difference between {self.a} and {self.b} is within the noise{advice}."
+
+
+@dataclass(frozen=True)
+class Rating:
+    agent: str
+    rating: float
+    """Bradley-Terry, from the wins, on the Elo scale. The agents' mean is 0."""
+    interval: Interval
+    play: dict[str, float]
+    """How the agent plays: counts for one of its sides, a deal."""
+
+
+@dataclass(frozen=True)
+class Result:
+    variant: str
+    rules: dict[str, Any]
+    seed: int
+    pairs: list[Pair]
+    ratings: list[Rating]
+    """The strongest first."""
+    _duels: list[Duel] = field(repr=False, compare=False)
+
+    @classmethod
+    def _of(cls, variant: Variant, options: MatchOptions, seed: int, duels: dict[tuple[str, str], Duel]) -> Self:
+        pairs = [_pair(*names, duel) for names, duel in duels.items()]
+        return cls(variant.name, options.model_dump(), seed, pairs, _ratings(variant, duels), list(duels.values()))
+
+    @property
+    def title(self) -> str:
+        deals = self.pairs[0].deals if self.pairs else 0
+        return f"{self.variant}: {deals:,} duplicate {'matches' if self.rules['match'] else 'deals'}"
+
+    def as_json(self) -> dict[str, Any]:
+        lists = {"pairs": [asdict(pair) for pair in self.pairs], "ratings": [asdict(each) for each in self.ratings]}
+        return {"format": FORMAT, "variant": self.variant, "rules": self.rules, "seed": self.seed} | lists
+
+
+def _pair(a: str, b: str, duel: Duel) -> Pair:
+    margin, (low, high) = mean_and_interval(duel.margins)
+    unsettled = low <= 0 <= high
+    needed = decks_to_settle(duel.margins) if unsettled else None
+    return Pair(a, b, len(duel.margins), margin, (low, high), *rate_and_interval(duel.wins), unsettled, needed)
+
+
+def _ratings(variant: Variant, duels: dict[tuple[str, str], Duel]) -> list[Rating]:
+    if not duels:
+        return []
+    names = sorted({name for pair in duels for name in pair})
+    pairs = [(names.index(a), names.index(b)) for a, b in duels]
+    found = []
+    for name, rating in zip(
+        names, ratings(pairs, np.array([duel.wins for duel in duels.values()]), len(names)), strict=True
+    ):
+        tallies = np.mean([duel.tallies[pair.index(name)] for pair, duel in duels.items() if name in pair], axis=0)
+        found.append(Rating(name, *rating, dict(zip(variant.engine.TALLIES, tallies.tolist(), strict=True))))
+    return sorted(found, key=lambda each: -round(each.rating, 6))

@@ -1,0 +1,47 @@
+"""The arguments and flags that several subcommands share."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+Variant = Annotated[str, typer.Argument(help="The game, like pinochle-2p or pinella-4p.")]
+Rule = Annotated[
+    list[str] | None,
+    typer.Option("--rule", metavar="NAME=VALUE", help="A rule option, like must_beat=trump. May be repeated."),
+]
+RulesFile = Annotated[Path | None, typer.Option("--rules", metavar="FILE", help="A YAML file of rule options.")]
+Settings = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="NAME=VALUE", help="A setting, like ppo.entropy=0.05. May be repeated."),
+]
+Out = Annotated[Path | None, typer.Option(metavar="DIR", help="The run's folder. By default a new one in runs.")]
+Minutes = Annotated[float | None, typer.Option(help="Training time in all.")]
+Steps = Annotated[str | None, typer.Option(metavar="N", help="Steps in all, instead of minutes.")]
+Deals = Annotated[int, typer.Option(help="Decks for each pair. Each is played from every side.")]
+Network = Annotated[str | None, typer.Option(metavar="MODULE:CLASS", help="Your network, for a bot trained with it.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object instead.")]
+
+
+def rule_options(assignments: list[str] | None, file: Path | None, variant: str | None = None) -> dict[str, Any]:
+    """The file's options, with the single ones laid over them. With a variant, they are checked and completed."""
+    from meldzoo.envs.variants import find_variant
+    from meldzoo.envs.yaml_files import laid_over, nested, read_assignments, read_mapping
+
+    given = laid_over(nested(read_mapping(file)) if file else {}, nested(read_assignments(assignments or [])))
+    return given if variant is None else find_variant(variant).options(given).model_dump()
+
+
+def setting_changes(settings: list[str] | None, rule: list[str] | None, rules: Path | None) -> dict[str, Any]:
+    from meldzoo.envs.yaml_files import read_assignments
+
+    return read_assignments(settings or []) | {
+        f"rules.{name}": value for name, value in rule_options(rule, rules).items()
+    }
+
+
+def whole_steps(text: str | None) -> Any:
+    """As in a config, so `2e6` will do."""
+    from meldzoo.envs.yaml_files import read_assignments
+
+    return None if text is None else read_assignments([f"steps={text}"])["steps"]

@@ -1,0 +1,19 @@
+"""`meldzoo plot`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def plot(
+    runs: Annotated[list[Path], typer.Argument(help="Run folders.")],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="A .png, .svg or .pdf file.")] = Path("curves.png"),
+    by: Annotated[str, typer.Option("--by", metavar="steps|minutes", help="The horizontal axis.")] = "steps",
+    metric: Annotated[str | None, typer.Option(help="A column of metrics.csv. By default, points a deal.")] = None,
+) -> None:
+    """Draw learning curves: the mean across seeds, and its band, for each group of runs with the same settings."""
+    from meldzoo.train.plotting import plot as draw
+
+    draw(runs, out, by=by, metric=metric)
+    print(f"The curves are in {out}")

@@ -1,0 +1,26 @@
+"""`meldzoo replay`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def replay(
+    record: Annotated[Path, typer.Argument(help="A game's record, as JSON.")],
+    seat: Annotated[int, typer.Option(help="Watch from this seat.")] = 0,
+    all_open: Annotated[bool, typer.Option("--open", help="Show every hand.")] = False,
+    deal: Annotated[int | None, typer.Option(help="Only this deal of a match.")] = None,
+    gif: Annotated[Path | None, typer.Option(metavar="FILE", help="Write an animation instead.")] = None,
+) -> None:
+    """Step through a recorded game."""
+    from meldzoo.cli.terminal.replaying import step_through
+    from meldzoo.envs.films import scenes, write_gif
+    from meldzoo.envs.records import read_record
+
+    shown = scenes(read_record(record), seat, all_open=all_open, deal=deal)
+    if gif:
+        write_gif(shown, gif)
+        print(f"The animation is in {gif}")
+    else:
+        step_through(shown)

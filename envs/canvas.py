@@ -1,0 +1,63 @@
+"""A table's felt, on which cards and labels are laid."""
+
+from collections.abc import Sequence
+from math import ceil
+from typing import NamedTuple
+
+from PIL import Image, ImageDraw
+
+from meldzoo.envs.card_faces import ASPECT, GOLD, face, font
+
+SIZE = 960, 660
+FELT, PANEL, WHITE, PALE = "#1f6b47", "#185739", "#ffffff", "#c5e2d2"
+SHOWING = 0.29  # The least of a card that tells it, as a share of its height.
+
+
+class Box(NamedTuple):
+    left: float
+    top: float
+    width: float
+    height: float
+
+    def inset(self, left: float, top: float, right: float, bottom: float) -> "Box":
+        return Box(self.left + left, self.top + top, self.width - left - right, self.height - top - bottom)
+
+    def columns(self, count: int, gap: float = 8) -> list["Box"]:
+        width = (self.width - gap * (count - 1)) / count
+        return [self._replace(left=self.left + index * (width + gap), width=width) for index in range(count)]
+
+
+def fan_width(cards: int, height: float) -> float:
+    return height * (ASPECT + SHOWING * (cards - 1))
+
+
+class Canvas:
+    def __init__(self) -> None:
+        self.image = Image.new("RGB", SIZE, FELT)
+        self._draw = ImageDraw.Draw(self.image)
+
+    def panel(self, box: Box, *, lit: bool = False) -> None:
+        corners = box.left, box.top, box.left + box.width, box.top + box.height
+        self._draw.rounded_rectangle(corners, 10, PANEL, GOLD if lit else PANEL, 2)
+
+    def text(self, x: float, y: float, text: str, size: int = 15, colour: str = PALE, anchor: str = "lm") -> None:
+        self._draw.text((x, y), text, colour, font(size), anchor)
+
+    def card(self, name: str, x: float, y: float, height: float) -> None:
+        picture = face(name, int(height))
+        self.image.paste(picture, (round(x), round(y)), picture)
+
+    def fan(self, names: Sequence[str], box: Box, *, centred: bool = True) -> None:
+        """Overlap the cards in a box, in as many rows and as small as it takes for each to be told."""
+        if not names:
+            return
+
+        def tallest(rows: int) -> float:
+            return min(box.height / (1 + 0.56 * (rows - 1)), box.width / fan_width(ceil(len(names) / rows), 1))
+
+        rows = max(range(1, 5), key=tallest)
+        height, per_row = tallest(rows), ceil(len(names) / rows)
+        step = min(height * ASPECT * 0.62, (box.width - height * ASPECT) / max(1, per_row - 1))
+        left = box.left + centred * (box.width - height * ASPECT - step * (per_row - 1)) / 2
+        for index, name in enumerate(names):
+            self.card(name, left + step * (index % per_row), box.top + 0.56 * height * (index // per_row), height)
