@@ -31,7 +31,7 @@ Examples:
 Variants: pinochle-2p, pinochle-3p, pinochle-4p, pinochle-4p-solo,
           pinella-2p, pinella-3p, pinella-4p, pinella-4p-solo"""
 
-app = typer.Typer(epilog=EXAMPLES, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+_app = typer.Typer(epilog=EXAMPLES, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
 
 def _show_version(asked: bool) -> None:
@@ -42,7 +42,7 @@ def _show_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
+@_app.callback()
 def _options(
     version: Annotated[bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show it.")] = False,
 ) -> None:
@@ -64,7 +64,7 @@ def _telling_of_stops(command: Callable[..., None]) -> Callable[..., None]:
 
 
 for _command in (play, train, benchmark, exploit, plot, replay):
-    app.command()(_telling_of_stops(_command))
+    _app.command()(_telling_of_stops(_command))
 
 
 def _say(message: object) -> None:
@@ -81,7 +81,7 @@ def main(arguments: list[str] | None = None) -> int:
     try:
         with warnings.catch_warnings():
             warnings.showwarning = _show_warning
-            return app(arguments or ["--help"], prog_name="meldzoo", standalone_mode=False) or 0
+            return _app(arguments or ["--help"], prog_name="meldzoo", standalone_mode=False) or 0
     except typer.TyperException as fault:
         _say(fault.format_message())
     except (

@@ -29,4 +29,4 @@ def checked_seed(seed: int | None) -> int:
 
 def streams(purpose: Purpose, seed: int, count: int, branch: int = 0) -> NDArray[np.uint64]:
     """The starts of `count` streams. Asking for more leaves the first ones as they are."""
-    return np.random.SeedSequence(seed, spawn_key=(purpose, branch)).generate_state(count, np.uint64)
+    return np.random.SeedSequence(seed, spawn_key=(purpose, branch)).generate_state(count, np.uint64).view(np.uint64)

@@ -32,8 +32,8 @@ class _Loader(yaml.SafeLoader):
         self.depth = self.values = 0
         self.sizes: dict[int, int] = {}
 
-    def compose_node(self, parent: yaml.Node | None, index: int) -> yaml.Node | None:
-        before, is_alias = self.values, self.check_event(yaml.AliasEvent)  # type: ignore[no-untyped-call]
+    def compose_node(self, parent: Any, index: Any) -> yaml.Node:
+        before, is_alias = self.values, self.check_event(yaml.AliasEvent)
         self.depth += 1
         if self.depth > MOST_DEPTH:
             raise ValueError(f"it nests more than {MOST_DEPTH} deep")

@@ -36,8 +36,18 @@ class Shape(NamedTuple):
     pinelle: int
 
 
-def shape_of(meld: Meld) -> Shape:
-    return Shape(*meld.item())
+class Laid(NamedTuple):
+    """As much of a state as `targets` needs to find a meld. Python reads this far faster than a record."""
+
+    to_move: int
+    sides: int
+    meld_count: int
+    melds: list[Shape]
+
+
+def laid_in(state: State) -> Laid:
+    melds = list(map(Shape._make, state["melds"][: state["meld_count"]].tolist()))
+    return Laid(int(state["to_move"]), int(state["sides"]), len(melds), melds)
 
 
 def names_in_meld(meld: Meld) -> list[str]:
@@ -60,6 +70,16 @@ def _new_melds() -> dict[int, tuple[str, ...]]:
     return melds
 
 
+@cache
+def _spellings() -> dict[tuple[str, ...], list[int]]:
+    """The new melds by their sorted cards, with and without what the wild stands for."""
+    found: dict[tuple[str, ...], list[int]] = {}
+    for action, meld in _new_melds().items():
+        for names in {meld, tuple(name[:2] for name in meld)}:
+            found.setdefault(tuple(sorted(names)), []).append(action)
+    return found
+
+
 def write_move(state: State, action: int) -> str:
     found = TABLE[action]
     match found.verb:
@@ -71,7 +91,7 @@ def write_move(state: State, action: int) -> str:
             return f"take {depth_of(state, action)}"
         case actions.MELD:
             return f"meld {' '.join(_new_melds()[action])}"
-    target = f"{PACK.names[lowest(found.needs)]} {meld_meant(state, action) + 1}"
+    target = f"{PACK.names[lowest(found.needs)]} {meld_meant(laid_in(state), action) + 1}"
     if found.verb == actions.SWAP:
         return f"swap {target}"
     return f"attach {target} {ENDS[found.end]}" if found.verb == actions.EXTEND else f"attach {target}"
@@ -91,9 +111,9 @@ def read_move(state: State, text: str) -> int:
         case ["MELD", _, _, _, *_]:
             raise ValueError("a meld is laid as three cards; attach the others after it, one a move")
         case ["ATTACH", card, number, *end] if end in ([], ["LOW"], ["HIGH"]):
-            return _read_attach(state, PACK.read(card), _meld_number(state, number), "".join(end).lower())
+            return _read_attach(laid_in(state), PACK.read(card), _meld_number(state, number), "".join(end).lower())
         case ["SWAP", card, number]:
-            return _read_swap(state, PACK.read(card), _meld_number(state, number))
+            return _read_swap(laid_in(state), PACK.read(card), _meld_number(state, number))
         case [verb, *_] if verb.lower() in FORMS:
             raise ValueError(f"write it like this: {FORMS[verb.lower()]}")
         case words:
@@ -104,7 +124,7 @@ def _number(text: str, most: int, limit: str) -> int:
     if not (text.isascii() and text.isdigit() and len(text) < 9) or int(text) == 0:
         raise ValueError(f"{brief(text)} is not a number from 1 up")
     if int(text) > most:
-        raise ValueError(limit.format(most) + "s" * (most != 1))
+        raise ValueError(limit.format(most) + ("" if most == 1 else "s"))
     return int(text)
 
 
@@ -116,9 +136,8 @@ def _read_meld(words: list[str]) -> int:
     """A wild need not say what it stands for, where its place among the cards leaves no doubt."""
     names = ["=".join(PACK.write(map(PACK.read, word.split("=")))) for word in words]
     melds = _new_melds()
-    matches = [action for action, meld in melds.items() if sorted(meld) == sorted(names)]
-    if not matches:
-        matches = [action for action, meld in melds.items() if sorted(name[:2] for name in meld) == sorted(names)]
+    matches = _spellings().get(tuple(sorted(names)), [])
+    if len(matches) > 1:
         in_order = [action for action in matches if [name[:2] for name in melds[action]] == names]
         matches = in_order if len(in_order) == 1 else matches
     if len(matches) > 1:
@@ -131,8 +150,8 @@ def _read_meld(words: list[str]) -> int:
     return matches[0]
 
 
-def _read_attach(state: State, card: int, number: int, end: str) -> int:
-    meld, name = shape_of(state.melds[number]), f"meld {number + 1}"
+def _read_attach(state: Laid, card: int, number: int, end: str) -> int:
+    meld, name = state.melds[number], f"meld {number + 1}"
     if meld.side != own_side(state):
         raise ValueError(f"{name} belongs to another side, and you attach only to your own side's melds")
     if meld.kind != RUN:
@@ -155,8 +174,8 @@ def _read_attach(state: State, card: int, number: int, end: str) -> int:
     return int(aimed_at(state, number, extension(meld, places[0], max(0, card - NATURALS + 1))))
 
 
-def _read_swap(state: State, card: int, number: int) -> int:
-    meld = shape_of(state.melds[number])
+def _read_swap(state: Laid, card: int, number: int) -> int:
+    meld = state.melds[number]
     if meld.kind not in (RUN, SET):
         raise ValueError("nothing is swapped out of a set of three wilds")
     if card >= NATURALS or not places_for(meld, card) & wild_places(meld):

@@ -3,7 +3,7 @@
 from meldzoo.envs.contract import Table
 from meldzoo.envs.pinella.cards import PACK, names_in
 from meldzoo.envs.pinella.melds import KIND_NAMES, NO_MELD, Meld, meld_points
-from meldzoo.envs.pinella.notation import names_in_meld, shape_of
+from meldzoo.envs.pinella.notation import laid_in, names_in_meld
 from meldzoo.envs.state import NO_CARD, State, stock_size
 
 
@@ -15,7 +15,7 @@ def table(state: State, seat: int) -> Table:
     return {
         "stock": int(stock_size(state)),
         "pile": PACK.write(state.pile[: state.pile_size]),
-        "melds": [_meld(shape_of(meld)) for meld in state.melds[: state.meld_count]],
+        "melds": list(map(_meld, laid_in(state).melds)),
         "laying": bool(state.laying),
         "just_opened": bool(state.just_opened),
         "owed": _name(state.owed),

@@ -1,0 +1,117 @@
+import itertools
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from positions import pinella_position, pinochle_game, played, random_positions
+
+from meldzoo import agents, arena, envs
+from meldzoo.agents.champion import champion_file
+
+QUICK_SEARCH = "search,base=heuristic,budget=16"
+
+
+@pytest.mark.parametrize("name", ["random", "heuristic", "champion", QUICK_SEARCH])
+def test_an_agents_choice_is_legal_and_owes_nothing_to_unseen_cards(variant, name):
+    agent = agents.load(name)
+    for number, game in enumerate(itertools.islice(random_positions(variant, 0), 0, 60, 5)):
+        if not game.over:
+            choices = []
+            for world in (game, game.resample(game.to_move, number)):
+                agent._reseed(number)
+                choices.append(agent.choose(world))
+            assert choices[0] == choices[1]
+            assert choices[0] in game.legal_moves()
+            weights = agent.weigh(game)
+            assert (list(weights), sum(weights.values())) == (game.legal_moves(), pytest.approx(1))
+
+
+def test_the_random_agent_gives_every_move_the_same_chance():
+    game, agent = envs.new_game("pinochle-2p", seed=0), agents.load("random", seed=0)
+    moves, counts = np.unique([agent.choose(game) for _ in range(2000)], return_counts=True)
+    assert sorted(moves) == sorted(game.legal_moves())
+    assert counts == pytest.approx(2000 / len(moves), rel=0.3)
+
+
+def test_the_heuristic_beats_random_play(variant):
+    assert arena.benchmark(variant, ["heuristic", "random"], 200).pairs[0].interval[0] > 10
+
+
+def test_a_champion_is_small_and_says_how_it_was_made(variant):
+    description = agents.load(champion_file(variant))._description
+    assert champion_file(variant).stat().st_size <= 2_000_000
+    assert (description.variant, description.training["seconds"] > 60) == (variant, True)
+
+
+def test_the_heuristic_wins_a_trick_in_order_to_meld_and_keeps_the_meld():
+    game = pinochle_game("QC", "AH TH KH QH JH AC JC", upcard="TH")
+    assert agents.load("heuristic").choose(played(game, "play QC")) == "play AC"
+
+
+def test_the_heuristic_feeds_points_to_a_partner_who_has_the_trick():
+    game = pinochle_game(
+        "9S AS AH TH TH KH KH QH QH JH JH 9H",
+        "AS KS KS 9H",
+        "JS 9S",
+        "TS TS QS QS JS AD AD TD TD KD KD QD",
+        variant="pinochle-4p",
+    )
+    assert agents.load("heuristic").choose(played(game, "play 9S, play AS, play JS")) == "play TS"
+
+
+@pytest.mark.parametrize(
+    ("position", "move"),
+    [
+        ({"hand": "4H 5H KS 9C", "pile": "6H 7H 8H 9H QC", "laying": False}, "take 5"),
+        ({"hand": "5H KS 9C 3D", "theirs": ["4H JK=5H 6H"]}, "swap 5H 2"),
+        ({"hand": "QS 3D"}, "attach QS 1 high"),
+        ({"hand": "8H 8D", "theirs": ["3H 4H 5H 6H 7H"]}, "discard 8D"),
+    ],
+    ids=["takes the pile deep for a sesta", "frees a joker", "closes", "does not feed a sesta"],
+)
+def test_the_pinella_heuristic(position, move):
+    other = "3C 3C 5C 5C 7C 7C JC JC KC KC"
+    game = pinella_position(position.pop("hand"), "9S TS JS", other=other, **position)
+    assert agents.load("heuristic").choose(game) == move
+
+
+class Peeker:
+    def __init__(self):
+        self.seen = []
+
+    def choose(self, game):
+        self.seen.append(game.hand(1 - game.to_move))
+        return game.legal_moves()[0]
+
+
+def test_a_users_agent_is_shown_the_unseen_cards_dealt_anew():
+    game, peeker = envs.new_game("pinella-2p", seed=0), Peeker()
+    agents.load(peeker, seed=0).choose(game)
+    assert len(peeker.seen[0]) == 13
+    assert peeker.seen[0] != game.hand(1 - game.to_move)
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("heuristc", "did you mean 'heuristic'"),
+        ("runs/nowhere", "no bot file or run folder"),
+        ("nowhere:Bot", "cannot import"),
+        ("json:Decoder", "unknown class"),
+        ("search,budjet=9", "did you mean 'budget'"),
+        (Peeker, "give an instance"),
+        (3, "not an agent"),
+    ],
+)
+def test_a_bad_name(name, cause):
+    with pytest.raises(ValueError, match=cause):
+        agents.load(name)
+
+
+def test_pytorch_is_imported_only_for_a_network():
+    code = (
+        "import sys; from meldzoo import arena;"
+        "arena.benchmark('pinochle-2p', ['heuristic', 'random'], 2); print('torch' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"

@@ -1,0 +1,48 @@
+import numpy as np
+import pytest
+from positions import random_positions
+
+from meldzoo import agents, arena
+from meldzoo.agents.agent import batch_of
+from meldzoo.agents.endings import SOLVERS
+
+
+def brute_force(game, move):
+    """The mover's margin from here on, with best play."""
+    seat, after = game.to_move, game.copy()
+    after.play(move)
+    gained = np.subtract(after.scores, game.scores)
+    later = max((brute_force(after, reply) for reply in after.legal_moves()), default=0)
+    return gained[seat] - gained[1 - seat] + (later if after.to_move == seat else -later)
+
+
+@pytest.mark.parametrize("must_beat", ["never", "trump", "always"])
+@pytest.mark.parametrize("seed", range(8))
+def test_the_solver_agrees_with_brute_force(seed, must_beat):
+    for game in random_positions("pinochle-2p", seed, must_beat=must_beat):
+        if not game.over and len(game.hand(0) + game.hand(1)) <= 9:
+            expected = [brute_force(game, move) for move in game.legal_moves()]
+            assert SOLVERS["pinochle-2p"].margins(batch_of(game)).tolist() == expected
+
+
+def test_best_play_gets_exactly_what_the_solver_promises_over_twelve_tricks():
+    search = agents.load("search,base=heuristic")
+    for seed in range(10):
+        game = next(game for game in random_positions("pinochle-2p", seed) if game.table(0)["must_follow"])
+        seat, before, promised = game.to_move, game.scores, SOLVERS["pinochle-2p"].margins(batch_of(game)).max()
+        while not game.over:
+            game.play(search.choose(game))
+        gained = np.subtract(game.scores, before)
+        assert gained[seat] - gained[1 - seat] == promised
+
+
+def test_search_gives_nothing_away_in_the_ending_and_random_play_does():
+    assert arena.given_away("pinochle-2p", "search,base=heuristic,budget=8,moves=2", 6) == (0, (0, 0))
+    assert arena.given_away("pinochle-2p", "random", 50)[1][0] > 10
+    with pytest.raises(ValueError, match="only the endings of pinochle-2p"):
+        arena.given_away("pinella-2p", "random")
+
+
+def test_search_improves_on_a_weak_base(variant):
+    deals = 48 if variant.endswith("2p") else 24
+    assert arena.benchmark(variant, ["search,base=random,budget=16", "random"], deals).pairs[0].points_per_deal > 0

@@ -1,0 +1,87 @@
+import csv
+import itertools
+import json
+
+import numpy as np
+import pytest
+
+from meldzoo import agents, arena, envs
+
+
+class First:
+    def __init__(self, name="first"):
+        self.name = name
+
+    def act(self, batch):
+        return batch.masks.argmax(axis=1)
+
+
+def test_an_agent_is_exactly_level_with_itself_on_duplicate_deals(variant):
+    pair = arena.benchmark(variant, ["heuristic", "heuristic"], 20).pairs[0]
+    assert (pair.b, pair.within_noise) == ("heuristic (2)", True)
+    assert (pair.points_per_deal, *pair.interval, pair.win_rate) == pytest.approx((0, 0, 0, 0.5))
+
+
+@pytest.mark.parametrize("variant", ["pinochle-3p", "pinella-4p"])
+def test_the_order_of_the_names_changes_nothing(variant):
+    results = [
+        arena.benchmark(variant, order, 20) for order in itertools.permutations(["random", "heuristic", First()])
+    ]
+    margins = [
+        {
+            key: sign * pair.points_per_deal
+            for pair in result.pairs
+            for key, sign in [((pair.a, pair.b), 1), ((pair.b, pair.a), -1)]
+        }
+        for result in results
+    ]
+    assert all(each == margins[0] for each in margins)
+    for result in results:
+        assert [each.agent for each in result.ratings] == [each.agent for each in results[0].ratings]
+        assert [each.rating for each in result.ratings] == pytest.approx([each.rating for each in results[0].ratings])
+
+
+def test_against_a_baseline_over_matches():
+    result = arena.benchmark("pinella-2p", ["heuristic", First()], 10, against="random", match=True, target=500)
+    assert [(pair.a, pair.b) for pair in result.pairs] == [("heuristic", "random"), ("first", "random")]
+    assert (result.pairs[0].win_rate > 0.9, result.ratings[0].agent) == (True, "heuristic")
+
+
+def test_a_difference_within_the_noise_says_how_many_deals_would_settle_it():
+    pair = arena.benchmark("pinochle-2p", ["random", "random"], 50).pairs[0]
+    assert pair.deals_to_settle > 50
+    assert f"within the noise: about {pair.deals_to_settle:,} deals" in pair.verdict
+
+
+class RaisesLate:
+    def choose(self, game):
+        if game.table(game.to_move)["deal"] == 2 and "AS" in game.hand(game.to_move):
+            raise KeyError("oops")
+        return game.legal_moves()[0]
+
+
+class ErrsInABatch:
+    def act(self, batch):
+        return np.where(batch.masks[:, 0], batch.masks.argmin(axis=1), batch.masks.argmax(axis=1))
+
+
+@pytest.mark.parametrize(("agent", "what"), [(RaisesLate, "raised KeyError"), (ErrsInABatch, "moved illegally")])
+def test_a_failing_agent_is_named_with_its_game_and_the_other_pairs_are_kept(agent, what):
+    with pytest.raises(agents.AgentFault, match=f"{agent.__name__} {what}") as fault:
+        arena.benchmark("pinochle-2p", [agent(), "random", "heuristic"], 8, match=True)
+    game = envs.replay(json.loads(json.dumps(fault.value.record)))
+    assert "AS" in game.hand(game.to_move)
+    assert game.table(0)["deal"] == (2 if agent is RaisesLate else 1)
+    assert [(pair.a, pair.b) for pair in fault.value.result.pairs] == [("random", "heuristic")]
+
+
+def test_a_report_keeps_names_as_text_and_lists_every_deal(tmp_path):
+    result = arena.benchmark("pinella-2p", [First("<script>x</script>"), First('=1+1,"a"'), "random"], 5)
+    page = arena.write_report(result, tmp_path / "new").read_text()
+    assert ("<script" in page, "&lt;script&gt;x" in page, "http" in page) == (False, True, False)
+    assert json.loads((tmp_path / "new/result.json").read_text())["pairs"][2]["a"] == '=1+1,"a"'
+    rows = list(csv.DictReader((tmp_path / "new/deals.csv").read_text().splitlines()))
+    assert (len(rows), rows[-1]["a"]) == (15, '\'=1+1,"a"')
+    assert np.mean([float(row["points_per_deal"]) for row in rows[-5:]]) == pytest.approx(
+        result.pairs[2].points_per_deal
+    )

@@ -1,0 +1,29 @@
+import pytest
+
+from meldzoo import envs
+
+
+@pytest.fixture(params=envs.VARIANTS)
+def variant(request):
+    return request.param
+
+
+@pytest.fixture(scope="session")
+def quick():
+    """Settings for a run of a second or so."""
+    return {"deals": 32, "threads": 1, "ppo.minibatches": 2, "evaluation.deals": 8, "evaluation.every": 3000}
+
+
+@pytest.fixture(scope="session")
+def trained(tmp_path_factory, quick):
+    """A finished run of pinochle-2p. Copy it before changing it."""
+    from meldzoo import train
+
+    return train.run("pinochle-2p", out=tmp_path_factory.mktemp("trained"), steps=8000, seed=1, settings=quick)
+
+
+@pytest.fixture
+def here(tmp_path, monkeypatch):
+    """An empty current folder."""
+    monkeypatch.chdir(tmp_path)
+    return tmp_path

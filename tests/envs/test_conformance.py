@@ -1,0 +1,210 @@
+"""What every variant must do."""
+
+import copy
+import itertools
+import json
+import pickle
+
+import numpy as np
+import pettingzoo
+import pytest
+from pettingzoo.test import api_test, render_test, seed_test
+from positions import random_positions
+from soak import all_cards_are_there
+
+from meldzoo import agents, envs
+from meldzoo.agents.agent import batch_of
+
+HOUSE_RULES = {
+    "pinochle": {"must_beat": "always", "meld_table": "american", "partners_pool": True},
+    "pinella": {"forced_opening": False, "free_top_card": True, "single_wild": True, "no_meld_penalty": "double"},
+}
+
+
+@pytest.fixture(params=["default rules", "house rules, in a match"])
+def options(request, variant):
+    match = {"match": True, "target": 400, "max_deals": 2}
+    return {} if request.param == "default rules" else HOUSE_RULES[variant.split("-")[0]] | match
+
+
+def seats_of(game):
+    return range(len(game.table(0)["seats"]))
+
+
+def shown_to(game, seat):
+    seen = game.observe(seat)
+    return seen["observation"].tolist(), seen["action_mask"].tolist(), game.table(seat), game.view(seat)
+
+
+@pytest.mark.filterwarnings("ignore:Observation")
+def test_pettingzoo_accepts_it(variant, capsys):
+    api_test(pettingzoo.make("aec", f"meldzoo/{variant}-v0"), num_cycles=200)
+    seed_test(lambda: envs.make(variant), num_cycles=50)
+    render_test(lambda render_mode=None: envs.make(variant, render_mode=render_mode))
+    assert "Passed API test" in capsys.readouterr().out
+
+
+def test_the_state_stays_within_its_space(variant):
+    env = envs.make(variant)
+    env.reset(seed=0)
+    while not env.game.over:
+        assert env.state_space.contains(env.state())
+        env.step(env.action_space(env.agent_selection).sample(env.observe(env.agent_selection)["action_mask"]))
+
+
+def test_cards_are_conserved_at_every_step(variant, options):
+    batch, agent = envs.make_batch(variant, 32, seed=0, **options), agents.load("random", seed=0)
+    for _ in range(200):
+        assert all_cards_are_there(batch, batch._states)
+        batch.step(agent.act(batch))
+
+
+def test_the_count_of_cards_notices_a_lost_one(variant):
+    batch = envs.make_batch(variant, 1, seed=0)
+    batch._states["hand"][0, 0] = 0
+    assert not all_cards_are_there(batch, batch._states)
+
+
+def test_legal_moves_match_the_mask_one_to_one(variant, options):
+    for game in random_positions(variant, 1, **options):
+        moves = game.legal_moves()
+        assert bool(moves) != game.over
+        for seat in seats_of(game):
+            allowed = np.flatnonzero(game.observe(seat)["action_mask"]).tolist()
+            assert allowed == ([game.action_of(move) for move in moves] if seat == game.to_move else [])
+        assert [game.move_of(game.action_of(move)) for move in moves] == moves
+
+
+def test_every_action_outside_the_mask_is_refused_with_a_reason(variant, options):
+    for game in itertools.islice(random_positions(variant, 2, **options), 0, 90, 3):
+        if not game.over:
+            for action in np.flatnonzero(game.observe(game.to_move)["action_mask"] == 0):
+                try:
+                    game.move_of(action)
+                except envs.IllegalMove as refusal:
+                    reason = str(refusal).partition(": ")[2]
+                else:
+                    reason = ""
+                assert reason, action
+
+
+def test_game_batch_and_environment_agree_and_rewards_add_up(variant, options):
+    game, env = envs.new_game(variant, seed=3, **options), envs.make(variant, **options)
+    batch, agent = envs.make_batch(variant, 1, seed=3, **options), agents.load("random", seed=0)
+    env.reset(seed=3)
+    while not game.over:
+        seen = game.observe(game.to_move)
+        assert (env.agent_selection, batch.seats[0]) == (f"player_{game.to_move}", game.to_move)
+        assert np.array_equal(env.last()[0]["observation"], seen["observation"])
+        assert np.array_equal(batch.observations[0], seen["observation"])
+        assert np.array_equal(batch.masks[0], seen["action_mask"])
+        assert np.array_equal(batch.states()[0], env.state())
+        assert not any(env.rewards.values())
+        actions = agent.act(batch)
+        game.play(game.move_of(actions[0]))
+        env.step(actions[0])
+        rewards, done = batch.step(actions)
+        assert done[0] == game.over
+
+    scores, sides = np.array(game.scores), len(game.scores)
+    by_side = (scores - (scores.sum() - scores) / (sides - 1)) / 100
+    if options:
+        by_side = (
+            np.zeros(sides) if game.winner is None else np.where(np.arange(sides) == game.winner, 1, -1 / (sides - 1))
+        )
+    expected = [by_side[seat % sides] for seat in seats_of(game)]
+    assert rewards[0] == pytest.approx(expected, abs=1e-5)
+    assert batch.truncated[0] == env.truncations["player_0"] == (bool(options) and game.winner is None)
+    collected = {}
+    for name in env.agent_iter():
+        collected[name] = env.last()[1]
+        env.step(None)
+    assert [collected[f"player_{seat}"] for seat in seats_of(game)] == pytest.approx(expected)
+
+
+def test_a_deals_score_is_the_sum_of_its_items(variant):
+    *_, game = random_positions(variant, 8)
+    assert tuple(sum(items.values()) for items in game.table(0)["last_score"]) == game.scores
+
+
+def test_a_copy_a_pickle_and_a_record_carry_on_identically(variant, options):
+    positions = random_positions(variant, 4, **options)
+    game = next(itertools.islice(positions, 11, None))
+    twins = [game.copy(), copy.deepcopy(game), pickle.loads(pickle.dumps(game))]
+    twins.append(envs.replay(json.loads(json.dumps(game.record()))))
+    *_, game = positions
+    for twin in twins:
+        assert len(twin.record()["moves"]) == 11
+        for move in game.record()["moves"][11:]:
+            twin.play(move)
+        assert (shown_to(twin, 0), twin.record()) == (shown_to(game, 0), game.record())
+
+
+def test_a_copied_environment_and_batch_carry_on(variant):
+    env, batch, agent = envs.make(variant), envs.make_batch(variant, 4, seed=0), agents.load("heuristic")
+    env.reset(seed=0)
+    twin_env, twin_batch = copy.deepcopy(env), pickle.loads(pickle.dumps(batch))
+    env.step(env.game.action_of(agent.choose(env.game)))
+    assert twin_env.game.record()["moves"] == []
+    for _ in range(80):
+        assert np.array_equal(batch.observations, twin_batch.observations)
+        twin_batch.step(agent.act(batch))
+        batch.step(agent.act(batch))
+
+
+def test_nothing_that_a_seat_is_shown_changes_with_the_cards_it_cannot_know(variant, options):
+    moved = 0
+    for number, game in enumerate(itertools.islice(random_positions(variant, 5, **options), 150)):
+        for seat in seats_of(game):
+            world = game.resample(seat, number)
+            assert shown_to(world, seat) == shown_to(game, seat)
+            moved += any(world.hand(other) != game.hand(other) for other in seats_of(game))
+            if seat == game.to_move:
+                for seen, true in zip(batch_of(world)._appraise(), batch_of(game)._appraise(), strict=True):
+                    assert seen.tobytes() == true.tobytes()
+    assert moved > 10
+
+
+def test_a_resampled_world_owes_nothing_to_the_true_cards_and_can_be_played(variant, options):
+    agent = agents.load("random", seed=0)
+    for number, game in enumerate(itertools.islice(random_positions(variant, 6, **options), 0, None, 4)):
+        seat = number % len(seats_of(game))
+        world, other_world = game.resample(seat, 1), game.resample(seat, 2).resample(seat, 1)
+        assert [world.hand(each) for each in seats_of(game)] == [other_world.hand(each) for each in seats_of(game)]
+        if not game.over:
+            assert np.array_equal(batch_of(world).states(), batch_of(other_world).states())
+            assert all_cards_are_there(batch_of(world), world._states)
+        while not world.over:
+            world.play(agent.choose(world))
+        with pytest.raises(ValueError, match="no record"):
+            world.record()
+
+
+def test_a_seeded_reset_keeps_the_options_and_nothing_else(variant, options):
+    env, fresh = envs.make(variant, **options), envs.new_game(variant, seed=7, **options)
+    env.reset(seed=1)
+    for _ in range(9):
+        env.step(env.game.action_of(env.game.legal_moves()[-1]))
+    env.reset(seed=7)
+    assert (shown_to(env.game, 0), env.game.record()) == (shown_to(fresh, 0), fresh.record())
+
+
+def test_the_segments_tile_the_observation(variant):
+    end = 0
+    for segment in envs.segments(variant).values():
+        assert segment.start == end
+        end += np.prod(segment.shape)
+    assert end == len(envs.new_game(variant).observe(0)["observation"])
+
+
+def test_a_forfeit_pays_less_than_any_play_and_warns_once(variant):
+    env = envs.make(variant, on_illegal="forfeit")
+    with pytest.warns(UserWarning, match="forfeits") as warnings:  # noqa: PT031
+        for seed in (0, 1):
+            env.reset(seed=seed)
+            offender = env.agent_selection
+            env.step(int(np.argmin(env.observe(offender)["action_mask"])))
+    assert len(warnings) == 1
+    assert all(env.terminations.values())
+    assert env.rewards[offender] < -25
+    assert set(env.rewards.values()) == {env.rewards[offender], 0}

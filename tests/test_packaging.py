@@ -1,0 +1,90 @@
+import ast
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from meldzoo.envs import jit
+
+ROOT = Path(__file__).parents[1]
+LAYERS = ["envs", "agents", "arena", "train", "cli"]
+
+
+def imports(path):
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            yield from ([*getattr(node, "module", "").split("."), *each.name.split(".")] for each in node.names)
+
+
+@pytest.mark.parametrize("layer", LAYERS)
+def test_imports_run_one_way_and_no_game_imports_another(layer):
+    for path in (ROOT / layer).rglob("*.py"):
+        for parts in (list(filter(None, each)) for each in imports(path)):
+            assert parts[0] != "meldzoo" or LAYERS.index(parts[1]) <= LAYERS.index(layer), path
+            assert (layer, parts[0]) != ("envs", "torch"), path
+            assert not {"pinella", "pinochle"} <= {*parts, path.parent.name}, path
+
+
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    source = tmp_path_factory.mktemp("source")
+    for name in [*LAYERS, "configs"]:
+        shutil.copytree(ROOT / name, source / name, ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("pyproject.toml", "README.md", "LICENSE"):
+        shutil.copy(ROOT / name, source)
+    subprocess.run(
+        [sys.executable, "-m", "build", "--wheel", "--no-isolation"], cwd=source, check=True, capture_output=True
+    )
+    return next(source.glob("dist/*.whl"))
+
+
+def test_the_wheel_holds_every_file_of_every_package_under_meldzoo(wheel):
+    files = [
+        path for name in [*LAYERS, "configs"] for path in (ROOT / name).rglob("*") if "__pycache__" not in path.parts
+    ]
+    expected = {f"meldzoo/{path.relative_to(ROOT).as_posix()}" for path in files if path.is_file()}
+    names = zipfile.ZipFile(wheel).namelist()
+    assert {name for name in names if ".dist-info" not in name} == expected
+    assert any(name.endswith("LICENSE") for name in names)
+
+
+def test_the_wheel_trains_benchmarks_and_plays_with_no_home_to_write_to(wheel, here):
+    """A new environment gets the wheel, and borrows this one's libraries without its editable meldzoo."""
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", "new"], check=True)
+    install = ["-m", "pip", "--python", "new/bin/python", "install", "--quiet", "--no-index", "--no-deps", wheel]
+    subprocess.run([sys.executable, *install], check=True)
+    (next(here.glob("new/lib/*/site-packages")) / "libraries.pth").write_text(sysconfig.get_path("purelib"))
+    (here / "home").write_text("Not even root can write into a file.")
+    environment = {"HOME": str(here / "home"), "PATH": os.environ["PATH"]}
+
+    def meldzoo(command):
+        return subprocess.check_output(
+            ["new/bin/meldzoo", *command.split()], env=environment, input="hint\nquit\n", text=True
+        )
+
+    assert meldzoo("--version").startswith("meldzoo 0.")
+    assert "The bot is in run" in meldzoo(
+        "train pinochle-3p --out run --steps 1 --set deals=8 --set evaluation.deals=2"
+    )
+    assert "champion" in meldzoo("benchmark pinochle-3p run champion --deals 2")
+    assert "Hint from champion" in meldzoo("play pinochle-3p")
+
+
+def test_help_imports_nothing_heavy():
+    code = "import sys; from meldzoo.cli import main; main(['--help']); print({'numpy', 'torch'} & set(sys.modules))"
+    said = subprocess.check_output([sys.executable, "-c", code], text=True)
+    assert ("Examples:" in said, said.endswith("set()\n")) == (True, True)
+
+
+def test_a_change_to_a_source_gives_compiled_code_a_new_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    folders = []
+    for source in ("a = 1", "a = 2", "a = 1"):
+        (tmp_path / "callee.py").write_text(source)
+        folders.append(jit._cache_folder.__wrapped__(tmp_path))
+    assert folders[0] == folders[2] != folders[1]

@@ -1,0 +1,50 @@
+import pytest
+
+from meldzoo import train
+from meldzoo.train.config import resolve
+
+TEXT = "variant: pinochle-2p  # déjà vu\nsteps: 1_000_000\nppo:\n  learning_rate: 3e-4\nrules:\n  must_beat: trump\n"
+BOMB = "a: &a [1,1,1,1,1,1,1,1,1]\n" + "".join(
+    f"{b}: &{b} [{f'*{a},' * 9}]\n" for a, b in zip("abcdefgh", "bcdefghi", strict=True)
+)
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+def test_a_config_works_as_people_save_it_and_is_laid_over_the_preset(tmp_path, encoding, line_end):
+    (tmp_path / "a.yaml").write_bytes(TEXT.replace("\n", line_end).encode(encoding))
+    config, preset = resolve(tmp_path / "a.yaml", {"seed": 4}), resolve("pinochle-2p", {})
+    assert (config.steps, config.minutes, config.seed, config.rules) == (10**6, None, 4, {"must_beat": "trump"})
+    assert (config.ppo.learning_rate, config.ppo.entropy) == (3e-4, preset.ppo.entropy)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("ppo: {entropi: 1}", "did you mean 'ppo.entropy'"),
+        ("seed: 1\nseed: 2", "'seed' is repeated"),
+        ("ppo: {clip: 2}", "ppo.clip should be less than 1"),
+        ("minutes: .nan", "minutes should be"),
+        ("device: gpu", "unknown device 'gpu'"),
+        ("rules: {must_beet: trump}", "did you mean 'must_beat'"),
+        ("opponents: {self: 0}", "at least one weight"),
+        ("format: 2", "upgrade meldzoo"),
+        ("a: [", "not YAML"),
+        pytest.param("#" * 1_000_001, "larger than 1 MB", id="huge"),
+        pytest.param("a: " + "[" * 5000, "nests more than", id="deep"),
+        pytest.param(BOMB, "expands to more than", id="bomb"),
+        ("a: &a [*a]", "expands to more than"),
+        ("a: !!python/object:os.system {}", "not YAML"),
+    ],
+)
+def test_a_bad_config_is_refused_by_name(tmp_path, text, cause):
+    (tmp_path / "a.yaml").write_text(f"variant: pinochle-2p\n{text}\n")
+    with pytest.raises(ValueError, match=cause):
+        resolve(tmp_path / "a.yaml", {})
+
+
+@pytest.mark.parametrize("settings", [{"opponents.nobody": 1}, {"start_from": "nowhere"}, {"network.class": "no:Net"}])
+def test_nothing_is_written_for_a_run_that_cannot_start(here, settings):
+    with pytest.raises(ValueError, match=r"nobody|nowhere|no:Net"):
+        train.run("pinochle-2p", settings=settings)
+    assert not list(here.iterdir())
