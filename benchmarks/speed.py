@@ -20,7 +20,7 @@ from meldzoo import agents, envs
 
 Loop = Iterator[tuple[int, int]]  # Yields the steps and the deals made since it last yielded.
 
-GAMES_IN_A_BATCH = 256
+GAMES_IN_A_BATCH = 1024
 
 
 def batch_loop(variant: str) -> Loop:

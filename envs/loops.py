@@ -19,6 +19,7 @@ Floats = NDArray[np.float32]
 Flags = NDArray[np.bool_]
 
 NO_FAULT = -1
+CLEARED_AHEAD = 2  # Adding to an observation that has only just been zeroed stalls the processor.
 UPHILL_ODDS = 30  # Resampling keeps one in this many of the exchanges that make things a step worse.
 
 
@@ -93,8 +94,8 @@ def forget_game(state: State) -> None:
 
 @entry("action masks")
 def fill_masks(legal: Ints, bounds: Ints, masks: Ints) -> None:
+    masks.fill(0)
     for row in range(len(masks)):
-        clear(masks[row])
         for index in range(bounds[row], bounds[row + 1]):
             masks[row, legal[index]] = 1
 
@@ -216,8 +217,11 @@ def views_of(engine: Engine, variant: str) -> Views:
     @compile_entry
     def observe_movers(states: States, flat: Floats, out: Any) -> None:
         """Observe for each seat to move; `flat` and `out` are the same memory."""
-        for row, state in enumerate(states):
+        for row in range(min(len(states), CLEARED_AHEAD)):
             clear(flat[row])
+        for row, state in enumerate(states):
+            if row + CLEARED_AHEAD < len(states):
+                clear(flat[row + CLEARED_AHEAD])
             engine.observe(state, state.to_move, out[row])
 
     @compile_entry
