@@ -31,6 +31,9 @@ class CardNetwork(Network):
         self.action_suits = np.where(self.action_cards == NO_CARD, len(SUITS), self.action_cards // self.ranks)
         # Cards that have no suit join the summary.
         summary = self.layout.summary_end - len(SUITS) * self.ranks * self.planes + engine.SITUATION.itemsize // 4
+        # Points already scored bear on a deal's best play only through a match's `needed`, so they are not shown.
+        first = self.layout.segments["scores"].start - len(SUITS) * self.ranks * self.planes
+        self.scores = slice(first, first + variant.sides)
 
         self.read_suit = nn.Linear(self.ranks * self.planes, shape.suit_width, bias=False)
         self.suit_bias = nn.Parameter(torch.zeros(len(SUITS), shape.suit_width))
@@ -52,6 +55,7 @@ class CardNetwork(Network):
         summary = np.empty((n, self.read_summary.in_features), np.float32)
         offers = np.empty((len(effects), self.from_action.in_features), np.float32)
         _split(observations, self.cards, situations, suits, summary)
+        summary[:, self.scores] = 0
         _offer(observations, self.cards, self.action_cards[batch._legal_actions], batch._bounds, effects, offers)
         return (suits.reshape(n, len(SUITS), -1), summary), offers
 

@@ -1,2 +1,4 @@
 variant: pinochle-3p
 minutes: 5
+ppo:
+  entropy: 0.05

@@ -1,2 +1,4 @@
 variant: pinochle-4p-solo
 minutes: 5
+ppo:
+  entropy: 0.05

@@ -26,10 +26,10 @@ Count = Annotated[
 class Descent(Settings):
     """What both algorithms need for gradient descent."""
 
-    learning_rate: float = Field(default=2e-3, gt=0, description="Adam's rate at the start.")
+    learning_rate: float = Field(default=5e-3, gt=0, description="Adam's rate at the start.")
     anneal: bool = Field(default=True, description="Lower the rate in a straight line, to 0 at the end of the run.")
     epochs: int = Field(default=1, ge=1, le=100, description="Passes over each update's decisions.")
-    minibatches: int = Field(default=16, ge=1, le=1024, description="Gradient steps in a pass.")
+    minibatches: int = Field(default=32, ge=1, le=1024, description="Gradient steps in a pass.")
     max_grad_norm: float = Field(default=0.5, gt=0, description="Longer gradients are cut to this length.")
 
 
@@ -56,7 +56,7 @@ class Evaluation(Settings):
     against: list[str] = Field(
         default=["random", "heuristic"], description="The agents that the learning curves are against."
     )
-    every: Count = Field(default=1_000_000, ge=1, description="Steps between points on the curves.")
+    every: Count = Field(default=500_000, ge=1, description="Steps between points on the curves.")
     deals: int = Field(default=500, ge=2, le=10**6, description="Decks for each point, the same ones in every run.")
 
 
@@ -70,7 +70,7 @@ class Config(Settings):
     steps: Count | None = Field(default=None, ge=1, description="Stop with the update that reaches this many steps.")
     minutes: float | None = Field(default=None, gt=0, description="Stop after this much training time.")
     algorithm: Literal["ppo", "dmc"] = Field(default="ppo", description="Masked PPO, or Deep Monte Carlo.")
-    deals: int = Field(default=512, ge=1, le=65536, description="Deals played for each update, by each rank.")
+    deals: int = Field(default=1024, ge=1, le=65536, description="Deals played for each update, by each rank.")
     start_from: str | None = Field(default=None, description="A bot file or run folder that gives the first weights.")
     opponents: dict[str, Annotated[float, Field(ge=0)]] = Field(
         default={"self": 1.0},
