@@ -13,9 +13,13 @@ from meldzoo.envs.variants import Variant
 Actions = NDArray[np.int64]
 Scores = NDArray[np.float32]
 
+HOPELESS_LOG_ODDS = 4.0
+
 
 class Agent(ABC):
     """Plays for the seat to move, from what that seat may know."""
+
+    _hopeless = np.inf  # A move that `_scores` puts this far behind the best is not worth a search.
 
     def __init__(self, name: str, seed: int | None = None) -> None:
         self.name = name
@@ -43,6 +47,10 @@ class Agent(ABC):
     def _scores(self, batch: Batch) -> Scores:
         """A number for each of `batch._legal_actions`: the higher, the better the agent likes it."""
         return (batch._legal_actions == self.act(batch).repeat(batch._legal_counts)).astype(np.float32)
+
+    def _foresee(self, batch: Batch) -> tuple[Actions, Scores | None]:
+        """`act`, and if the agent can tell, the reward that the seat to move may expect of each single deal."""
+        return self.act(batch), None
 
     def _check(self, variant: Variant, options: MatchOptions) -> None:  # noqa: B027
         """Raise a ValueError if the agent cannot play this game, and warn if it may play it badly."""

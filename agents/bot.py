@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from meldzoo.agents.agent import Actions, Agent, Scores
+from meldzoo.agents.agent import HOPELESS_LOG_ODDS, Actions, Agent, Scores
 from meldzoo.agents.card_network import CardNetwork
 from meldzoo.agents.choices import Choices
 from meldzoo.agents.importing import imported
@@ -36,6 +36,8 @@ class Description(Settings):
 class Bot(Agent):
     """Plays the move that its network scores highest. `weigh` gives the softmax of the scores."""
 
+    _hopeless = HOPELESS_LOG_ODDS
+
     def __init__(self, name: str, network: Network, description: Description, seed: int | None = None) -> None:
         super().__init__(name, seed)
         self._network = network
@@ -51,6 +53,13 @@ class Bot(Agent):
     def _scores(self, batch: Batch) -> Scores:
         self._check(batch._variant, batch._options)
         return self._network.judge(batch)[0]
+
+    def _foresee(self, batch: Batch) -> tuple[Actions, Scores | None]:
+        scores, values = self._network.judge(batch)
+        # Under Deep Monte Carlo, or in matches, the network's value is not a deal's.
+        config = self._description.training.get("config", {})
+        usable = config.get("algorithm") == "ppo" and not self._description.rules.get("match")
+        return Choices.of(batch).best_actions(scores), values + batch._leads() if usable else None
 
     def _check(self, variant: Variant, options: MatchOptions) -> None:
         if self._checked == (variant, options):

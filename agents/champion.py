@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from meldzoo.agents.agent import Actions, Agent, Scores
+from meldzoo.agents.agent import HOPELESS_LOG_ODDS, Actions, Agent, Scores
 from meldzoo.envs import Batch
 from meldzoo.envs.options import MatchOptions
 from meldzoo.envs.variants import Variant
@@ -17,6 +17,8 @@ def champion_file(variant: str) -> Path:
 
 class Champion(Agent):
     """Plays as the shipped bot of whichever variant it is shown."""
+
+    _hopeless = HOPELESS_LOG_ODDS
 
     def __init__(self, name: str, seed: int | None = None) -> None:
         super().__init__(name, seed)
@@ -30,6 +32,9 @@ class Champion(Agent):
 
     def _chances(self, batch: Batch) -> NDArray[np.float64]:
         return self._bot(batch._variant)._chances(batch)
+
+    def _foresee(self, batch: Batch) -> tuple[Actions, Scores | None]:
+        return self._bot(batch._variant)._foresee(batch)
 
     def _check(self, variant: Variant, options: MatchOptions) -> None:
         self._bot(variant)._check(variant, options)

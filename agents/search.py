@@ -13,9 +13,10 @@ from meldzoo.envs.checks import Settings
 from meldzoo.envs.options import MatchOptions
 from meldzoo.envs.variants import Variant
 
-GAMES_AT_ONCE = 2048
+GAMES_AT_ONCE = 1024
 ROUNDS = 4  # The budget is spent in parts, and after each the moves that are clearly behind are dropped.
-DOUBT = 1.0  # Standard errors by which a move must lead the base agent's, and by which one that is dropped trails it.
+LEAD = 0.5  # Standard errors by which a move must lead the base agent's,
+LAG = 1.0  # and by which one that is dropped trails it.
 
 
 class SearchSettings(Settings):
@@ -59,8 +60,8 @@ class Search(Agent):
                 count[rows] += gains.shape[2] * alive[rows]
             lead = total / count.clip(1)
             error = np.sqrt((squares / count.clip(1) - lead**2).clip(0) / (count - 1).clip(1))
-            alive[:, 1:] &= (lead + DOUBT * error > 0)[:, 1:]
-        best: Actions = moves[np.arange(len(moves)), np.where(alive, lead - DOUBT * error, -np.inf).argmax(axis=1)]
+            alive[:, 1:] &= (lead + LAG * error > 0)[:, 1:]
+        best: Actions = moves[np.arange(len(moves)), np.where(alive, lead - LEAD * error, -np.inf).argmax(axis=1)]
         return best
 
     def _favourites(self, batch: Batch) -> tuple[Actions, NDArray[np.bool_]]:

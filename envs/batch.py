@@ -10,6 +10,7 @@ from meldzoo.envs.checks import IllegalMove, whole_number
 from meldzoo.envs.game import Game
 from meldzoo.envs.loops import NO_FAULT, fill_masks
 from meldzoo.envs.options import MatchOptions
+from meldzoo.envs.rewards import POINTS_PER_REWARD
 from meldzoo.envs.seeds import Purpose, checked_seed, streams
 from meldzoo.envs.state import NOBODY, Ints, States
 from meldzoo.envs.variants import Variant, find_variant
@@ -138,6 +139,16 @@ class Batch:
         spare = np.empty(2, engine.STATE)
         self._variant.rules.appraise(self._states, self._legal, self._bounds, situations, effects, spare)
         return situations, effects
+
+    def _leads(self) -> NDArray[np.float32]:
+        """[n]: the reward that the seat to move has as good as earned. In a match only a win pays, so it is 0."""
+        if self._options.match:
+            return np.zeros(len(self), np.float32)
+        sides = self._variant.sides
+        standings = np.empty((len(self), sides), np.int64)
+        self._variant.rules.standings(self._states, standings)
+        own = standings[np.arange(len(self)), self.seats % sides]
+        return ((own * sides - standings.sum(axis=1)) / ((sides - 1) * POINTS_PER_REWARD)).astype(np.float32)
 
     def _resampled(self, rows: Ints, starts: NDArray[np.uint64]) -> Self:
         """Copies of some games, in which all that the seat to move cannot know is dealt anew from the given streams."""

@@ -22,9 +22,12 @@ class Box(NamedTuple):
     def inset(self, left: float, top: float, right: float, bottom: float) -> "Box":
         return Box(self.left + left, self.top + top, self.width - left - right, self.height - top - bottom)
 
-    def columns(self, count: int, gap: float = 8) -> list["Box"]:
-        width = (self.width - gap * (count - 1)) / count
-        return [self._replace(left=self.left + index * (width + gap), width=width) for index in range(count)]
+    def columns(self, shares: Sequence[float], gap: float = 8) -> list["Box"]:
+        unit = (self.width - gap * (len(shares) - 1)) / sum(shares)
+        return [
+            self._replace(left=self.left + unit * sum(shares[:index]) + gap * index, width=unit * share)
+            for index, share in enumerate(shares)
+        ]
 
 
 def fan_width(cards: int, height: float) -> float:

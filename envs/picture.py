@@ -19,7 +19,7 @@ def picture_of(table: Table, hands: Sequence[Sequence[str]] | None = None, capti
     canvas.text(14, 19, variant.name + (f", deal {table['deal']}" if table["target"] else ""), 16)
     canvas.text(width - 14, 19, "     ".join(scores), 16, WHITE, "rm")
 
-    others = Box(8, 36, width - 16, 106).columns(variant.seats - 1)
+    others = Box(8, 36, width - 16, 106).columns([1] * (variant.seats - 1))
     for places, box in enumerate([Box(8, height - 140, width - 16, 132), *others]):
         seat = (table["seat"] + places) % variant.seats
         facts = table["seats"][seat]

@@ -16,7 +16,6 @@ from meldzoo.agents.choices import Choices, Indices
 from meldzoo.agents.network import Inputs, Network, padded
 from meldzoo.envs import Batch
 from meldzoo.envs.jit import entry
-from meldzoo.envs.rewards import POINTS_PER_REWARD
 from meldzoo.envs.state import MOST_SEATS
 from meldzoo.train.tape import Tape, round_length
 
@@ -104,7 +103,9 @@ class Learner(Agent):
             chosen = self._explore(scores, choices, self._random)
             actions[rows] = choices.actions[choices.starts + chosen]
             players = deciding._ids * MOST_SEATS + deciding.seats
-            self._steps.append(_Step(choices.actions, choices.counts, chosen, scores, values, players, leads(deciding)))
+            self._steps.append(
+                _Step(choices.actions, choices.counts, chosen, scores, values, players, deciding._leads())
+            )
         return actions
 
     def experience(self, final_rewards: Floats) -> Experience:
@@ -130,15 +131,3 @@ class Learner(Agent):
             successors=successors,
             rewards=np.where(successors == LAST, final, steps.leads[successors]) - steps.leads,
         )
-
-
-def leads(batch: Batch) -> Floats:
-    """[n]: the reward that the seat to move has as good as earned. In a match, only a win pays, so it is 0."""
-    if batch._options.match:
-        return np.zeros(len(batch), np.float32)
-    sides = batch._variant.sides
-    standings = np.empty((len(batch), sides), np.int64)
-    batch._variant.rules.standings(batch._states, standings)
-    own = standings[np.arange(len(batch)), batch.seats % sides]
-    lead: Floats = ((own * sides - standings.sum(axis=1)) / ((sides - 1) * POINTS_PER_REWARD)).astype(np.float32)
-    return lead

@@ -18,8 +18,9 @@ def paint(table: Table, canvas: Canvas, box: Box) -> None:
         canvas.text(box.left + box.width - 10, box.top + 8, f"{table['owed']} is owed", colour=GOLD, anchor="rm")
 
     sides, seats = len(table["scores"]), len(table["seats"])
-    for place, area in enumerate(box.inset(0, 104, 0, 0).columns(sides)):
-        side = (table["seat"] + place) % sides
+    order = [(table["seat"] + place) % sides for place in range(sides)]
+    shares = [max(10, sum(meld["side"] == side for meld in table["melds"])) for side in order]
+    for side, area in zip(order, box.inset(0, 104, 0, 0).columns(shares), strict=True):
         melds = {number: meld for number, meld in enumerate(table["melds"], 1) if meld["side"] == side}
         owners = " and ".join(map(str, range(side, seats, sides)))
         points = sum(meld["points"] for meld in melds.values())
@@ -30,7 +31,7 @@ def paint(table: Table, canvas: Canvas, box: Box) -> None:
 
 def _paint_melds(melds: dict[int, list[str]], canvas: Canvas, box: Box) -> None:
     """In rows, as large as they fit."""
-    for height in range(70, 10, -2):
+    for height in range(86, 10, -2):
         corners = _corners([len(cards) for cards in melds.values()], height, box.width)
         if all(y + height <= box.height and right <= box.width for _, y, right in corners):
             break

@@ -15,7 +15,7 @@ TRICK_HEIGHT = 130
 
 
 def paint(table: Table, canvas: Canvas, box: Box) -> None:
-    left, middle, right = box.columns(3)
+    left, middle, right = box.columns([1, 1, 1])
     _paint_stock(table, canvas, left)
     seats = len(table["seats"])
     for play in table["trick"]:

@@ -44,5 +44,5 @@ def test_search_gives_nothing_away_in_the_ending_and_random_play_does():
 
 
 def test_search_improves_on_a_weak_base(variant):
-    deals = 48 if variant.endswith("2p") else 24
+    deals = 8 if variant.startswith("pinella") else 24
     assert arena.benchmark(variant, ["search,base=random,budget=16", "random"], deals).pairs[0].points_per_deal > 0

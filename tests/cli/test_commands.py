@@ -52,7 +52,7 @@ def test_a_failing_agents_game_is_saved_and_the_finished_pairs_are_shown(here, c
         ("trian", "No such command"),
         ("train", "say what to train"),
         ("train pinocle-2p", "did you mean 'pinochle-2p'"),
-        ("train pinochle-2p --minutes soon", "soon"),
+        ("train pinochle-2p --minutes soon", "--minutes"),
         ("train pinochle-2p --set ppo.entropi=1", "did you mean 'ppo.entropy'"),
         ("train pinochle-2p --set entropy", "write name=value"),
         ("train missing.yaml", "cannot read missing.yaml"),

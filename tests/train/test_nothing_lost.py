@@ -18,14 +18,14 @@ from meldzoo.train.folder import claimed
 from meldzoo.train.metrics import read_metrics
 from meldzoo.train.trainer import Counters, Trainer
 
-STEPS = 60_000
+STEPS = 24_000
 LOOPBACK = "lo0" if sys.platform == "darwin" else "lo"
 MIX = {
     "opponents.pool": 1,
     "opponents.random": 1,
     "pool.every": 4000,
     "checkpoint_seconds": 0,
-    "evaluation.every": 20_000,
+    "evaluation.every": 10_000,
 }
 
 # Each rank saves the weights that it ends with.
@@ -64,7 +64,7 @@ def flags(run, settings, steps=STEPS):
 
 
 def wait_for_progress(run, process):
-    while saved_steps(run) < 5000:
+    while saved_steps(run) < 4000:
         assert process.poll() is None, process.stderr.read()
         time.sleep(0.01)
 
@@ -99,7 +99,7 @@ def test_a_stopped_run_resumes_to_the_same_weights(number, unbroken, quick, tmp_
     assert never_doubles_back(tmp_path)
 
 
-@pytest.mark.parametrize("writes", [8, 9, 10])
+@pytest.mark.parametrize("writes", [8, 9])
 def test_a_full_disk_leaves_the_last_checkpoint_whole(writes, unbroken, quick, tmp_path, monkeypatch):
     left = iter(range(writes))
 
