@@ -7,7 +7,6 @@ from pydantic import Field
 from meldzoo.agents.agent import Actions, Agent
 from meldzoo.agents.choices import Choices, Indices
 from meldzoo.agents.endings import SOLVERS
-from meldzoo.agents.table import play_out
 from meldzoo.envs import Batch
 from meldzoo.envs.checks import Settings
 from meldzoo.envs.options import MatchOptions
@@ -27,6 +26,7 @@ class SearchSettings(Settings):
     moves: int = Field(
         default=4, ge=2, le=1000, description="How many of the base agent's favourite moves are compared."
     )
+    depth: int = Field(default=8, ge=1, description="Steps after which a trained base agent's value ends a playout.")
 
 
 class Search(Agent):
@@ -42,7 +42,7 @@ class Search(Agent):
         exact = solver.solvable(batch) if solver else np.zeros(len(batch), np.bool_)
         if solver and exact.any():
             endings = batch._only(np.flatnonzero(exact))
-            actions[exact] = Choices.of(endings).best_actions(solver.margins(endings).astype(np.float32))
+            actions[exact] = solver.solve(endings, self._base.act(endings))[0]
         if not exact.all():
             actions[~exact] = self._compare(batch._only(np.flatnonzero(~exact)))
         return actions
@@ -67,9 +67,11 @@ class Search(Agent):
     def _favourites(self, batch: Batch) -> tuple[Actions, NDArray[np.bool_]]:
         """[games, moves]: the base agent's best scored actions in order, and which of those places a game can fill."""
         choices, places = Choices.of(batch), np.arange(self._settings.moves)
-        order = np.lexsort((self._random.random(len(choices.actions)), -self._base._scores(batch), choices.rows))
-        picks = choices.starts[:, None] + np.minimum(places, choices.counts[:, None] - 1)
-        return choices.actions[order[picks]], places < choices.counts[:, None]
+        scores = self._base._scores(batch)
+        order = np.lexsort((self._random.random(len(scores)), -scores, choices.rows))
+        picks = order[choices.starts[:, None] + np.minimum(places, choices.counts[:, None] - 1)]
+        hopeful = scores[picks[:, :1]] - scores[picks] < self._base._hopeless
+        return choices.actions[picks], hopeful & (places < choices.counts[:, None])
 
     def _groups(self, rows: Indices) -> list[Indices]:
         size = max(1, GAMES_AT_ONCE * ROUNDS // (self._settings.budget * 3))
@@ -79,14 +81,29 @@ class Search(Agent):
         """[rows, moves, worlds]: the mover's reward. All the moves of a game are tried in the same worlds."""
         count = self._settings.budget // ROUNDS
         worlds = batch._resampled(rows.repeat(count), self._streams(len(rows) * count))._states
-        worlds["match"] = False
+        worlds["match"], options = False, batch._options.model_copy(update={"match": False})
         game, move = np.nonzero(alive)
-        trials = Batch(batch._variant, batch._options, worlds.take((game[:, None] * count + np.arange(count)).ravel()))
-        seats = trials.seats.copy()
-        rewards = play_out(trials, [self._base], first=moves[game, move].repeat(count)).rewards
+        trials = worlds.take((game[:, None] * count + np.arange(count)).ravel())
         results = np.zeros((*moves.shape, count), np.float32)
-        results[game, move] = rewards[np.arange(len(seats)), seats].reshape(-1, count)
+        rewards = self._play_on(Batch(batch._variant, options, trials), moves[game, move].repeat(count))
+        results[game, move] = rewards.reshape(-1, count)
         return results
+
+    def _play_on(self, trials: Batch, actions: Actions) -> NDArray[np.float32]:
+        """The mover's reward in each game, or its value at the mover's first decision beyond the depth."""
+        seats, rewards, steps = trials.seats.copy(), np.zeros(len(trials), np.float32), 0
+        while len(trials):
+            paid, done = trials.step(actions)
+            rewards[trials._ids[done]] = paid[done, seats[trials._ids[done]]]
+            trials, steps = trials._only(np.flatnonzero(~done)), steps + 1
+            if not len(trials):
+                break
+            actions, values = self._base._foresee(trials)
+            if values is not None and steps >= self._settings.depth:
+                valued = (trials.seats == seats[trials._ids]) & (trials._legal_counts > 1)
+                rewards[trials._ids[valued]] = values[valued]
+                trials, actions = trials._only(np.flatnonzero(~valued)), actions[~valued]
+        return rewards
 
     def _check(self, variant: Variant, options: MatchOptions) -> None:
         self._base._check(variant, options)

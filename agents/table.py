@@ -18,10 +18,8 @@ class Played(NamedTuple):
     steps: int
 
 
-def play_out(
-    batch: Batch, players: Sequence[Agent], seating: Ints | None = None, first: Actions | None = None
-) -> Played:
-    """Play each game of a new batch once, beginning with the actions `first` if they are given.
+def play_out(batch: Batch, players: Sequence[Agent], seating: Ints | None = None) -> Played:
+    """Play each game of a new batch once.
 
     `seating` [games, sides] gives each side's index in `players`. Without it the first player has every seat.
     """
@@ -30,7 +28,7 @@ def play_out(
     history: list[tuple[Ints, Actions]] = []
     while len(batch):
         try:
-            actions = _moves(batch, players, seating) if history or first is None else first
+            actions = _moves(batch, players, seating)
         except AgentFault as fault:
             fault._actions = [int(made[ids == fault._game][0]) for ids, made in history]
             raise

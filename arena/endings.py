@@ -6,7 +6,6 @@ import numpy as np
 
 from meldzoo.agents import Agent, load
 from meldzoo.agents.agent import Actions
-from meldzoo.agents.choices import Choices
 from meldzoo.agents.endings import SOLVERS, Solver
 from meldzoo.agents.table import play_out
 from meldzoo.arena.benchmarking import MOST_DEALS
@@ -30,9 +29,8 @@ class _Watched(Agent):
         rows = np.flatnonzero(self._solver.solvable(batch) & (batch._legal_counts > 1))
         if len(rows):
             endings = batch._only(rows)
-            choices, margins = Choices.of(endings), self._solver.margins(endings)
-            made = margins[choices.actions == actions[rows][choices.rows]]
-            self.lost[endings._ids] += np.maximum.reduceat(margins, choices.starts) - made
+            _, made, best = self._solver.solve(endings, actions[rows])
+            self.lost[endings._ids] += best - made
         return actions
 
 

@@ -162,7 +162,7 @@ class Batch:
         return type(self)(self._variant, self._options, self._states.take(rows), self._ids[rows])
 
     def _only(self, rows: Ints) -> Self:
-        """Some of the games, in their order, to be looked at and not stepped."""
+        """Some of the games, in their order. If that is all of them, it is this very batch."""
         return self if len(rows) == len(self) else self._select(rows)
 
     def _game(self, row: int) -> Game:

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from meldzoo.agents.agent import Actions
 from meldzoo.envs import Batch
 from meldzoo.envs.bits import has, lowest, wide
 from meldzoo.envs.jit import compiled, entry
@@ -30,10 +31,11 @@ def solvable(batch: Batch) -> NDArray[np.bool_]:
     return stock_gone
 
 
-def margins(batch: Batch) -> NDArray[np.int64]:
-    out = np.empty(len(batch._legal_actions), np.int64)
-    _solve(batch._states, batch._legal, batch._bounds, np.zeros(2 * KINDS, NODE), np.zeros(1 << MEMO_BITS, MEMO), out)
-    return out
+def solve(batch: Batch, proposed: Actions) -> tuple[Actions, NDArray[np.int64], NDArray[np.int64]]:
+    best, margins = np.array(proposed, np.int64), np.empty((2, len(batch)), np.int64)
+    path, memo = np.zeros(2 * KINDS, NODE), np.zeros(1 << MEMO_BITS, MEMO)
+    _solve(batch._states, batch._legal, batch._bounds, path, memo, best, margins)
+    return best, margins[0], margins[1]
 
 
 @compiled
@@ -48,8 +50,8 @@ def recall(memo: Any, state: State, node: Any) -> Any:
 
 
 @compiled
-def play(state: State, node: Any, card: int, child: Any) -> int:
-    """Fill `child` with the position after a card, and return the points that the card takes."""
+def play(state: State, node: Any, card: int, child: Any) -> None:
+    """Fill `child` with the position after a card."""
     own, points, wins = minus(node.own, 1 << card), 0, False
     if node.led != NO_CARD:
         points = POINTS[node.led] + POINTS[card] + (0 if own else LAST_TRICK)
@@ -57,7 +59,6 @@ def play(state: State, node: Any, card: int, child: Any) -> int:
     child.led, child.left, child.turned = card if node.led == NO_CARD else NO_CARD, node.left - points, not wins
     child.own, child.other = (own, node.other) if wins else (node.other, own)
     child.need = node.need - points if wins else child.left - node.need + 1
-    return points * wins
 
 
 @compiled
@@ -125,24 +126,30 @@ def can_take(state: State, path: Any, memo: Any) -> bool:
 
 
 @compiled
-def best_take(state: State, path: Any, memo: Any) -> int:
-    least, most = 0, path[0].left
+def best_take(state: State, path: Any, memo: Any, card: int, least: int) -> int:
+    """The most that playing a card takes of the points left, or `least` if that is more."""
+    root, child, most, need = path[0], path[1], path[0].left, least + 1
     while least < most:
-        path[0].need = need = (least + most + 1) // 2
-        least, most = (need, most) if can_take(state, path, memo) else (least, need - 1)
+        root.need = need
+        play(state, root, card, child)
+        least, most = (need, most) if can_take(state, path[1:], memo) != child.turned else (least, need - 1)
+        need = (least + most + 1) // 2
     return least
 
 
 @entry("Pinochle solver")
-def _solve(states: States, legal: Ints, bounds: Ints, path: Any, memo: Any, out: Ints) -> None:
-    root, child = path[0], path[1]
+def _solve(states: States, legal: Ints, bounds: Ints, path: Any, memo: Any, best: Ints, margins: Ints) -> None:
+    root = path[0]
     for row, state in enumerate(states):
         seat = state.to_move
         root.own, root.other, root.led = state.hand[seat], state.hand[1 - seat], state.trick[1 - seat]
         root.left = LAST_TRICK
         for card in range(KINDS):
             root.left += POINTS[card] * (count(root.own, card) + count(root.other, card) + (card == root.led))
-        for index in range(bounds[row], bounds[row + 1]):
-            points = play(state, root, wide(legal[index]), child)
-            later = best_take(state, path[1:], memo)
-            out[index] = 2 * (child.left - later if child.turned else points + later) - root.left
+        most = best_take(state, path, memo, best[row], 0)
+        margins[0, row] = 2 * most - root.left
+        for card in legal[bounds[row] : bounds[row + 1]]:
+            points = best_take(state, path, memo, wide(card), most)
+            if points > most:
+                best[row], most = card, points
+        margins[1, row] = 2 * most - root.left

@@ -24,7 +24,7 @@ def print_result(result: Result, given_away: Mapping[str, tuple[float, Interval]
     console = Console(markup=False, highlight=False, emoji=False)
     pairs = _table(["Agent", "Against"], ["Points a deal", "95% interval", "Wins"])
     for pair in result.pairs:
-        wins = f"{pair.win_rate:.1%} ({pair.win_interval[0]:.1%} to {pair.win_interval[1]:.1%})".replace("% to", " to")
+        wins = f"{pair.win_rate:.1%} ({100 * pair.win_interval[0]:.0f}-{100 * pair.win_interval[1]:.0f})"
         interval = "{:+.1f} to {:+.1f}".format(*pair.interval)
         pairs.add_row(Text(pair.a), Text(pair.b), f"{pair.points_per_deal:+.1f}", interval, wins)
     console.print(result.title, pairs, sep="\n")

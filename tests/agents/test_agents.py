@@ -12,7 +12,7 @@ from meldzoo.agents.champion import champion_file
 QUICK_SEARCH = "search,base=heuristic,budget=16"
 
 
-@pytest.mark.parametrize("name", ["random", "heuristic", "champion", QUICK_SEARCH])
+@pytest.mark.parametrize("name", ["random", "heuristic", "champion", QUICK_SEARCH, "search,budget=8"])
 def test_an_agents_choice_is_legal_and_owes_nothing_to_unseen_cards(variant, name):
     agent = agents.load(name)
     for number, game in enumerate(itertools.islice(random_positions(variant, 0), 0, 60, 5)):

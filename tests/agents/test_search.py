@@ -7,6 +7,11 @@ from meldzoo.agents.agent import batch_of
 from meldzoo.agents.endings import SOLVERS
 
 
+def solved(game, move):
+    _, proposed, best = SOLVERS["pinochle-2p"].solve(batch_of(game), np.array([game.action_of(move)]))
+    return proposed[0], best[0]
+
+
 def brute_force(game, move):
     """The mover's margin from here on, with best play."""
     seat, after = game.to_move, game.copy()
@@ -22,14 +27,14 @@ def test_the_solver_agrees_with_brute_force(seed, must_beat):
     for game in random_positions("pinochle-2p", seed, must_beat=must_beat):
         if not game.over and len(game.hand(0) + game.hand(1)) <= 9:
             expected = [brute_force(game, move) for move in game.legal_moves()]
-            assert SOLVERS["pinochle-2p"].margins(batch_of(game)).tolist() == expected
+            assert [solved(game, move) for move in game.legal_moves()] == [(each, max(expected)) for each in expected]
 
 
 def test_best_play_gets_exactly_what_the_solver_promises_over_twelve_tricks():
     search = agents.load("search,base=heuristic")
     for seed in range(10):
         game = next(game for game in random_positions("pinochle-2p", seed) if game.table(0)["must_follow"])
-        seat, before, promised = game.to_move, game.scores, SOLVERS["pinochle-2p"].margins(batch_of(game)).max()
+        seat, before, promised = game.to_move, game.scores, solved(game, game.legal_moves()[0])[1]
         while not game.over:
             game.play(search.choose(game))
         gained = np.subtract(game.scores, before)
