@@ -12,7 +12,7 @@ from meldzoo.agents.agent import HOPELESS_LOG_ODDS, Actions, Agent, Scores
 from meldzoo.agents.card_network import CardNetwork
 from meldzoo.agents.choices import Choices
 from meldzoo.agents.importing import imported
-from meldzoo.agents.network import Network, Shape
+from meldzoo.agents.network import Network, Shape, seeded
 from meldzoo.agents.own_network import OwnNetwork
 from meldzoo.agents.storage import read_tensors, write_tensors
 from meldzoo.envs import Batch
@@ -75,7 +75,7 @@ class Bot(Agent):
             warnings.warn(f"{self.name} was trained under other rules: {'; '.join(changes)}", stacklevel=2)
         self._checked = variant, options
 
-    def save(self, path: Path) -> None:
+    def _save(self, path: Path) -> None:
         write_tensors(path, self._network.state_dict(), self._description)
 
 
@@ -106,9 +106,8 @@ def load_bot(name: str, path: Path, seed: int | None = None, own_class: Any = No
 
 
 def new_network(variant: Variant, shape: Shape, own_class: Any, seed: int = 0) -> Network:
-    """A network with first weights from `seed`. PyTorch's own random state is left as it was."""
-    with torch.random.fork_rng(devices=[]):
-        torch.default_generator.manual_seed(seed)
+    """A network with first weights from `seed`."""
+    with seeded(seed):
         if not shape.own_class:
             return CardNetwork(variant, shape)
         build = imported(own_class, "network") if isinstance(own_class, str) else own_class

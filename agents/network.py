@@ -1,6 +1,8 @@
 """What the trainer and a bot ask of a network, and the settings that describe one."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -63,3 +65,11 @@ class Network(nn.Module, ABC):
 
 def padded(indices: Indices, length: int) -> Tensor:
     return torch.from_numpy(np.concatenate([indices, np.zeros(length - len(indices), np.int64)]))
+
+
+@contextmanager
+def seeded(seed: int) -> Iterator[None]:
+    """Seed PyTorch's random state on the CPU for a while, and then leave it as it was."""
+    with torch.random.fork_rng(devices=[]):
+        torch.default_generator.manual_seed(seed)
+        yield

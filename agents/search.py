@@ -7,6 +7,7 @@ from pydantic import Field
 from meldzoo.agents.agent import Actions, Agent
 from meldzoo.agents.choices import Choices, Indices
 from meldzoo.agents.endings import SOLVERS
+from meldzoo.agents.guest import AgentFault
 from meldzoo.envs import Batch
 from meldzoo.envs.checks import Settings
 from meldzoo.envs.options import MatchOptions
@@ -85,7 +86,11 @@ class Search(Agent):
         game, move = np.nonzero(alive)
         trials = worlds.take((game[:, None] * count + np.arange(count)).ravel())
         results = np.zeros((*moves.shape, count), np.float32)
-        rewards = self._play_on(Batch(batch._variant, options, trials), moves[game, move].repeat(count))
+        try:
+            rewards = self._play_on(Batch(batch._variant, options, trials), moves[game, move].repeat(count))
+        except AgentFault as fault:  # Blame the real game that was being searched.
+            fault._game = batch._ids[rows[game[fault._game // count]]]
+            raise
         results[game, move] = rewards.reshape(-1, count)
         return results
 

@@ -18,7 +18,8 @@ Metadata = TypeVar("Metadata", bound=Settings)
 
 
 def write_tensors(path: Path, tensors: Mapping[str, Tensor], metadata: Settings) -> None:
-    portable = {name: tensor.detach().cpu().contiguous() for name, tensor in tensors.items()}
+    """Each tensor is copied, since safetensors refuses tied weights."""
+    portable = {name: tensor.detach().cpu().contiguous().clone() for name, tensor in tensors.items()}
     write_whole(path, safetensors.torch.save(portable, {KEY: metadata.model_dump_json()}))
 
 

@@ -85,7 +85,7 @@ class _Announcer(event.Listener):  # type: ignore[misc]
         subject = self.subjects.get(compilation.data["dispatcher"].py_func)
         if subject and subject not in self.told:
             self.told.add(subject)
-            print(f"meldzoo: compiling the {subject}. This takes some seconds, the first time only.", file=sys.stderr)
+            print(f"meldzoo: compiling the {subject}, the first time only...", file=sys.stderr)
 
     def on_end(self, compilation: Any) -> None:
         pass

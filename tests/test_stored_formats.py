@@ -12,7 +12,7 @@ from meldzoo.train.metrics import read_metrics
 SAMPLES = Path(__file__).parent / "samples" / "format-1"
 
 
-@pytest.mark.parametrize(("variant", "scores"), [("pinochle-2p", SCORES1), ("pinella-2p", SCORES2)])
+@pytest.mark.parametrize(("variant", "scores"), [("pinochle-2p", (272, 298)), ("pinella-2p", (170, 265))])
 def test_a_record_replays_and_its_bot_still_makes_those_moves(variant, scores):
     """The bot played both seats, so this also fails if the shuffle, the observation or the appraisal drifts."""
     record, bot = json.loads((SAMPLES / f"{variant}.json").read_text()), agents.load(SAMPLES / f"{variant}.safetensors")

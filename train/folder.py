@@ -59,7 +59,7 @@ def save(folder: Path, trainer: Trainer) -> None:
     if not all(tensor.isfinite().all() for tensor in tensors.values()):
         raise FloatingPointError("the weights are not finite")
     write_tensors(folder / CHECKPOINT, tensors, trainer.counters)
-    trainer.bot().save(folder / BOT_FILE)
+    trainer.bot()._save(folder / BOT_FILE)
 
 
 def restore(folder: Path, trainer: Trainer) -> None:

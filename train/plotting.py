@@ -4,18 +4,18 @@ import os
 import warnings
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-import matplotlib
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-from matplotlib.ticker import EngFormatter
 
 from meldzoo.envs.checks import unknown
 from meldzoo.envs.yaml_files import flattened, read_mapping
 from meldzoo.train.config import CONFIG
 from meldzoo.train.metrics import METRICS, Row, read_metrics
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 PathLike = str | os.PathLike[str]
 
@@ -31,12 +31,16 @@ class Run(NamedTuple):
 
 def plot(
     runs: Iterable[PathLike], out: PathLike | None = None, *, by: str = "steps", metric: str | None = None
-) -> Figure:
+) -> "Figure":
     """Draw a column of `metrics.csv`, by default the points a deal against the last evaluation opponent.
 
     Runs that differ only in their seed are one group. Its line is their mean, and its band runs from the lowest to
     the highest of them. The figure is returned, and also saved if `out` is given.
     """
+    import matplotlib  # Here, so that training does not wait for it.
+    from matplotlib.figure import Figure
+    from matplotlib.ticker import EngFormatter
+
     if by not in AXES:
         raise ValueError(unknown("axis", by, AXES))
     if out is not None and Path(out).suffix.lower() not in FORMATS:
@@ -101,7 +105,7 @@ def _curve(run: Run, by: str, metric: str) -> Any:
     return np.array(points).T if points else None
 
 
-def _draw(axes: Axes, curves: list[Any]) -> Any:
+def _draw(axes: "Axes", curves: list[Any]) -> Any:
     """As far as the shortest run goes, so that every point is a mean of the same runs."""
     places = min(curves, key=lambda curve: curve[0, -1])[0]
     values = np.array([np.interp(places, *curve) for curve in curves])

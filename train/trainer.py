@@ -14,7 +14,7 @@ from torch import Tensor
 
 from meldzoo.agents import Agent, load
 from meldzoo.agents.bot import Bot, Description, new_network
-from meldzoo.agents.network import Network
+from meldzoo.agents.network import Network, seeded
 from meldzoo.agents.table import play_out
 from meldzoo.envs import Batch
 from meldzoo.envs.checks import Settings
@@ -102,9 +102,12 @@ class Trainer:
             self._remember()
 
         self.learner.forget(int(random.integers(2**52)))
-        played = play_out(Batch._begin(self.variant, self.options, starts[:-1]), *self._seating(games, random))
-        rate = self.optimizer.schedule(self.progress)
-        losses = self.algorithm.update(self.network, self.optimizer, self.learner.experience(played.rewards), random)
+        with seeded(int(starts[-1])):  # For a user's network that leaves something to chance, as dropout does.
+            played = play_out(Batch._begin(self.variant, self.options, starts[:-1]), *self._seating(games, random))
+            rate = self.optimizer.schedule(self.progress)
+            losses = self.algorithm.update(
+                self.network, self.optimizer, self.learner.experience(played.rewards), random
+            )
 
         steps, seconds = self.ranks.total(played.steps, (time.perf_counter() - began) / self.ranks.count)
         self.counters = before.model_copy(

@@ -102,5 +102,7 @@ class Sitting:
             self._screen.say(f"Seat {seat} ({player.name if player else 'you'}) {told}.")
         if game.over or after["deal"] != before["deal"]:
             self._screen.score(after)
-        elif gained := " ".join((Counter(after["hand"]) - Counter(before["hand"])).elements()):
-            self._screen.say(f"You get {gained}.")
+            return
+        gained = Counter(after["hand"]) - Counter(before["hand"])
+        if any(card not in (told or "") or seat != self._seat for card in gained):
+            self._screen.say(f"You get {' '.join(gained.elements())}.")

@@ -38,6 +38,7 @@ def _one_part(game: Game, text: str) -> list[str]:
         )
     if not matches and len(words) == 1 and words[0] in game._variant.engine.PACK.names:
         words.insert(0, game._variant.engine.CARD_VERB)  # So that the rules say why not.
+    words[:1] = [word.lower() for word in words[:1]]
     return matches or _first_legal(game, game._variant.engine.spell_out(game.table(game.to_move or 0), " ".join(words)))
 
 

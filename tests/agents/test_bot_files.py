@@ -16,10 +16,10 @@ class Net(nn.Module):
     def __init__(self, variant, extra=1):
         super().__init__()
         seen = envs.new_game(variant).observe(0)
-        self.layer = nn.Linear(len(seen["observation"]), len(seen["action_mask"]) + extra)
+        self.layer = self.tied = nn.Linear(len(seen["observation"]), len(seen["action_mask"]) + extra)
 
     def forward(self, observations):
-        out = self.layer(observations)
+        out = self.layer(nn.functional.dropout(observations, 0.1, self.training))
         return out[:, :-1], out[:, -1]
 """
 
@@ -35,7 +35,7 @@ def rewritten(trained, path, **changes):
 
 def test_a_saved_bot_plays_as_before(trained, tmp_path):
     bot, batch = agents.load(trained), envs.make_batch("pinochle-2p", 64, seed=0)
-    bot.save(tmp_path / "copy.safetensors")
+    bot._save(tmp_path / "copy.safetensors")
     assert np.array_equal(agents.load(tmp_path / "copy.safetensors")._scores(batch), bot._scores(batch))
 
 
@@ -74,6 +74,9 @@ def test_a_users_network_trains_and_its_file_imports_nothing(here, quick, algori
     (here / f"{module}.py").write_text(NETWORK)
     settings = quick | {"network.class": f"{module}:Net", "algorithm": algorithm, "opponents.pool": 1}
     run = train.resume(train.run("pinella-2p", steps=2000, settings=settings), steps=5000)
+    again = train.resume(train.run("pinella-2p", steps=2000, settings=settings), steps=5000)
+    weights = [safetensors.torch.load_file(each / "bot.safetensors")["own.layer.weight"] for each in (run, again)]
+    assert weights[0].equal(weights[1])
     build = sys.modules.pop(module).Net
     with pytest.raises(ValueError, match="pass the class"):
         agents.load(run)

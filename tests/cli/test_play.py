@@ -37,7 +37,7 @@ def test_a_deal_can_be_played_by_number_through_a_pipe_in_80_columns(variant, ru
     assert game.over
     assert re.search(r"This deal +" + " +".join(re.escape(f"{score:+}") for score in game.scores), said)
     assert re.search(r"Hint from champion: .* \(\d+% sure\)", said)
-    assert ("No: 'NONSENSE'" in said, "\x1b" in said) == (True, False)
+    assert ("No: 'nonsense'" in said, "\x1b" in said) == (True, False)
     assert max(map(len, said.splitlines())) <= 80
 
 
