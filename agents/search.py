@@ -22,7 +22,7 @@ LAG = 1.0  # and by which one that is dropped trails it.
 class SearchSettings(Settings):
     base: str = Field(default="champion", description="The agent that proposes the moves and plays them out.")
     budget: int = Field(
-        default=256, ge=2 * ROUNDS, le=100_000, description="The most deals of the unseen cards for one move."
+        default=128, ge=2 * ROUNDS, le=100_000, description="The most deals of the unseen cards for one move."
     )
     moves: int = Field(
         default=4, ge=2, le=1000, description="How many of the base agent's favourite moves are compared."
