@@ -5,7 +5,7 @@ from pathlib import Path
 from meldzoo import agents, envs
 from meldzoo.envs.picture import picture_of
 
-SCENES = {"pinochle": ("pinochle-2p", 34, 34), "pinella": ("pinella-4p", 0, 0)}  # Variant, seed and moves.
+SCENES = {"pinochle": ("pinochle-2p", 34, 34), "pinella": ("pinella-2p", 45, 49)}  # Variant, seed and moves.
 
 if __name__ == "__main__":
     for name, (variant, seed, moves) in SCENES.items():
