@@ -32,7 +32,7 @@ def table(state: State, seat: int) -> Table:
 
 
 def _trick(state: State, cards: Ints, leader: int) -> list[Table]:
-    seats = [int(left_of(state, leader, place)) for place in range(state.seats)]
+    seats = [int(left_of(state, leader, place)) for place in range(state.seats) if leader != NOBODY]
     return [{"seat": seat, "card": PACK.names[cards[seat]]} for seat in seats if cards[seat] != NO_CARD]
 
 
@@ -49,7 +49,7 @@ def view(table: Table) -> list[str]:
     stock = f" {table['stock']} in the stock, over {table['upcard']}." if table["upcard"] else ""
     lines = [f"Trumps are {SUIT_NAMES[SUITS.index(table['trump'])]}.{stock}"]
     for number, seat in enumerate(table["seats"]):
-        facts = [f"{seat['cards']} cards"]
+        facts = [f"{seat['cards']} card{'s' * (seat['cards'] != 1)}"]
         if seat["laid"]:
             facts.append(f"laid {' '.join(seat['laid'])}")
         if seat["known"] != seat["laid"] and number != table["seat"]:

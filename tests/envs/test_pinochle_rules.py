@@ -128,6 +128,18 @@ def test_meld_values_are_laid_over_the_table():
     assert played(two_hands(RUN, meld_values={"run": 160}), f"{FIRST}, meld run").scores == (171, 0)
 
 
+@pytest.mark.parametrize("seats", ["2p", "3p", "4p"])
+def test_the_table_shows_the_cards_of_this_trick_and_the_last_in_the_order_played(seats):
+    plays, size = [], int(seats[0])
+    game = envs.new_game(f"pinochle-{seats}", seed=0)
+    for _ in range(3 * size):
+        complete, table = len(plays) - len(plays) % size, game.table(0)
+        assert (table["last_trick"], table["trick"]) == (plays[:complete][-size:], plays[complete:])
+        verb, _, card = (move := game.legal_moves()[0]).partition(" ")
+        plays += [{"seat": game.to_move, "card": card}] * (verb == "play")
+        game.play(move)
+
+
 def test_once_the_stock_is_gone_both_hands_are_known():
     game = next(game for game in random_positions("pinochle-2p", 0) if game.table(0)["must_follow"])
     assert game.table(0)["seats"][1]["known"] == game.hand(1) == game.resample(0, 0).hand(1)
