@@ -103,6 +103,6 @@ class Sitting:
         if game.over or after["deal"] != before["deal"]:
             self._screen.score(after)
             return
-        gained = Counter(after["hand"]) - Counter(before["hand"])
+        gained: Counter[str] = Counter(after["hand"]) - Counter(before["hand"])
         if any(card not in (told or "") or seat != self._seat for card in gained):
             self._screen.say(f"You get {' '.join(gained.elements())}.")
