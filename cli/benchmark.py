@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from meldzoo.cli.flags import AsJson, Deals, Network, Rule, RulesFile, Variant, rule_options
+from meldzoo.cli.flags import AsJson, Deals, Match, Network, Rule, RulesFile, Variant, rule_options
 
 
 def benchmark(
@@ -17,6 +17,7 @@ def benchmark(
     ],
     against: Annotated[str | None, typer.Option(metavar="AGENT", help="Play each agent against this one only.")] = None,
     deals: Deals = 2000,
+    match: Match = False,
     seed: Annotated[int, typer.Option(help="Fixes the decks.")] = 0,
     rule: Rule = None,
     rules: RulesFile = None,
@@ -27,7 +28,7 @@ def benchmark(
     as_json: AsJson = False,
     report: Annotated[Path | None, typer.Option(metavar="DIR", help="Write a page, its JSON and a CSV there.")] = None,
 ) -> None:
-    """Play agents against each other on duplicate deals. For whole matches, add --rule match=true."""
+    """Play agents against each other on duplicate deals."""
     from meldzoo import arena
     from meldzoo.agents import AgentFault, load
     from meldzoo.arena.endings import solver_of
@@ -35,7 +36,7 @@ def benchmark(
     from meldzoo.envs.files import unused
     from meldzoo.envs.records import write_record
 
-    options = rule_options(rule, rules, variant)
+    options = rule_options(rule, rules, variant, match=match)
     players = [load(agent, network=network) for agent in agents]
     baseline = None if against is None else load(against, network=network)
     if endings:

@@ -20,15 +20,19 @@ Minutes = Annotated[float | None, typer.Option(help="Training time in all.")]
 Steps = Annotated[str | None, typer.Option(metavar="N", help="Steps in all, instead of minutes.")]
 Deals = Annotated[int, typer.Option(help="Decks for each pair. Each is played from every side.")]
 Network = Annotated[str | None, typer.Option(metavar="MODULE:CLASS", help="Your network, for a bot trained with it.")]
+Match = Annotated[bool, typer.Option("--match", help="Play whole matches instead of single deals.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object instead.")]
 
 
-def rule_options(assignments: list[str] | None, file: Path | None, variant: str | None = None) -> dict[str, Any]:
+def rule_options(
+    assignments: list[str] | None, file: Path | None, variant: str | None = None, *, match: bool = False
+) -> dict[str, Any]:
     """The file's options, with the single ones laid over them. With a variant, they are checked and completed."""
     from meldzoo.envs.variants import find_variant
     from meldzoo.envs.yaml_files import laid_over, nested, read_assignments, read_mapping
 
     given = laid_over(nested(read_mapping(file)) if file else {}, nested(read_assignments(assignments or [])))
+    given |= {"match": True} if match else {}
     return given if variant is None else find_variant(variant).options(given).model_dump()
 
 

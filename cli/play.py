@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from meldzoo.cli.flags import Network, Rule, RulesFile, rule_options
+from meldzoo.cli.flags import Match, Network, Rule, RulesFile, rule_options
 
 
 def play(
@@ -17,7 +17,7 @@ def play(
     adviser: Annotated[
         str | None, typer.Option(metavar="AGENT", help="Who gives hints. By default the champion.")
     ] = None,
-    match: Annotated[bool, typer.Option("--match", help="Play a whole match instead of one deal.")] = False,
+    match: Match = False,
     seed: Annotated[int | None, typer.Option(help="Fixes the deals.")] = None,
     rule: Rule = None,
     rules: RulesFile = None,
@@ -38,7 +38,7 @@ def play(
     if resume:
         table, names, path = saved_sitting(game)
     else:
-        options = rule_options(rule, rules, game) | ({"match": True} if match else {})
+        options = rule_options(rule, rules, game, match=match)
         table, names, path = new_sitting(str(game), seed, options, save)
     players = seated(table, names, against or [], partner, seed, network)
     helper = None if adviser is None else load(adviser, network=network)
