@@ -33,16 +33,9 @@ def _outlines(sign: str) -> list[list[tuple[float, float]]]:
         case "D":
             return [[(0, -1.05), (0.8, 0), (0, 1.05), (-0.8, 0)]]
         case "C":
-            leaves = (0, -0.55), (-0.52, 0.2), (0.52, 0.2), (0, 0)
-            return [
-                stem,
-                *(
-                    [(x + r * cos(t), y + r * sin(t)) for t in turns]
-                    for x, y in leaves
-                    for r in [0.45 if x or y else 0.25]
-                ),
-            ]
-    return [[(r * sin(k * pi / 5), -r * cos(k * pi / 5)) for k in range(10) for r in [0.48 if k % 2 else 1.1]]]
+            discs = (0, -0.55, 0.45), (-0.52, 0.2, 0.45), (0.52, 0.2, 0.45), (0, 0, 0.25)
+            return [stem, *([(x + r * cos(turn), y + r * sin(turn)) for turn in turns] for x, y, r in discs)]
+    return [[(r * sin(point * pi / 5), -r * cos(point * pi / 5)) for point, r in enumerate([1.1, 0.48] * 5)]]
 
 
 def _sign(draw: ImageDraw.ImageDraw, sign: str, x: float, y: float, radius: float, ink: str) -> None:
