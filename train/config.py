@@ -70,7 +70,7 @@ class Config(Settings):
     steps: Count | None = Field(default=None, ge=1, description="Stop with the update that reaches this many steps.")
     minutes: float | None = Field(default=None, gt=0, description="Stop after this much training time.")
     algorithm: Literal["ppo", "dmc"] = Field(default="ppo", description="Masked PPO, or Deep Monte Carlo.")
-    deals: int = Field(default=1024, ge=1, le=65536, description="Deals played for each update, by each rank.")
+    deals: int = Field(default=1024, ge=1, le=65536, description="Deals for each update and rank; in matches, roughly.")
     start_from: str | None = Field(default=None, description="A bot file or run folder that gives the first weights.")
     opponents: dict[str, Annotated[float, Field(ge=0)]] = Field(
         default={"self": 1.0},

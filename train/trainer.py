@@ -6,6 +6,7 @@ weights, the optimiser, the pool and three counters are all that a checkpoint ne
 
 import time
 from copy import deepcopy
+from math import ceil
 from typing import Any, Literal
 
 import numpy as np
@@ -28,7 +29,7 @@ from meldzoo.train.hardware import pick_device, pick_dtype
 from meldzoo.train.ppo import PPO
 from meldzoo.train.ranks import Ranks
 
-DEALS_IN_A_MATCH = 5  # Roughly. It keeps an update about the same size when whole matches are played.
+POINTS_IN_A_DEAL = 100  # Roughly. It keeps an update about the same size when whole matches are played.
 
 
 class Counters(Settings):
@@ -95,7 +96,8 @@ class Trainer:
     def update(self) -> dict[str, float]:
         """Play and learn once. Returns figures by TensorBoard tag."""
         began, config, before = time.perf_counter(), self.config, self.counters
-        games = max(1, config.deals // DEALS_IN_A_MATCH) if self.options.match else config.deals
+        deals_a_game = min(self.options.max_deals, ceil(self.options.target / POINTS_IN_A_DEAL))
+        games = ceil(config.deals / deals_a_game) if self.options.match else config.deals
         starts = streams(Purpose.TRAINING, config.seed, games + 1, before.updates * self.ranks.count + self.ranks.rank)
         random = np.random.default_rng(starts[-1])
         if "pool" in self.weights and not self.pool:
