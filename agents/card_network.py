@@ -63,13 +63,14 @@ class CardNetwork(Network):
         (suits, summary), offers, choices = inputs
         contexts = padded(choices.rows * (len(SUITS) + 1) + self.action_suits[choices.actions], len(offers))
         with torch.autocast(offers.device.type, torch.bfloat16, enabled=offers.dtype == torch.bfloat16):
-            suits = (self.read_suit(suits) + self.suit_bias.to(suits.dtype)).relu_()
+            suits = self.read_suit(suits).add_(self.suit_bias.to(suits.dtype)).relu_()
             position = self.pool(suits.sum(1)) + self.read_summary(summary)
             position = self.position(position.relu_()).relu_()
 
             # For each suit, and last for no suit, what an action in it should know of the position.
-            context = pad(self.from_suit(suits), (0, 0, 0, 1)) + self.from_position(position).unsqueeze(1)
-            hidden = context.flatten(0, 1).index_select(0, contexts.to(offers.device)).add_(self.from_action(offers))
+            context = pad(self.from_suit(suits), (0, 0, 0, 1)).add_(self.from_position(position).unsqueeze(1))
+            hidden = context.flatten(0, 1).index_select(0, contexts.to(offers.device))
+            hidden.addmm_(offers, self.from_action.weight.T.to(offers.dtype))
             scores, values = self.score(hidden.relu_()), self.value(position)
         return scores[: len(choices.actions), 0].float(), values[: len(choices.counts), 0].float()
 

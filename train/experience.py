@@ -53,7 +53,7 @@ class Experience:
 
 
 def _rows(tensor: Tensor, indices: Indices) -> Tensor:
-    return tensor.index_select(0, padded(indices, round_length(len(indices))).to(tensor.device))
+    return tensor.index_select(0, padded(indices, round_length(len(indices), tensor.dtype)).to(tensor.device))
 
 
 @entry("advantage estimator")

@@ -15,7 +15,8 @@ class Tape:
 
     def append(self, rows: NDArray[np.float32]) -> Tensor:
         """Keep the rows, and return them, with zeros after them up to a round length."""
-        start, end, padded_end = self.length, self.length + len(rows), self.length + round_length(len(rows))
+        start, end = self.length, self.length + len(rows)
+        padded_end = start + round_length(len(rows), self.rows.dtype)
         if padded_end > len(self.rows):
             longer = self.rows.new_empty((2 * padded_end, *rows.shape[1:]))
             longer[:start] = self.rows[:start].view(start, *rows.shape[1:])
@@ -26,7 +27,7 @@ class Tape:
         return self.rows[start:padded_end]
 
 
-def round_length(length: int) -> int:
-    """The next of a few lengths. PyTorch builds its bfloat16 kernels anew for each size that it meets."""
-    grain = max(32, 1 << max(0, length.bit_length() - 4))
+def round_length(length: int, dtype: torch.dtype) -> int:
+    """For bfloat16 the next of a few lengths, since PyTorch builds those kernels anew for each size that it meets."""
+    grain = max(32, 1 << max(0, length.bit_length() - 4)) if dtype == torch.bfloat16 else 1
     return length + -length % grain
