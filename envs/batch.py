@@ -95,7 +95,8 @@ class Batch:
                 self._game(row).move_of(given[row])
             except IllegalMove as fault:
                 raise IllegalMove(f"game {row} of the batch: {fault}") from None
-        np.logical_and(done, self._finished["truncated"], out=self.truncated)
+        self.truncated[:] = done
+        self.truncated[done] = self._finished["truncated"][done]
         self._refresh()
         return rewards, done
 

@@ -106,9 +106,9 @@ def observe_two_hands(state: State, seat: int, out: Segments) -> None:
         observe_prospects(state, seat, out)
     for place in range(2):
         other = left_of(state, seat, place)
-        mark_bag(out.laid[place], state.laid[other])
-        for meld_type in range(MELD_TYPES):
-            if state.spent[other, meld_type]:
+        if state.laid[other]:
+            mark_bag(out.laid[place], state.laid[other])
+            for meld_type in range(MELD_TYPES):
                 mark_bag(out.spent[place, meld_type], spent_cards(state, other, meld_type))
     declaring = state.declaring and seat == state.to_move
     out.stock[0] = stock_size(state) / 23
@@ -144,9 +144,9 @@ def observe(state: State, seat: int, out: Segments) -> None:
         mark_bag(out.played[place], state.played[other])
         mark_bag(out.known[place], state.known[other])
         out.leader[place], out.taker[place] = other == state.leader, other == state.taker
-        if state.trick[other] != NO_CARD:
-            out.trick[place, state.trick[other]] = 1
-            out.trick_points[0] += POINTS[state.trick[other]] / 22
+        card, there = max(0, state.trick[other]), state.trick[other] != NO_CARD
+        out.trick[place, card] = there
+        out.trick_points[0] += POINTS[card] * there / 22
     out.tricks_left[0] = 1 - state.tricks * len(out.leader) / 48
     if len(out.leader) == 2:
         observe_two_hands(state, seat, out)
