@@ -88,7 +88,7 @@ def rates(loop: Loop, seconds: float) -> Any:
     return steps / spent, deals / spent
 
 
-def main(seconds: float = 1.0, rounds: int = 5) -> None:
+def main(seconds: float = 0.4, rounds: int = 15) -> None:
     random.seed(0)
     print(f"{'':<38}{'steps/s':>12}{'deals/s':>10}{'ratio of steps':>16}")
     for race in RACES:
