@@ -48,7 +48,7 @@ def size(network: torch.nn.Module) -> int:
 
 
 def ours(variant: str, seconds: float) -> tuple[Curve, int]:
-    settings = {"threads": 1, "evaluation": {"every": 50_000, "against": ["random"]}}
+    settings = {"evaluation": {"every": 50_000, "against": ["random"]}}
     with tempfile.TemporaryDirectory() as folder:
         run = train.run(variant, out=folder, minutes=seconds / 60, settings=settings)
         curve = [(60 * row["minutes"], row["steps"], row["points_per_deal/random"]) for row in read_metrics(run)]

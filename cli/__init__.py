@@ -1,5 +1,6 @@
 """The `meldzoo` command. Each subcommand imports the library only when it runs, so that help is quick."""
 
+import os
 import sys
 import warnings
 from collections.abc import Callable
@@ -78,6 +79,8 @@ def _show_warning(message: Warning | str, *details: Any, **more: Any) -> None:
 def main(arguments: list[str] | None = None) -> int:
     """Run the command and return its exit status. A fault that a user can mend is one line on standard error."""
     arguments = sys.argv[1:] if arguments is None else arguments
+    # PyTorch's threads spin while they wait for each other, so one busy core would slow every network many times over.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
     try:
         with warnings.catch_warnings():
             warnings.showwarning = _show_warning

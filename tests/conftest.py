@@ -1,6 +1,10 @@
+import os
+
 import pytest
 
 from meldzoo import envs
+
+os.environ["OMP_NUM_THREADS"] = "1"  # Or one busy core slows every network many times over.
 
 
 @pytest.fixture(params=envs.VARIANTS)
@@ -11,7 +15,7 @@ def variant(request):
 @pytest.fixture(scope="session")
 def quick():
     """Settings for a run of a second or so."""
-    return {"deals": 32, "threads": 1, "ppo.minibatches": 2, "evaluation.deals": 8, "evaluation.every": 3000}
+    return {"deals": 32, "ppo.minibatches": 2, "evaluation.deals": 8, "evaluation.every": 3000}
 
 
 @pytest.fixture(scope="session")

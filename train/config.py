@@ -79,9 +79,7 @@ class Config(Settings):
     device: Literal["auto", "cpu", "cuda", "mps"] = Field(
         default="auto", description="`auto` is CUDA if present, else the CPU."
     )
-    threads: int | None = Field(
-        default=None, ge=1, le=1024, description="PyTorch's threads. By default its own choice, up to 4."
-    )
+    threads: int = Field(default=1, ge=1, le=1024, description="PyTorch's threads. Raise it only for idle cores.")
     precision: Literal["auto", "float32", "bfloat16"] = Field(
         default="auto", description="`auto` is bfloat16 where the hardware has instructions for it."
     )

@@ -8,8 +8,6 @@ import torch
 
 from meldzoo.train.config import Config
 
-MOST_THREADS = 4  # The network's operations are too small to keep more busy.
-
 
 def pick_device(config: Config) -> torch.device:
     name = config.device
@@ -35,7 +33,7 @@ def pick_dtype(config: Config, device: torch.device) -> torch.dtype:
 @contextmanager
 def threads(config: Config) -> Iterator[None]:
     before = torch.get_num_threads()
-    torch.set_num_threads(config.threads or min(before, MOST_THREADS))
+    torch.set_num_threads(config.threads)
     try:
         yield
     finally:

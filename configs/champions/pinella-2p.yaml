@@ -1,7 +1,6 @@
 variant: pinella-2p
 minutes: 18
 seed: 100
-threads: 1
 deals: 2048
 ppo:
   learning_rate: 4e-3

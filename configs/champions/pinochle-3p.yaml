@@ -1,6 +1,5 @@
 variant: pinochle-3p
 minutes: 2.5
 seed: 100
-threads: 1
 evaluation:
   every: 3e6

@@ -1,6 +1,5 @@
 variant: pinochle-4p-solo
 minutes: 2.5
 seed: 100
-threads: 1
 evaluation:
   every: 3e6

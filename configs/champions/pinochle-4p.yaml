@@ -1,7 +1,6 @@
 variant: pinochle-4p
 minutes: 14
 seed: 100
-threads: 1
 deals: 2048
 ppo:
   learning_rate: 4e-3

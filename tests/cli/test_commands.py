@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 
 import pytest
 
@@ -77,3 +79,9 @@ def test_bad_input_is_one_line_and_status_2_and_leaves_nothing(here, capsys, com
     (line,) = [line for line in capsys.readouterr().err.splitlines() if "compiling" not in line]
     assert cause in line
     assert not list(here.iterdir())
+
+
+@pytest.mark.parametrize(("given", "used"), [({}, "1"), ({"OMP_NUM_THREADS": "2"}, "2")])
+def test_the_command_uses_one_thread_unless_told_otherwise(given, used):
+    code = "import os; from meldzoo.cli import main; main(['--version']); print(os.environ['OMP_NUM_THREADS'])"
+    assert subprocess.check_output([sys.executable, "-c", code], env=given, text=True).split()[-1] == used

@@ -42,7 +42,7 @@ def test_the_softmax_over_legal_actions_survives_extreme_scores():
     ("variant", "algorithm"), [("pinochle-2p", "ppo"), ("pinella-4p", "ppo"), ("pinochle-2p", "dmc")]
 )
 def test_it_learns(variant, algorithm, tmp_path):
-    settings = {"algorithm": algorithm, "deals": 128, "threads": 1, "evaluation.deals": 100}
+    settings = {"algorithm": algorithm, "deals": 128, "evaluation.deals": 100}
     rows = read_metrics(train.run(variant, out=tmp_path, steps=200_000, settings=settings))
     assert rows[-1]["interval/random/low"] > max(80, rows[0]["interval/random/high"])
 
