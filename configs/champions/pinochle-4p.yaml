@@ -1,8 +1,13 @@
 variant: pinochle-4p
-minutes: 14
+minutes: 36
 seed: 100
-deals: 2048
+deals: 4096
+network:
+  suit_width: 96
+  width: 192
 ppo:
-  learning_rate: 4e-3
+  learning_rate: 3e-3
+  minibatches: 64
 evaluation:
-  every: 3e6
+  every: 1e7
+  deals: 2000
