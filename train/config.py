@@ -7,7 +7,10 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
+from meldzoo.agents.bot import Description
+from meldzoo.agents.loading import bot_path
 from meldzoo.agents.network import Shape
+from meldzoo.agents.storage import read_tensors
 from meldzoo.envs import VARIANTS
 from meldzoo.envs.checks import Settings, is_whole, unknown, validated
 from meldzoo.envs.seeds import HIGHEST_SEED
@@ -71,7 +74,10 @@ class Config(Settings):
     minutes: float | None = Field(default=None, gt=0, description="Stop after this much training time.")
     algorithm: Literal["ppo", "dmc"] = Field(default="ppo", description="Masked PPO, or Deep Monte Carlo.")
     deals: int = Field(default=1024, ge=1, le=65536, description="Deals for each update and rank; in matches, roughly.")
-    start_from: str | None = Field(default=None, description="A bot file or run folder that gives the first weights.")
+    start_from: str | None = Field(
+        default=None,
+        description="`champion`, a bot file or a run: the first weights, and the widths if `network` is not set.",
+    )
     opponents: dict[str, Annotated[float, Field(ge=0)]] = Field(
         default={"self": 1.0},
         description="A weight for `self`, for `pool`, and for any agent that `agents.load` takes.",
@@ -122,4 +128,13 @@ def resolve(source: str | os.PathLike[str], settings: dict[str, Any]) -> Config:
         if layer.get("steps") is not None or layer.get("minutes") is not None:  # One length replaces the other.
             values |= {"steps": None, "minutes": None}
         values = laid_over(values, layer)
-    return validated(Config, values, "setting")
+    config = validated(Config, values, "setting")
+    if config.start_from and not any("network" in layer for layer in layers):
+        return config.model_copy(update={"network": _widths_of(bot_path(config.start_from, config.variant))})
+    return config
+
+
+def _widths_of(bot: Path) -> Shape:
+    """Never its class, since a bot file may cause no import. The trainer reports a file that is missing."""
+    shape = read_tensors(bot, Description)[1].network if bot.is_file() else Shape()
+    return Shape() if shape.own_class else shape

@@ -13,6 +13,7 @@ import safetensors.torch
 
 from meldzoo.agents.bot import Bot, load_bot
 from meldzoo.agents.loading import bot_path
+from meldzoo.agents.network import Shape
 from meldzoo.envs.checks import brief
 from meldzoo.train import folder as files
 from meldzoo.train.board import Board
@@ -43,6 +44,9 @@ def run(
     """
     resolved = resolve(config, _changes(settings or {}, minutes=minutes, steps=steps, seed=seed))
     with joined() as ranks:
+        if ranks.count > 1:  # Only the first rank needs the file that `start_from` names.
+            shape = Shape.model_validate_json(ranks.share(resolved.network.model_dump_json().encode()))
+            resolved = resolved.model_copy(update={"network": shape})
         return _train(resolved, None if out is None else Path(out), ranks, new=True)
 
 

@@ -53,10 +53,7 @@ def test_every_preset_trains_against_a_mix_in_matches_from_its_champion(variant,
         "pool.every": 1000,
         "rules": {"match": True, "target": 300},
     }
-    shape = agents.load(agents.champion.champion_file(variant))._description.network.model_dump()
-    run = train.run(
-        variant, out=tmp_path, steps=2500, settings=quick | mix | {"start_from": "champion", "network": shape}
-    )
+    run = train.run(variant, out=tmp_path, steps=2500, settings=quick | mix | {"start_from": "champion"})
     assert read_metrics(run)[0]["win_rate/random"] > 0.5
     assert arena.benchmark(variant, [run, "random"], 4, match=True, target=300).pairs[0].deals == 4
 
@@ -101,3 +98,12 @@ def test_a_plot_groups_runs_by_the_settings_that_differ(here, quick):
     assert ((here / "a.pdf").read_bytes()[:4], "Minutes" in (here / "a.svg").read_text()) == (b"%PDF", True)
     with pytest.raises(ValueError, match="did you mean 'losses/entropy'"):
         train.plot(runs, metric="losses/entropi")
+
+
+def test_a_run_takes_its_widths_from_its_first_bot_and_resumes_without_it(quick, here):
+    first = train.run("pinochle-2p", out="first", steps=1, settings=quick | {"network.width": 24})
+    second = train.run("pinochle-2p", out="second", steps=1, settings=quick | {"start_from": "first"})
+    with pytest.raises(ValueError, match="network"):
+        train.run("pinochle-2p", out="third", steps=1, settings=quick | {"start_from": "first", "network.width": 32})
+    (first / "bot.safetensors").write_text("damaged")
+    assert agents.load(train.resume(second, steps=4000))._description.network.width == 24
