@@ -1,8 +1,14 @@
 variant: pinella-4p
-minutes: 18
+minutes: 50
 seed: 100
-deals: 2048
+deals: 3072
+network:
+  suit_width: 96
+  width: 192
+  action_width: 96
 ppo:
-  learning_rate: 4e-3
+  learning_rate: 3e-3
+  minibatches: 64
 evaluation:
-  every: 3e6
+  every: 1e7
+  deals: 2000
