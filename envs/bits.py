@@ -15,6 +15,8 @@ from meldzoo.envs.jit import compiled
 
 Plane = NDArray[np.float32]
 
+LANES = 24  # Floats that `mark` adds at a time. LLVM splits them over the registers that the processor has.
+
 wide: Callable[[Any], int] = np.int64  # type: ignore[assignment]
 """Compiled, `int` would leave a narrow integer narrow."""
 
@@ -57,21 +59,15 @@ def marker(width: int) -> Callable[[Plane, int, float], None]:
         for index in range(width):
             plane[index] += value * has(bits, index)
 
-    if config.BOUNDSCHECK:  # The vector instructions would escape the checks.
+    if config.BOUNDSCHECK or width % LANES:  # The vector instructions would escape the checks, or the plane.
         return compiled(mark)
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         plane, bits, value = arguments
-        floats = ir.VectorType(ir.FloatType(), width)
-        zeros = ir.Constant(floats, None)
-        address = builder.bitcast(
-            context.make_array(signature.args[0])(context, builder, plane).data, floats.as_pointer()
-        )
-        chosen = builder.bitcast(builder.trunc(bits, ir.IntType(width)), ir.VectorType(ir.IntType(1), width))
-        first = builder.insert_element(zeros, value, ir.IntType(32)(0))
-        values = builder.shuffle_vector(first, zeros, ir.Constant(ir.VectorType(ir.IntType(32), width), None))
-        total = builder.fadd(builder.load(address, align=4), builder.select(chosen, values, zeros))
-        builder.store(total, address, align=4)
+        start = context.make_array(signature.args[0])(context, builder, plane).data
+        for first in range(0, width, LANES):
+            place = ir.IntType(64)(first)
+            _add_where_set(builder, builder.gep(start, [place]), builder.lshr(bits, place), value)
         return context.get_dummy_value()
 
     def vector_add(typing: Any, plane: Any, bits: Any, value: Any) -> Any:
@@ -82,6 +78,27 @@ def marker(width: int) -> Callable[[Plane, int, float], None]:
         lambda plane, bits, value: lambda plane, bits, value: add(plane[:], bits, value)
     )
     return mark
+
+
+def _add_where_set(builder: Any, address: Any, bits: Any, value: Any) -> None:
+    """Emit the addition of `value` to those of the LANES floats at `address` whose bit is set.
+
+    Every lane gets a copy of the bits and tests its own: for 0b101, `[5, 5, 5] & [1, 2, 4]` is `[1, 0, 4]`. Casting
+    the bits straight to a vector of flags is shorter, but at some widths LLVM aborts on that without AVX-512.
+    """
+    word = ir.IntType(32)
+    words, floats = ir.VectorType(word, LANES), ir.VectorType(ir.FloatType(), LANES)
+
+    def in_every_lane(scalar: Any, vector: Any) -> Any:
+        zeros = ir.Constant(vector, None)
+        return builder.shuffle_vector(builder.insert_element(zeros, scalar, word(0)), zeros, ir.Constant(words, None))
+
+    own_bits = ir.Constant(words, [1 << lane for lane in range(LANES)])
+    tested = builder.and_(in_every_lane(builder.trunc(bits, word), words), own_bits)
+    chosen = builder.icmp_unsigned("==", tested, own_bits)
+    address = builder.bitcast(address, floats.as_pointer())
+    added = builder.select(chosen, in_every_lane(value, floats), ir.Constant(floats, None))
+    builder.store(builder.fadd(builder.load(address, align=4), added), address, align=4)
 
 
 def _count_bits(typing: Any, bits: Any) -> Any:
