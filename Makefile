@@ -1,11 +1,13 @@
-# Each target sets up what it needs in .venv. Python 3.11 or later is all that must be there.
+# Each target sets up what it needs in .venv. Python 3.11 to 3.15 is all that must be there.
 PYTHON ?= python3
 BIN := .venv/bin
-PACKAGES := envs agents arena train cli configs
+PACKAGES := common envs agents arena train cli configs
+# On Linux, PyPI's PyTorch brings about 3 GB of CUDA. `make CPU=1 ...` takes the build without it.
+CPU_WHEELS := https://download.pytorch.org/whl/cpu
 RUN ?= runs/pinochle-2p-$(shell date +%Y%m%d-%H%M%S)
 RUN := $(RUN)
 
-.PHONY: train test lint bench install
+.PHONY: train test test-slow lint bench install
 .SECONDARY:
 
 train: install
@@ -14,7 +16,10 @@ train: install
 	@echo "To see the learning curves, run: $(BIN)/tensorboard --logdir runs"
 
 test: .venv/installed-dev
-	$(BIN)/pytest
+	$(BIN)/pytest -n 2 -m 'not slow'
+
+test-slow: .venv/installed-dev
+	$(BIN)/pytest -n 2 --maxschedchunk 1 -m slow
 
 # mypy finds the meldzoo namespace only through a folder of that name.
 lint: .venv/installed-dev
@@ -31,13 +36,15 @@ bench: .venv/installed-bench
 install: .venv/installed
 
 $(BIN)/python:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "meldzoo needs Python 3.11 or later")'
+	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info[:2] <= (3, 15) and \
+		"meldzoo runs on Python 3.11 to 3.15. Name one, like: make PYTHON=python3.13")'
 	$(PYTHON) -m venv .venv
 
 .venv/installed: pyproject.toml constraints.txt | $(BIN)/python
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable .
+	$(if $(CPU),$(BIN)/pip install --constraint constraints.txt torch --extra-index-url $(CPU_WHEELS))
+	$(BIN)/pip install --constraint constraints.txt --editable .
 	touch $@
 
 .venv/installed-%: .venv/installed
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[$*]'
+	$(BIN)/pip install --constraint constraints.txt --editable '.[$*]'
 	touch $@

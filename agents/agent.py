@@ -1,10 +1,13 @@
 """What every agent can do."""
 
 from abc import ABC, abstractmethod
+from copy import copy, deepcopy
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from meldzoo.common.errors import BadInput
 from meldzoo.envs import Batch, Game
 from meldzoo.envs.options import MatchOptions
 from meldzoo.envs.seeds import checked_seed
@@ -36,13 +39,16 @@ class Agent(ABC):
     def weigh(self, game: Game) -> dict[str, float]:
         """The probability that the agent gives each legal move."""
         batch = batch_of(game)
-        chances = dict(zip(batch._legal_actions.tolist(), self._chances(batch).tolist(), strict=True))
-        return {game.move_of(action): chances[action] for action in sorted(chances)}
+        return by_move(game, batch, self._chances(batch))
 
     def _chances(self, batch: Batch) -> NDArray[np.float64]:
         """For a batch of one game, the probability of each of `batch._legal_actions`."""
         chosen: NDArray[np.bool_] = batch._legal_actions == self.act(batch)[0]
         return chosen.astype(np.float64)
+
+    def _shortfalls(self, game: Game) -> dict[str, float] | None:
+        """For an agent that values each move in points, how far each lies behind the best."""
+        return None
 
     def _scores(self, batch: Batch) -> Scores:
         """A number for each of `batch._legal_actions`: the higher, the better the agent likes it."""
@@ -53,10 +59,16 @@ class Agent(ABC):
         return self.act(batch), None
 
     def _check(self, variant: Variant, options: MatchOptions) -> None:  # noqa: B027
-        """Raise a ValueError if the agent cannot play this game, and warn if it may play it badly."""
+        """Raise BadInput if the agent cannot play this game, and warn if it may play it badly."""
 
     def _reseed(self, seed: int) -> None:
         self._random = np.random.default_rng(seed)
+
+    def _twin(self) -> Self:
+        """The same agent with a random stream of its own, which can be seeded without disturbing this one."""
+        twin = copy(self)
+        twin._random = deepcopy(self._random)
+        return twin
 
     def _streams(self, count: int) -> NDArray[np.uint64]:
         return self._random.integers(2**64, size=count, dtype=np.uint64)
@@ -77,7 +89,13 @@ class RandomAgent(Agent):
         return np.full(batch._legal_counts[0], 1 / batch._legal_counts[0])
 
 
+def by_move(game: Game, batch: Batch, figures: NDArray[np.floating]) -> dict[str, float]:
+    """Label a figure for each legal action of the game's batch with its move."""
+    by_action = dict(zip(batch._legal_actions.tolist(), figures.tolist(), strict=True))
+    return {game.move_of(action): by_action[action] for action in sorted(by_action)}
+
+
 def batch_of(game: Game) -> Batch:
     if game.over:
-        raise ValueError("the game is over, so there is no move to choose")
+        raise BadInput("the game is over, so there is no move to choose")
     return Batch(game._variant, game._options, game._states.copy())

@@ -1,5 +1,7 @@
 """The built-in network. It scores only the legal actions, each from its own card and effects, with shared weights."""
 
+from contextlib import nullcontext
+
 import numpy as np
 import torch
 from numpy.typing import NDArray
@@ -48,6 +50,12 @@ class CardNetwork(Network):
         # What training never shows it, such as the points needed in a match, then has no effect on its play.
         nn.init.zeros_(self.read_summary.weight)
 
+    def damage(self) -> str | None:
+        """Not every file has a checksum. Training never leaves a unit that began at random with only zeros."""
+        layers = [each for each in self.modules() if isinstance(each, nn.Linear) and each is not self.read_summary]
+        wiped = not all(layer.weight.any(dim=1).all() for layer in layers)
+        return "some of the weights have been wiped" if wiped else super().damage()
+
     def encode(self, batch: Batch) -> Encoded:
         n, observations = len(batch), batch.observations
         situations, effects = (each.view(np.float32).reshape(len(each), -1) for each in batch._appraise())
@@ -62,7 +70,7 @@ class CardNetwork(Network):
     def forward(self, inputs: Inputs) -> tuple[Tensor, Tensor]:
         (suits, summary), offers, choices = inputs
         contexts = padded(choices.rows * (len(SUITS) + 1) + self.action_suits[choices.actions], len(offers))
-        with torch.autocast(offers.device.type, torch.bfloat16, enabled=offers.dtype == torch.bfloat16):
+        with torch.autocast(offers.device.type, torch.bfloat16) if offers.dtype == torch.bfloat16 else nullcontext():
             suits = self.read_suit(suits).add_(self.suit_bias.to(suits.dtype)).relu_()
             position = self.pool(suits.sum(1)) + self.read_summary(summary)
             position = self.position(position.relu_()).relu_()

@@ -41,7 +41,7 @@ class Champion(Agent):
 
     def _bot(self, variant: Variant) -> Agent:
         if variant.name not in self._bots:
-            from meldzoo.agents.bot import load_bot
+            from meldzoo.agents.bot import build_bot, read_bot
 
-            self._bots[variant.name] = load_bot(self.name, champion_file(variant.name))
+            self._bots[variant.name] = build_bot(self.name, read_bot(champion_file(variant.name)))
         return self._bots[variant.name]

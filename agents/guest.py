@@ -4,12 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from meldzoo.agents.agent import Actions, Agent
-from meldzoo.envs import Batch, IllegalMove
-from meldzoo.envs.checks import brief
+from meldzoo.agents.agent import Actions, Agent, batch_of
+from meldzoo.common.checks import brief
+from meldzoo.common.errors import BadInput
+from meldzoo.envs import Batch, Game, IllegalMove
 
 
-class AgentFault(ValueError):
+class AgentFault(BadInput):
     """A user's agent raised an exception, which is this one's cause, or moved illegally.
 
     In a benchmark, `record` is the game up to that move, and `result` has the pairs that could be finished.
@@ -29,9 +30,9 @@ class Guest(Agent):
 
     def __init__(self, name: str, player: Any, seed: int | None = None) -> None:
         if isinstance(player, type):
-            raise ValueError(f"give an instance as the agent, like {player.__name__}(), not the class")
+            raise BadInput(f"give an instance as the agent, like {player.__name__}(), not the class")
         if not any(callable(getattr(player, method, None)) for method in ("act", "choose")):
-            raise ValueError(f"{brief(player)} is not an agent: it has neither choose(game) nor act(batch)")
+            raise BadInput(f"{brief(player)} is not an agent: it has neither choose(game) nor act(batch)")
         super().__init__(name, seed)
         self._player = player
 
@@ -46,6 +47,19 @@ class Guest(Agent):
                 raise self._fault(cause, batch._ids[row]) from cause
         return actions
 
+    def weigh(self, game: Game) -> dict[str, float]:
+        """The object's own `weigh(game)`, if it has one. The moves that it leaves out get 0."""
+        if not callable(getattr(self._player, "weigh", None)):
+            return super().weigh(game)
+        shown = self._redealt(batch_of(game))._game(0)
+        try:
+            given = {game.action_of(move): float(chance) for move, chance in self._player.weigh(shown).items()}
+        except Exception as cause:
+            raise self._fault(cause, 0) from cause
+        if not all(0 <= chance <= 1 for chance in given.values()):
+            raise AgentFault(f"the agent {self.name} must weigh moves by probabilities, from 0 to 1")
+        return {move: given.get(game.action_of(move), 0.0) for move in game.legal_moves()}
+
     def _act(self, batch: Batch) -> Actions:
         try:
             actions = np.asarray(self._player.act(self._redealt(batch)))
@@ -55,7 +69,7 @@ class Guest(Agent):
                 for half in np.array_split(np.arange(len(batch)), 2):
                     self._act(batch._select(half))
             raise self._fault(cause, batch._ids[0]) from cause
-        return actions.astype(np.int64)
+        return actions.reshape(-1).astype(np.int64)
 
     def _redealt(self, batch: Batch) -> Batch:
         return batch._resampled(np.arange(len(batch)), self._streams(len(batch)))

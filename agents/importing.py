@@ -1,32 +1,59 @@
 """A user's class, from its name."""
 
-import re
 import sys
-from importlib import import_module
+from collections.abc import Sequence
+from importlib import import_module, invalidate_caches
 from pathlib import Path
 from typing import Any
 
-from meldzoo.envs.checks import brief, unknown
+from meldzoo.common.checks import brief, unknown
+from meldzoo.common.errors import BadInput
 
 
 def is_class_name(name: str) -> bool:
-    return re.fullmatch(r"\w[\w.]*:\w+", name) is not None
+    """Like `my_bots:Eager`. A file such as `2024.py` can be imported, but no class begins with a digit."""
+    module, _, member = name.partition(":")
+    return member.isidentifier() and all(f"_{part}".isidentifier() and part for part in module.split("."))
 
 
-def imported(name: str, what: str) -> Any:
-    """`module:Class`. The module may lie in the current folder, where a command would not otherwise look."""
+def imported(name: str, what: str, home: Path | None = None) -> Any:
+    """`module:Class`. The module may lie in the current folder, where a command would not otherwise look.
+
+    `home` is another folder, in which the name was first given. It is searched before all else.
+    """
     if not is_class_name(name):
-        raise ValueError(f"name the {what} as module:Class, not {brief(name)}")
+        raise BadInput(f"name the {what} as module:Class, not {brief(name)}")
     module_name, class_name = name.split(":")
-    folder = str(Path.cwd())
-    sys.path.append(folder)
+    first, last = [str(home)] * (home not in (None, Path.cwd())), [str(Path.cwd())]
+    sys.path[:] = first + sys.path + last
+    invalidate_caches()
     try:
         module = import_module(module_name)
     except (ImportError, SyntaxError) as fault:
-        raise ValueError(f"cannot import the {what} {brief(name)}: {fault}") from None
+        raise BadInput(f"cannot import the {what} {brief(name)}: {fault}") from None
     finally:
-        sys.path.remove(folder)
+        for folder in first:
+            sys.path.remove(folder)
+        del sys.path[-1 - sys.path[::-1].index(last[0])]
     if not hasattr(module, class_name):
         public = [member for member in vars(module) if not member.startswith("_")]
-        raise ValueError(f"in {module_name}: {unknown('class', class_name, public)}")
+        raise BadInput(f"in {module_name}: {unknown('class', class_name, public)}")
     return getattr(module, class_name)
+
+
+def class_among(wanted: str, classes: Sequence[Any]) -> Any:
+    """Which of the classes, or of their names, is `module:Class`; or None.
+
+    Code gets moved and renamed, so failing that it is the only one with that class name, or the only one of all.
+    """
+    by_name = {
+        each
+        if isinstance(each, str)
+        else f"{getattr(each, '__module__', '')}:{getattr(each, '__name__', id(each))}": each
+        for each in classes
+    }
+    if wanted in by_name:
+        return by_name[wanted]
+    namesakes = [each for name, each in by_name.items() if name.partition(":")[2] == wanted.partition(":")[2]]
+    candidates = namesakes or list(by_name.values())
+    return candidates[0] if len(candidates) == 1 else None

@@ -2,8 +2,10 @@
 
 import os
 from collections.abc import Callable
+from dataclasses import dataclass, field
+from itertools import combinations
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from meldzoo.agents.agent import Agent, RandomAgent
 from meldzoo.agents.champion import Champion, champion_file
@@ -11,10 +13,15 @@ from meldzoo.agents.guest import Guest
 from meldzoo.agents.heuristics import Heuristic
 from meldzoo.agents.importing import imported, is_class_name
 from meldzoo.agents.search import Search, SearchSettings
-from meldzoo.envs.checks import unknown, validated
-from meldzoo.envs.yaml_files import read_assignments
+from meldzoo.common.checks import unknown, validated
+from meldzoo.common.errors import BadInput
+from meldzoo.common.yaml_files import read_assignments
+
+if TYPE_CHECKING:
+    from meldzoo.agents.bot import StoredBot
 
 BOT_FILE = "bot.safetensors"
+MOST_COMMAS = 100
 BUILT_IN: dict[str, Callable[[str, int | None], Agent]] = {
     "random": RandomAgent,
     "heuristic": Heuristic,
@@ -28,32 +35,89 @@ def load(agent: Any, seed: int | None = None, *, network: Any = None) -> Agent:
     It is `"random"`, `"heuristic"`, `"champion"`, `"search"` (with settings: `"search,base=heuristic,budget=64"`), a
     bot file, a folder that holds `bot.safetensors`, or `"my_module:MyBot"` for a class of your own. An object with
     `choose(game)` or `act(batch)` is taken as it is. A bot that was trained with your own network needs its class as
-    `network`.
+    `network`, which may also be a list of classes in which it finds its own.
     """
-    if isinstance(agent, Agent) and type(agent).__module__.startswith("meldzoo."):
-        return agent
-    if not isinstance(agent, str | os.PathLike):
-        return Guest(str(getattr(agent, "name", type(agent).__name__)), agent, seed)
-    name = os.fsdecode(agent)
-    if isinstance(agent, str):
-        if name in BUILT_IN:
-            return BUILT_IN[name](name, seed)
-        if settings := search_settings(name):
-            return Search(name, load(settings.base, network=network), settings, seed)
-    if name and Path(name).exists():
-        from meldzoo.agents.bot import load_bot
-
-        return load_bot(name, bot_path(name), seed, network)
-    if is_class_name(name):
-        return Guest(name, _built(name), seed)
-    if os.sep in name or name.endswith(".safetensors"):
-        raise ValueError(f"there is no bot file or run folder at {name}")
-    raise ValueError(f"{unknown('agent', name, [*BUILT_IN, 'search'])} (or give a bot file, a run or my_module:MyBot)")
+    networks = [] if network is None else list(network) if isinstance(network, list | tuple) else [network]
+    return Loader(networks).load(agent, seed)
 
 
-def search_settings(name: str) -> SearchSettings | None:
-    kind, *assignments = name.split(",")
-    return validated(SearchSettings, read_assignments(assignments), "search setting") if kind == "search" else None
+@dataclass
+class Loader:
+    """Loads agents, and keeps what their names stood for, so that a run or a saved game meets the same ones again."""
+
+    networks: list[Any] = field(default_factory=list)
+    """Users' network classes, or their names."""
+    home: Path | None = None
+    """The folder in which the names were first given. It is searched before the current one."""
+    may_import_agents: bool = True
+    paths: dict[str, Path] = field(default_factory=dict)
+    """The bot file behind each name."""
+    bots: "dict[str, StoredBot]" = field(default_factory=dict)
+    """What that file held."""
+    has_imported: bool = False
+    """Whether any of the agents runs a user's code."""
+
+    def load(self, agent: Any, seed: int | None = None) -> Agent:
+        if isinstance(agent, Agent) and type(agent).__module__.startswith("meldzoo."):
+            return agent
+        if not isinstance(agent, str | os.PathLike):
+            return Guest(str(getattr(agent, "name", type(agent).__name__)), agent, seed)
+        name = os.fsdecode(agent)
+        if isinstance(agent, str):
+            if name in BUILT_IN:
+                return BUILT_IN[name](name, seed)
+            if name.split(",")[0] == "search":
+                settings = self._search_settings(name.split(",")[1:])
+                return Search(name, self.load(settings.base), settings, seed)
+        if self._is_bot(name):
+            return self._bot(name, seed)
+        if is_class_name(name):
+            return Guest(name, self._built(name), seed)
+        if os.sep in name or "/" in name or name.endswith(".safetensors") or not isinstance(agent, str):
+            raise BadInput(f"there is no bot file or run folder at {name}")
+        raise BadInput(
+            f"{unknown('agent', name, [*BUILT_IN, 'search'])} (or give a bot file, a run or my_module:MyBot)"
+        )
+
+    def _path(self, name: str) -> Path | None:
+        places = [Path(name)] if self.home is None else [self.home / name, Path(name)]
+        return next((place for place in places if name and os.path.exists(place)), None)  # noqa: PTH110
+
+    def _is_bot(self, name: str) -> bool:
+        return name in self.bots or name in self.paths or self._path(name) is not None
+
+    def _bot(self, name: str, seed: int | None) -> Agent:
+        from meldzoo.agents.bot import build_bot, read_bot
+
+        if name not in self.bots:
+            self.paths[name] = self.paths.get(name) or bot_path(str(self._path(name)))
+            self.bots[name] = read_bot(self.paths[name])
+        self.has_imported |= self.bots[name].description.network.own_class is not None
+        return build_bot(name, self.bots[name], seed, self.networks, self.home)
+
+    def _search_settings(self, parts: list[str]) -> SearchSettings:
+        """The parts were split at commas, so a base whose own name has some is put together again."""
+        base = {}
+        if len(parts) > MOST_COMMAS:
+            raise BadInput(f"the name of a search may have {MOST_COMMAS} commas, not {len(parts)}")
+        for first, end in reversed([*combinations(range(len(parts) + 1), 2)]):
+            key, _, name = ",".join(parts[first:end]).partition("=")
+            if key.strip() == "base" and self._is_bot(name):
+                base, parts = {"base": name}, parts[:first] + parts[end:]
+                break
+        others = read_assignments(parts, text_keys=["base"])
+        if base.keys() & others.keys():
+            raise BadInput("'base' is given twice")
+        return validated(SearchSettings, others | base, "search setting")
+
+    def _built(self, name: str) -> Any:
+        if not self.may_import_agents:
+            raise BadInput(f"a saved game never imports code: if you trust {name}, name it with --against or --partner")
+        build, self.has_imported = imported(name, "agent", self.home), True
+        try:
+            return build()
+        except Exception as cause:
+            raise BadInput(f"{name}() raised {type(cause).__name__}: {cause}") from cause
 
 
 def bot_path(name: str, variant: str | None = None) -> Path:
@@ -61,11 +125,3 @@ def bot_path(name: str, variant: str | None = None) -> Path:
     if name == "champion" and variant:
         return champion_file(variant)
     return Path(name) / BOT_FILE if Path(name).is_dir() else Path(name)
-
-
-def _built(name: str) -> Any:
-    build = imported(name, "agent")
-    try:
-        return build()
-    except Exception as cause:
-        raise ValueError(f"{name}() raised {type(cause).__name__}: {cause}") from cause

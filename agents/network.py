@@ -1,8 +1,6 @@
 """What the trainer and a bot ask of a network, and the settings that describe one."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,8 +10,9 @@ from pydantic import ConfigDict, Field
 from torch import Tensor, nn
 
 from meldzoo.agents.choices import Choices, Indices
+from meldzoo.agents.torch_state import threads
+from meldzoo.common.checks import Settings
 from meldzoo.envs import Batch
-from meldzoo.envs.checks import Settings
 
 
 class Shape(Settings):
@@ -54,22 +53,19 @@ class Network(nn.Module, ABC):
     def device(self) -> torch.device:
         return next(self.parameters()).device
 
-    @torch.inference_mode()
+    def damage(self) -> str | None:
+        """What is wrong with the weights, if anything. Buffers are left out, since a mask is rightly infinite."""
+        return None if all(each.isfinite().all() for each in self.parameters()) else "the weights are not finite"
+
     def judge(self, batch: Batch) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
         """The score of each legal action and the value of each game, always computed in float32."""
         (positions, offers), device = self.encode(batch), self.device
-        tensors = tuple(torch.as_tensor(each, device=device) for each in positions)
-        scores, values = self.eval()(Inputs(tensors, torch.as_tensor(offers, device=device), Choices.of(batch)))
+        # Not `inference_mode`: a tensor that a user's network kept from such a pass could never be trained through.
+        with threads(1), torch.no_grad():
+            tensors = tuple(torch.as_tensor(each, device=device) for each in positions)
+            scores, values = self.eval()(Inputs(tensors, torch.as_tensor(offers, device=device), Choices.of(batch)))
         return scores.cpu().numpy(), values.cpu().numpy()
 
 
 def padded(indices: Indices, length: int) -> Tensor:
     return torch.from_numpy(np.concatenate([indices, np.zeros(length - len(indices), np.int64)]))
-
-
-@contextmanager
-def seeded(seed: int) -> Iterator[None]:
-    """Seed PyTorch's random state on the CPU for a while, and then leave it as it was."""
-    with torch.random.fork_rng(devices=[]):
-        torch.default_generator.manual_seed(seed)
-        yield

@@ -6,24 +6,41 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.nn.parameter import is_lazy
 
 from meldzoo.agents.network import Encoded, Inputs, Network
-from meldzoo.envs import Batch
+from meldzoo.common.errors import BadInput
+from meldzoo.envs import Batch, make_batch
 from meldzoo.envs.variants import Variant
 
 
 class OwnNetwork(Network):
-    def __init__(self, variant: Variant, build: Callable[..., Any], arguments: dict[str, Any]) -> None:
+    def __init__(
+        self, variant: Variant, build: Callable[..., Any], arguments: dict[str, Any], device: torch.device
+    ) -> None:
         super().__init__()
         self.name, self.actions = getattr(build, "__name__", repr(build)), variant.engine.ACTIONS
         try:
             self.own = build(variant.name, **arguments)
         except TypeError as fault:
-            raise ValueError(
+            raise BadInput(
                 f"the network must be built as {self.name}(variant, **network.arguments): {fault}"
             ) from fault
+        if isinstance(self.own, nn.Module):
+            self.to(device)._materialize(torch.tensor(make_batch(variant.name, 2, seed=0).observations, device=device))
         if not isinstance(self.own, nn.Module) or not list(self.own.parameters()):
-            raise ValueError(f"the network {self.name} must be a torch.nn.Module with parameters")
+            raise BadInput(f"the network {self.name} must be a torch.nn.Module with parameters")
+        for parameter in self.own.parameters():  # Fused Adam reads a weight in the order of its memory.
+            parameter.data = parameter.data.contiguous()
+
+    @torch.no_grad()
+    def _materialize(self, observations: Tensor) -> None:
+        """A lazy layer makes its weights in its first pass, which must come before they are trained or loaded."""
+        for training in (False, True):
+            self.own.train(training)(observations.clone())
+            if not (lazy := [name for name, tensor in self.own.state_dict(keep_vars=True).items() if is_lazy(tensor)]):
+                return
+        raise BadInput(f"the network {self.name} never uses its lazy weight {lazy[0]}, so that has no shape")
 
     def encode(self, batch: Batch) -> Encoded:
         return (batch.observations,), np.empty((len(batch._legal_actions), 0), np.float32)
@@ -35,7 +52,7 @@ class OwnNetwork(Network):
             tuple(getattr(each, "shape", ())) for each in (output if isinstance(output, tuple | list) else [output])
         ]
         if shapes not in ([(n, self.actions), (n,)], [(n, self.actions), (n, 1)]):
-            raise ValueError(
+            raise BadInput(
                 f"for {n} observations, the network {self.name} must return scores of shape {(n, self.actions)} and "
                 f"values of shape {(n,)}, not {' and '.join(map(str, shapes))}"
             )

@@ -1,5 +1,7 @@
 """Search: deal the unseen cards anew many times, and compare the likeliest moves by playing each of them out."""
 
+from typing import Self
+
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
@@ -8,12 +10,13 @@ from meldzoo.agents.agent import Actions, Agent
 from meldzoo.agents.choices import Choices, Indices
 from meldzoo.agents.endings import SOLVERS
 from meldzoo.agents.guest import AgentFault
+from meldzoo.common.checks import Settings
 from meldzoo.envs import Batch
-from meldzoo.envs.checks import Settings
 from meldzoo.envs.options import MatchOptions
 from meldzoo.envs.variants import Variant
 
 GAMES_AT_ONCE = 1024
+MOST_PLAYOUTS = 8192  # At one time.
 ROUNDS = 4  # The budget is spent in parts, and after each the moves that are clearly behind are dropped.
 LEAD = 0.5  # Standard errors by which a move must lead the base agent's,
 LAG = 1.0  # and by which one that is dropped trails it.
@@ -54,11 +57,12 @@ class Search(Agent):
         lead = error = total
         for _ in range(ROUNDS):
             for rows in self._groups(np.flatnonzero(alive[:, 1:].any(axis=1))):
-                results = self._results(batch, rows, moves[rows], alive[rows])
-                gains = (results - results[:, :1]) * alive[rows, :, None]
-                total[rows] += gains.sum(axis=2)
-                squares[rows] += (gains**2).sum(axis=2)
-                count[rows] += gains.shape[2] * alive[rows]
+                for worlds in self._parts(alive[rows].sum()):
+                    results = self._results(batch, rows, moves[rows], alive[rows], worlds)
+                    gains = (results - results[:, :1]) * alive[rows, :, None]
+                    total[rows] += gains.sum(axis=2)
+                    squares[rows] += (gains**2).sum(axis=2)
+                    count[rows] += worlds * alive[rows]
             lead = total / count.clip(1)
             error = np.sqrt((squares / count.clip(1) - lead**2).clip(0) / (count - 1).clip(1))
             alive[:, 1:] &= (lead + LAG * error > 0)[:, 1:]
@@ -67,7 +71,8 @@ class Search(Agent):
 
     def _favourites(self, batch: Batch) -> tuple[Actions, NDArray[np.bool_]]:
         """[games, moves]: the base agent's best scored actions in order, and which of those places a game can fill."""
-        choices, places = Choices.of(batch), np.arange(self._settings.moves)
+        choices = Choices.of(batch)
+        places = np.arange(min(self._settings.moves, choices.counts.max()))
         scores = self._base._scores(batch)
         order = np.lexsort((self._random.random(len(scores)), -scores, choices.rows))
         picks = order[choices.starts[:, None] + np.minimum(places, choices.counts[:, None] - 1)]
@@ -78,9 +83,15 @@ class Search(Agent):
         size = max(1, GAMES_AT_ONCE * ROUNDS // (self._settings.budget * 3))
         return [rows[first : first + size] for first in range(0, len(rows), size)]
 
-    def _results(self, batch: Batch, rows: Indices, moves: Actions, alive: NDArray[np.bool_]) -> NDArray[np.float32]:
+    def _parts(self, moves: int) -> list[int]:
+        """A round's worlds, split so that trying so many `moves` in them takes bounded memory."""
+        worlds, size = self._settings.budget // ROUNDS, max(1, MOST_PLAYOUTS // moves)
+        return [min(size, worlds - first) for first in range(0, worlds, size)]
+
+    def _results(
+        self, batch: Batch, rows: Indices, moves: Actions, alive: NDArray[np.bool_], count: int
+    ) -> NDArray[np.float32]:
         """[rows, moves, worlds]: the mover's reward. All the moves of a game are tried in the same worlds."""
-        count = self._settings.budget // ROUNDS
         worlds = batch._resampled(rows.repeat(count), self._streams(len(rows) * count))._states
         worlds["match"], options = False, batch._options.model_copy(update={"match": False})
         game, move = np.nonzero(alive)
@@ -112,6 +123,11 @@ class Search(Agent):
 
     def _check(self, variant: Variant, options: MatchOptions) -> None:
         self._base._check(variant, options)
+
+    def _twin(self) -> Self:
+        twin = super()._twin()
+        twin._base = self._base._twin()
+        return twin
 
     def _reseed(self, seed: int) -> None:
         super()._reseed(seed)

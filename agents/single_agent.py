@@ -4,21 +4,28 @@ from typing import Any
 
 import gymnasium
 import numpy as np
+from gymnasium import spaces
 from numpy.typing import NDArray
 
 from meldzoo.agents.agent import batch_of
 from meldzoo.agents.loading import load
+from meldzoo.common.errors import BadInput
 from meldzoo.envs import VARIANTS, Game, IllegalMove, make
 from meldzoo.envs.aec import FRAMES_A_SECOND, RENDER_MODES
 from meldzoo.envs.variants import find_variant
 
 LEARNER = "player_0"
 
-Observation = NDArray[np.float32]
+MOST_REDEALS = 1000
+
+Observation = NDArray[np.float32] | dict[str, NDArray[Any]]
 
 
 class SingleAgentEnvironment(gymnasium.Env[Observation, np.int64]):
-    """`opponent` and `partner` are anything that `agents.load` takes. The other keywords are those of `envs.make`."""
+    """`opponent` and `partner` are anything that `agents.load` takes. The other keywords are those of `envs.make`.
+
+    With `mask_in_observation`, an observation is `{"obs": ..., "mask": ...}`, as Tianshou wants it.
+    """
 
     metadata = {"render_modes": list(RENDER_MODES), "render_fps": FRAMES_A_SECOND}  # noqa: RUF012
 
@@ -30,19 +37,27 @@ class SingleAgentEnvironment(gymnasium.Env[Observation, np.int64]):
         partner: Any = None,
         render_mode: str | None = None,
         on_illegal: str = "forfeit",
+        mask_in_observation: bool = False,
         **options: Any,
     ) -> None:
         self._table = table = make(variant, render_mode=render_mode, on_illegal=on_illegal, **options)
         table._watcher = 0
         found = find_variant(variant)
         if partner is not None and found.sides == found.seats:
-            raise ValueError(f"{variant} has no partners")
-        self._opponent = load(opponent)
-        self._partner = self._opponent if partner is None else load(partner)
+            raise BadInput(f"{variant} has no partners")
+        # One loaded agent may sit in several environments, and each seeds it for itself.
+        self._opponent = load(opponent)._twin()
+        self._partner = self._opponent if partner is None else load(partner)._twin()
         for agent in (self._opponent, self._partner):
             agent._check(found, table._options)
         self.render_mode = render_mode
-        self.observation_space = table.observation_spaces[LEARNER]["observation"]
+        self._mask_in_observation = mask_in_observation
+        seen = table.observation_spaces[LEARNER]
+        self.observation_space: spaces.Space[Any] = (
+            spaces.Dict(obs=seen["observation"], mask=seen["action_mask"])
+            if mask_in_observation
+            else seen["observation"]
+        )
         self.action_space = table.action_spaces[LEARNER]
 
     @property
@@ -55,15 +70,17 @@ class SingleAgentEnvironment(gymnasium.Env[Observation, np.int64]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
+        """`options` may give `decks` and `dealer`, as for the PettingZoo environment."""
         super().reset(seed=seed)
-        while True:  # A game can end before the learner has moved.
-            self._table.reset(seed=int(self.np_random.integers(2**52)) if seed is None else seed)
+        for _ in range(MOST_REDEALS):  # A game can end before the learner has moved.
+            self._table.reset(int(self.np_random.integers(2**52)) if seed is None else seed, options)
             for agent in (self._opponent, self._partner):
                 agent._reseed(int(self.np_random.integers(2**52)))
             self._let_others_move()
             if not self._table._ended:
                 return self._seen()
             seed = None
+        raise BadInput("with these decks, this dealer and this target, the game ends before seat 0 has a move")
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         table = self._table
@@ -85,7 +102,10 @@ class SingleAgentEnvironment(gymnasium.Env[Observation, np.int64]):
 
     def _seen(self) -> tuple[Observation, dict[str, Any]]:
         seen = self._table.observe(LEARNER)
-        return seen["observation"], {"action_mask": seen["action_mask"]}
+        observation, mask = seen["observation"], seen["action_mask"]
+        if self._mask_in_observation:
+            return {"obs": observation, "mask": mask.copy()}, {"action_mask": mask}
+        return observation, {"action_mask": mask}
 
 
 def register() -> None:

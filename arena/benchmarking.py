@@ -2,13 +2,18 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from itertools import combinations
 from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from meldzoo.agents import Agent, AgentFault, load
 from meldzoo.arena.duplicate import Duel, duel
 from meldzoo.arena.results import Result
-from meldzoo.envs.checks import whole_number
+from meldzoo.common.checks import whole_number
+from meldzoo.common.errors import BadInput, within_memory
 from meldzoo.envs.seeds import Purpose, checked_seed, streams
 from meldzoo.envs.variants import find_variant
 
@@ -24,11 +29,11 @@ def benchmark(
     then its `AgentFault` is raised.
     """
     found = find_variant(variant)
-    rules, seed = found.options(options), checked_seed(seed)
-    starts = streams(Purpose.BENCHMARK, seed, whole_number("deals", deals, 2, MOST_DEALS))
+    rules, seed = found.keyword_options(options), checked_seed(seed)
+    starts = benchmark_streams(seed, deals)
     if isinstance(agents, str | os.PathLike) or not isinstance(agents, Sequence) or len(agents) < 1 + (against is None):
-        raise ValueError("a benchmark needs a list of at least two agents, or of one and a baseline to play against")
-    players = _by_name([load(agent) for agent in (agents if against is None else [*agents, against])])
+        raise BadInput("a benchmark needs a list of at least two agents, or of one and a baseline to play against")
+    players = _by_name([load(agent)._twin() for agent in (agents if against is None else [*agents, against])])
     for player in players.values():
         player._check(found, rules)
 
@@ -38,7 +43,8 @@ def benchmark(
             return play(b, a).reversed()
         for name, own_seed in zip((a, b), streams(Purpose.BENCHMARK, seed, 2, branch=1), strict=True):
             players[name]._reseed(int(own_seed))
-        return duel(found, rules, players[a], players[b], starts)
+        with room_for(deals):
+            return duel(found, rules, players[a], players[b], starts)
 
     *others, last = players
     duels: dict[tuple[str, str], Duel] = {}
@@ -49,11 +55,21 @@ def benchmark(
                 duels[a, b] = play(a, b)
             except AgentFault as fault:
                 faults.append(fault)
-    result = Result._of(found, rules, seed, duels)
+    with room_for(deals):
+        result = Result._of(found, rules, seed, duels)
     if faults:
         faults[0].args, faults[0].result = ("; ".join(map(str, faults)),), result
         raise faults[0]
     return result
+
+
+def room_for(deals: int) -> AbstractContextManager[None]:
+    return within_memory(f"a benchmark of {deals:,} deals", "lower deals")
+
+
+def benchmark_streams(seed: int, deals: int) -> NDArray[np.uint64]:
+    with room_for(whole_number("deals", deals, 2, MOST_DEALS)):
+        return streams(Purpose.BENCHMARK, seed, deals)
 
 
 def _by_name(players: list[Agent]) -> dict[str, Agent]:

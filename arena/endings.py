@@ -8,12 +8,12 @@ from meldzoo.agents import Agent, load
 from meldzoo.agents.agent import Actions
 from meldzoo.agents.endings import SOLVERS, Solver
 from meldzoo.agents.table import play_out
-from meldzoo.arena.benchmarking import MOST_DEALS
+from meldzoo.arena.benchmarking import benchmark_streams
 from meldzoo.arena.duplicate import in_parts
 from meldzoo.arena.statistics import Interval, mean_and_interval
+from meldzoo.common.errors import BadInput
 from meldzoo.envs import Batch
-from meldzoo.envs.checks import whole_number
-from meldzoo.envs.seeds import Purpose, checked_seed, streams
+from meldzoo.envs.seeds import checked_seed
 from meldzoo.envs.variants import find_variant
 
 
@@ -36,7 +36,7 @@ class _Watched(Agent):
 
 def solver_of(variant: str) -> Solver:
     if find_variant(variant).name not in SOLVERS:
-        raise ValueError(f"only the endings of {', '.join(SOLVERS)} can be solved, not those of {variant}")
+        raise BadInput(f"only the endings of {', '.join(SOLVERS)} can be solved, not those of {variant}")
     return SOLVERS[variant]
 
 
@@ -46,9 +46,9 @@ def given_away(variant: str, agent: Any, deals: int = 2000, seed: int = 0, **opt
     The agent plays every seat, and single deals even if the options ask for a match.
     """
     solver, found, seed = solver_of(variant), find_variant(variant), checked_seed(seed)
-    rules, player, lost = found.options(options | {"match": False}), load(agent), []
+    rules, player, lost = found.keyword_options(options | {"match": False}), load(agent)._twin(), []
     player._reseed(seed)
-    for starts in in_parts(streams(Purpose.BENCHMARK, seed, whole_number("deals", deals, 2, MOST_DEALS))):
+    for starts in in_parts(benchmark_streams(seed, deals)):
         watched = _Watched(player, solver, len(starts))
         play_out(Batch._begin(found, rules, starts), [watched])
         lost.append(watched.lost / found.seats)

@@ -11,6 +11,7 @@ from meldzoo.envs.options import MatchOptions
 from meldzoo.envs.variants import Variant
 
 FORMAT = 1
+FEWEST_TO_SETTLE = 10
 
 
 @dataclass(frozen=True)
@@ -27,15 +28,23 @@ class Pair:
     """The share of the games that a won. A tie is shared."""
     win_interval: Interval
     within_noise: bool
-    """Whether `interval` holds 0."""
+    """Whether `interval` holds 0, or in matches whether `win_interval` holds a half."""
     deals_to_settle: int | None
-    """If so, about how many deals would show a margin of the size seen."""
+    """If so, about how many deals or matches would show a lead of the size seen."""
+    match: bool = False
+    """Whether whole matches were played. Then wins decide, and not points."""
+
+    @property
+    def lead(self) -> float:
+        """How far a is ahead by the figure that decides: in points a deal, or in its share of matches over a half."""
+        return self.win_rate - 0.5 if self.match else self.points_per_deal
 
     @property
     def verdict(self) -> str:
         if not self.within_noise:
-            return f"{self.a if self.points_per_deal > 0 else self.b} is stronger."
-        advice = f": about {self.deals_to_settle:,} deals would settle it" if self.deals_to_settle else ""
+            return f"{self.a if self.lead > 0 else self.b} is stronger."
+        games = "matches" if self.match else "deals"
+        advice = f": about {self.deals_to_settle:,} {games} would settle it" if self.deals_to_settle else ""
         return f"The difference between {self.a} and {self.b} is within the noise{advice}."
 
 
@@ -58,10 +67,12 @@ class Result:
     ratings: list[Rating]
     """The strongest first."""
     _duels: list[Duel] = field(repr=False, compare=False)
+    given_away: dict[str, tuple[float, Interval]] = field(default_factory=dict)
+    """By agent, what `arena.given_away` found, if the command was asked for it."""
 
     @classmethod
     def _of(cls, variant: Variant, options: MatchOptions, seed: int, duels: dict[tuple[str, str], Duel]) -> Self:
-        pairs = [_pair(*names, duel) for names, duel in duels.items()]
+        pairs = [_pair(*names, duel, match=options.match) for names, duel in duels.items()]
         return cls(variant.name, options.model_dump(), seed, pairs, _ratings(variant, duels), list(duels.values()))
 
     @property
@@ -71,14 +82,22 @@ class Result:
 
     def as_json(self) -> dict[str, Any]:
         lists = {"pairs": [asdict(pair) for pair in self.pairs], "ratings": [asdict(each) for each in self.ratings]}
+        if self.given_away:
+            lists["given_away"] = [
+                {"agent": name, "points_per_deal": mean, "interval": ends}
+                for name, (mean, ends) in self.given_away.items()
+            ]
         return {"format": FORMAT, "variant": self.variant, "rules": self.rules, "seed": self.seed} | lists
 
 
-def _pair(a: str, b: str, duel: Duel) -> Pair:
-    margin, (low, high) = mean_and_interval(duel.margins)
-    unsettled = low <= 0 <= high
-    needed = decks_to_settle(duel.margins) if unsettled else None
-    return Pair(a, b, len(duel.margins), margin, (low, high), *rate_and_interval(duel.wins), unsettled, needed)
+def _pair(a: str, b: str, duel: Duel, *, match: bool) -> Pair:
+    points, wins = mean_and_interval(duel.margins), rate_and_interval(duel.wins)
+    samples, level, (low, high) = (duel.wins, 0.5, wins[1]) if match else (duel.margins, 0, points[1])
+    unsettled = low <= level <= high
+    needed = decks_to_settle(samples - level) if unsettled else None
+    if needed is not None and needed <= len(samples):  # A few sweeps have no spread to go by.
+        needed = max(2 * len(samples), FEWEST_TO_SETTLE)
+    return Pair(a, b, len(samples), *points, *wins, unsettled, needed, match)
 
 
 def _ratings(variant: Variant, duels: dict[tuple[str, str], Duel]) -> list[Rating]:

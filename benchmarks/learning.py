@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from meldzoo import arena, train
-from meldzoo.envs.yaml_files import read_assignments
+from meldzoo.common.yaml_files import read_assignments
 from meldzoo.train.metrics import read_metrics
 
 MARGIN = "points_per_deal/heuristic"

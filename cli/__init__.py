@@ -1,9 +1,11 @@
 """The `meldzoo` command. Each subcommand imports the library only when it runs, so that help is quick."""
 
+import io
 import os
 import sys
 import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from functools import wraps
 from typing import Annotated, Any
 
@@ -15,10 +17,14 @@ from meldzoo.cli.play import play
 from meldzoo.cli.plot import plot
 from meldzoo.cli.replay import replay
 from meldzoo.cli.train import train
+from meldzoo.common.console import notify, silence
+from meldzoo.common.errors import BadInput
 
 __all__ = ["main"]
 
-BAD_INPUT, FAILED = 2, 1
+BAD_INPUT, FAILED, BROKEN_PIPE = 2, 1, 141
+BAD_PATHS = PermissionError, NotADirectoryError, IsADirectoryError, FileExistsError, FileNotFoundError
+UsageError: Any = typer.BadParameter.__base__  # Click's, or in later versions of Typer its own.
 EXAMPLES = """\b
 Examples:
   meldzoo play pinella-2p --against champion
@@ -57,8 +63,12 @@ def _telling_of_stops(command: Callable[..., None]) -> Callable[..., None]:
     def run(**arguments: Any) -> None:
         try:
             command(**arguments)
+            sys.stdout.flush()
+        except BrokenPipeError:  # Everything is saved before it is printed.
+            silence(sys.stdout)
+            raise typer.Exit(BROKEN_PIPE) from None
         except KeyboardInterrupt as stop:
-            print(str(stop) or "Interrupted.", file=sys.stderr)
+            notify(str(stop) or "Interrupted.")
             raise typer.Exit(128 + getattr(stop, "signal_number", 2)) from None
 
     return run
@@ -69,7 +79,7 @@ for _command in (play, train, benchmark, exploit, plot, replay):
 
 
 def _say(message: object) -> None:
-    print(f"meldzoo: {' '.join(str(message).splitlines())}", file=sys.stderr)
+    notify(f"meldzoo: {' '.join(str(message).splitlines())}")
 
 
 def _show_warning(message: Warning | str, *details: Any, **more: Any) -> None:
@@ -79,24 +89,20 @@ def _show_warning(message: Warning | str, *details: Any, **more: Any) -> None:
 def main(arguments: list[str] | None = None) -> int:
     """Run the command and return its exit status. A fault that a user can mend is one line on standard error."""
     arguments = sys.argv[1:] if arguments is None else arguments
-    # PyTorch's threads spin while they wait for each other, so one busy core would slow every network many times over.
+    # For users' own agents: PyTorch's threads spin while they wait, so one busy core would slow them many times over.
     os.environ.setdefault("OMP_NUM_THREADS", "1")
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        with suppress(io.UnsupportedOperation):
+            sys.stdin.reconfigure(errors="replace")
     try:
         with warnings.catch_warnings():
             warnings.showwarning = _show_warning
             return _app(arguments or ["--help"], prog_name="meldzoo", standalone_mode=False) or 0
-    except typer.TyperException as fault:
+    except UsageError as fault:
         _say(fault.format_message())
-    except (
-        ValueError,
-        PermissionError,
-        NotADirectoryError,
-        IsADirectoryError,
-        FileExistsError,
-        FileNotFoundError,
-    ) as fault:
+    except (BadInput, UnicodeEncodeError, *BAD_PATHS) as fault:
         _say(fault)
-    except (OSError, FloatingPointError) as fault:
-        _say(fault)
+    except (OSError, FloatingPointError, MemoryError) as fault:
+        _say(str(fault) or "there is not enough memory")
         return FAILED
     return BAD_INPUT

@@ -6,7 +6,9 @@ from typing import Annotated
 
 import typer
 
-from meldzoo.cli.flags import AsJson, Deals, Match, Network, Rule, RulesFile, Variant, rule_options
+from meldzoo.cli.flags import AsJson, Deals, Match, Networks, Rule, RulesFile, Variant, expanded, rule_options
+from meldzoo.common.console import notify
+from meldzoo.common.errors import BadInput
 
 
 def benchmark(
@@ -21,7 +23,7 @@ def benchmark(
     seed: Annotated[int, typer.Option(help="Fixes the decks.")] = 0,
     rule: Rule = None,
     rules: RulesFile = None,
-    network: Network = None,
+    networks: Networks = None,
     endings: Annotated[
         bool, typer.Option("--endings", help="Also count what each gives away in solved endings.")
     ] = False,
@@ -33,31 +35,36 @@ def benchmark(
     from meldzoo.agents import AgentFault, load
     from meldzoo.arena.endings import solver_of
     from meldzoo.cli.terminal.results import print_result
-    from meldzoo.envs.files import unused
-    from meldzoo.envs.records import write_record
+    from meldzoo.common.files import unused, write_whole
+    from meldzoo.envs.records import record_json
 
     options = rule_options(rule, rules, variant, match=match)
-    players = [load(agent, network=network) for agent in agents]
-    baseline = None if against is None else load(against, network=network)
+    players = [load(agent, network=networks) for agent in expanded(agents)]
+    baseline = None if against is None else load(against, network=networks)
     if endings:
         solver_of(variant)
     if report:
         report.mkdir(parents=True, exist_ok=True)  # Any fault in it should show before the long part.
 
-    def publish(result: arena.Result, lost: dict[str, tuple[float, tuple[float, float]]]) -> None:
-        if as_json:
-            extra = [{"agent": name, "points_per_deal": mean, "interval": ends} for name, (mean, ends) in lost.items()]
-            print(json.dumps(result.as_json() | ({"given_away": extra} if lost else {}), indent=2))
-        elif result.pairs:
-            print_result(result, lost)
-        if report:
-            typer.echo(f"The report is {arena.write_report(result, report)}", err=True)
-
+    result, failure = None, None
     try:
         result = arena.benchmark(variant, players, deals, seed, against=baseline, **options)
+        for player in players if endings else []:
+            result.given_away[player.name] = arena.given_away(variant, player, deals, seed, **options)
     except AgentFault as fault:
-        publish(fault.result, {})
-        path = unused((report or Path()) / "meldzoo-fault.json")
-        write_record(path, fault.record or {})
-        raise ValueError(f"{fault}. That game is saved in {path}") from None
-    publish(result, {each.name: arena.given_away(variant, each, deals, seed, **options) for each in players if endings})
+        result, failure = result or fault.result, str(fault)
+        if fault.record:
+            write_whole(path := unused((report or Path()) / "meldzoo-fault.json"), record_json(fault.record))
+            failure += f". That game is saved in {path}"
+
+    try:
+        page = report and arena.write_report(result, report)
+    finally:  # What could not be saved is still shown.
+        if as_json:
+            print(json.dumps(result.as_json(), indent=2))
+        elif result.pairs:
+            print_result(result)
+    if page:
+        notify(f"The report is {page}")
+    if failure:
+        raise BadInput(failure)

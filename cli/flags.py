@@ -1,5 +1,8 @@
 """The arguments and flags that several subcommands share."""
 
+import os
+from collections.abc import Iterable
+from glob import glob
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -19,7 +22,10 @@ Out = Annotated[Path | None, typer.Option(metavar="DIR", help="The run's folder.
 Minutes = Annotated[float | None, typer.Option(help="Training time in all.")]
 Steps = Annotated[str | None, typer.Option(metavar="N", help="Steps in all, instead of minutes.")]
 Deals = Annotated[int, typer.Option(help="Decks for each pair. Each is played from every side.")]
-Network = Annotated[str | None, typer.Option(metavar="MODULE:CLASS", help="Your network, for a bot trained with it.")]
+Networks = Annotated[
+    list[str] | None,
+    typer.Option("--network", metavar="MODULE:CLASS", help="Your network, for a bot trained with it. May be repeated."),
+]
 Match = Annotated[bool, typer.Option("--match", help="Play whole matches instead of single deals.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object instead.")]
 
@@ -28,8 +34,8 @@ def rule_options(
     assignments: list[str] | None, file: Path | None, variant: str | None = None, *, match: bool = False
 ) -> dict[str, Any]:
     """The file's options, with the single ones laid over them. With a variant, they are checked and completed."""
+    from meldzoo.common.yaml_files import laid_over, nested, read_assignments, read_mapping
     from meldzoo.envs.variants import find_variant
-    from meldzoo.envs.yaml_files import laid_over, nested, read_assignments, read_mapping
 
     given = laid_over(nested(read_mapping(file)) if file else {}, nested(read_assignments(assignments or [])))
     given |= {"match": True} if match else {}
@@ -37,15 +43,25 @@ def rule_options(
 
 
 def setting_changes(settings: list[str] | None, rule: list[str] | None, rules: Path | None) -> dict[str, Any]:
-    from meldzoo.envs.yaml_files import read_assignments
+    from meldzoo.common.yaml_files import read_assignments
+    from meldzoo.train.config import NAMES
 
-    return read_assignments(settings or []) | {
+    return read_assignments(settings or [], NAMES) | {
         f"rules.{name}": value for name, value in rule_options(rule, rules).items()
     }
 
 
 def whole_steps(text: str | None) -> Any:
     """As in a config, so `2e6` will do."""
-    from meldzoo.envs.yaml_files import read_assignments
+    from meldzoo.common.yaml_files import read_assignments
 
     return None if text is None else read_assignments([f"steps={text}"])["steps"]
+
+
+def expanded(names: Iterable[str | Path]) -> list[str]:
+    """Each name, or the paths that it matches as a pattern like `runs/*`, which shells on Windows leave as it is."""
+    return [
+        match
+        for name in map(str, names)
+        for match in ([] if os.path.lexists(name) else sorted(glob(name))) or [name]  # noqa: PTH207
+    ]

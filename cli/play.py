@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from meldzoo.cli.flags import Match, Network, Rule, RulesFile, rule_options
+from meldzoo.cli.flags import Match, Networks, Rule, RulesFile, rule_options
+from meldzoo.common.errors import BadInput
 
 
 def play(
@@ -21,27 +22,32 @@ def play(
     seed: Annotated[int | None, typer.Option(help="Fixes the deals.")] = None,
     rule: Rule = None,
     rules: RulesFile = None,
-    network: Network = None,
+    networks: Networks = None,
     save: Annotated[Path | None, typer.Option(metavar="FILE", help="By default a new meldzoo-game.json.")] = None,
     resume: Annotated[bool, typer.Option("--resume", help="Carry on the given game, or the latest one here.")] = False,
 ) -> None:
     """Sit down in seat 0 and play, by default against the champion."""
     if resume and (match or rule or rules or save or seed is not None):
-        raise ValueError("--resume takes the rules, the deals and the file from the saved game")
+        raise BadInput("--resume takes the rules, the deals and the file from the saved game")
     if not resume and not game:
-        raise ValueError("say what to play, like: meldzoo play pinella-2p")
+        raise BadInput("say what to play, like: meldzoo play pinella-2p")
 
     from meldzoo.agents import load
-    from meldzoo.cli.terminal.seating import new_sitting, saved_sitting, seated
+    from meldzoo.cli.terminal.saved_game import latest_unfinished, new_saved_game, open_saved_game
+    from meldzoo.cli.terminal.seating import seated
     from meldzoo.cli.terminal.sitting import Sitting
+    from meldzoo.envs import VARIANTS, new_game
 
-    if resume:
-        table, names, path = saved_sitting(game)
+    if not resume:
+        saved = new_saved_game(new_game(str(game), seed=seed, **rule_options(rule, rules, game, match=match)), save)
+    elif game is None or game in VARIANTS:
+        saved = latest_unfinished(game)
     else:
-        options = rule_options(rule, rules, game, match=match)
-        table, names, path = new_sitting(str(game), seed, options, save)
-    players = seated(table, names, against or [], partner, seed, network)
-    helper = None if adviser is None else load(adviser, network=network)
+        saved = open_saved_game(Path(game))
+        if saved.game.over:
+            raise BadInput(f"the game in {game} is over")
+    players = seated(saved, against or [], partner, seed, networks or [])
+    helper = None if adviser is None else load(adviser, network=networks)
     for agent in filter(None, [*players, helper]):
-        agent._check(table._variant, table._options)
-    Sitting(table, players, path, helper).run()
+        agent._check(saved.game._variant, saved.game._options)
+    Sitting(saved, players, helper).run()

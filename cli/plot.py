@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from meldzoo.cli.flags import expanded
+
 
 def plot(
     runs: Annotated[list[Path], typer.Argument(help="Run folders.")],
@@ -15,5 +17,5 @@ def plot(
     """Draw learning curves: the mean across seeds, and its band, for each group of runs with the same settings."""
     from meldzoo.train.plotting import plot as draw
 
-    draw(runs, out, by=by, metric=metric)
+    draw(expanded(runs), out, by=by, metric=metric)
     print(f"The curves are in {out}")

@@ -1,13 +1,14 @@
 """`meldzoo train`."""
 
 import os
-import shlex
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from meldzoo.cli.flags import Minutes, Out, Rule, RulesFile, Settings, Steps, setting_changes, whole_steps
+from meldzoo.cli.flags import Minutes, Networks, Out, Rule, RulesFile, Settings, Steps, setting_changes, whole_steps
+from meldzoo.common.console import shell_word
+from meldzoo.common.errors import BadInput
 
 
 def train(
@@ -19,22 +20,23 @@ def train(
     settings: Settings = None,
     rule: Rule = None,
     rules: RulesFile = None,
+    networks: Networks = None,
     resume: Annotated[Path | None, typer.Option(metavar="DIR", help="Carry on the run in this folder.")] = None,
 ) -> None:
     """Train a bot by self-play."""
-    if resume and (config or out or settings or rule or rules or seed is not None):
-        raise ValueError("--resume takes its settings from the run's folder, so it goes only with --minutes or --steps")
+    if resume and (config or out or settings or rule or rules or networks or seed is not None):
+        raise BadInput("--resume takes its settings from the run's folder, so it goes only with --minutes or --steps")
     if not resume and not config:
-        raise ValueError("say what to train, like: meldzoo train pinochle-2p")
+        raise BadInput("say what to train, like: meldzoo train pinochle-2p")
 
     from meldzoo import train as training
 
     if resume:
         folder = training.resume(resume, minutes=minutes, steps=whole_steps(steps))
     else:
-        changes = setting_changes(settings, rule, rules)
+        changes = setting_changes(settings, rule, rules) | ({"networks": networks} if networks else {})
         folder = training.run(
             str(config), out=out, minutes=minutes, steps=whole_steps(steps), seed=seed, settings=changes
         )
     if os.environ.get("RANK", "0") == "0":
-        print(f"The bot is in {folder}. See its curves with: tensorboard --logdir {shlex.quote(str(folder))}")
+        print(f"The bot is in {folder}. See its curves with: tensorboard --logdir {shell_word(folder)}")

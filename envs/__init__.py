@@ -1,9 +1,9 @@
 """The games: one at a time, as PettingZoo environments, or in a batch."""
 
+from meldzoo.common.errors import IllegalMove
 from meldzoo.envs import aec, pinochle
 from meldzoo.envs.aec import make
 from meldzoo.envs.batch import Batch, make_batch
-from meldzoo.envs.checks import IllegalMove
 from meldzoo.envs.game import Game, new_game
 from meldzoo.envs.records import replay
 from meldzoo.envs.variants import VARIANTS, segments

@@ -12,9 +12,10 @@ import pettingzoo
 from gymnasium import spaces
 from numpy.typing import NDArray
 
+from meldzoo.common.checks import unknown
+from meldzoo.common.errors import BadInput, IllegalMove
 from meldzoo.envs.batch import hidden_of
-from meldzoo.envs.checks import IllegalMove, unknown
-from meldzoo.envs.game import Game
+from meldzoo.envs.game import Game, checked_deal
 from meldzoo.envs.picture import picture_of
 from meldzoo.envs.rewards import POINTS_PER_REWARD, pay
 from meldzoo.envs.seeds import checked_seed
@@ -32,11 +33,11 @@ class Environment(pettingzoo.AECEnv):  # type: ignore[misc]
         self, variant: str, *, render_mode: str | None = None, on_illegal: str = "raise", **options: Any
     ) -> None:
         if render_mode is not None and render_mode not in RENDER_MODES:
-            raise ValueError(unknown("render_mode", render_mode, RENDER_MODES))
+            raise BadInput(unknown("render_mode", render_mode, RENDER_MODES))
         if on_illegal not in ON_ILLEGAL:
-            raise ValueError(unknown("on_illegal", on_illegal, ON_ILLEGAL))
+            raise BadInput(unknown("on_illegal", on_illegal, ON_ILLEGAL))
         self._variant = found = find_variant(variant)
-        self._options = found.options(options)
+        self._options = found.keyword_options(options)
         self._on_illegal = on_illegal
         self._warned = False
         self._seeds = np.random.default_rng()
@@ -83,14 +84,21 @@ class Environment(pettingzoo.AECEnv):  # type: ignore[misc]
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """Deal the game that `new_game` deals from `seed`; later resets without one carry on from it.
 
-        `options` is PettingZoo's and is not used. The rule options are those given to `make`.
+        `options` may give `new_game`'s `decks` and `dealer`, for this episode. Other keys are ignored, as PettingZoo
+        asks. The rule options are those given to `make`.
         """
+        options = options or {}
+        if misplaced := options.keys() & type(self._options).model_fields:
+            warnings.warn(f"reset() ignores the rule option {min(misplaced)}: give it to make()", stacklevel=2)
+        decks, dealer = checked_deal(self._variant, options.get("decks"), options.get("dealer"))
         if seed is not None:
             seed = checked_seed(seed)
             self._seeds = np.random.default_rng(seed)
-        game = None if seed is None else Game._begin(self._variant, self._options, seed, None)
+        game = None if seed is None else Game._begin(self._variant, self._options, seed, decks, dealer)
         while game is None or game.over:
-            game = Game._begin(self._variant, self._options, int(self._seeds.integers(2**52)), None)
+            if game is not None and decks is not None and len(decks):
+                raise BadInput("the given decks end the game before its first move")
+            game = Game._begin(self._variant, self._options, int(self._seeds.integers(2**52)), decks, dealer)
         self._game = game
         self.agents = list(self._seats)
         self.rewards = dict.fromkeys(self.agents, 0.0)
@@ -99,16 +107,15 @@ class Environment(pettingzoo.AECEnv):  # type: ignore[misc]
         self.truncations = dict.fromkeys(self.agents, False)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         self._ended = False
+        self._skip_agent_selection = None  # PettingZoo's, left over if an episode's retirements were cut short.
         self._after_move()
 
     def step(self, action: Any) -> None:
         game = self.game
-        if self._ended:
-            if not self.agents:
-                raise IllegalMove("the episode is over; call reset()")
-            if action is not None:
-                raise IllegalMove(f"the episode is over, so {self.agent_selection} can only step with None")
-            self._was_dead_step(None)
+        if not self.agents:
+            raise IllegalMove("the episode is over; call reset()")
+        if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
+            self._retire(action)
             return
         try:
             game._step(action)
@@ -162,7 +169,7 @@ class Environment(pettingzoo.AECEnv):  # type: ignore[misc]
 
     def _seat_of(self, agent: str) -> int:
         if agent not in self._seats:
-            raise ValueError(unknown("agent", agent, self._seats))
+            raise BadInput(unknown("agent", agent, self._seats))
         return self._seats[agent]
 
     def _after_move(self) -> None:
@@ -176,6 +183,15 @@ class Environment(pettingzoo.AECEnv):  # type: ignore[misc]
             self.agent_selection = self.possible_agents[seat]
         if self.render_mode == "human":
             self.render()
+
+    def _retire(self, action: Any) -> None:
+        """A wrapper may have ended the episode, even for this seat alone. The others cannot play on without it."""
+        if action is not None:
+            raise IllegalMove(f"the episode is over, so {self.agent_selection} can only step with None")
+        self._ended = True
+        for agent in self.agents:
+            self.truncations[agent] = self.truncations[agent] or not self.terminations[agent]
+        self._was_dead_step(None)
 
     def _forfeit(self, fault: IllegalMove) -> None:
         if not self._warned:
@@ -204,5 +220,6 @@ def make(variant: str, *, render_mode: str | None = None, on_illegal: str = "rai
 
 
 def register() -> None:
-    for name in VARIANTS:
-        pettingzoo.register("aec", find_variant(name).id, partial(make, name))
+    if hasattr(pettingzoo, "register"):  # PettingZoo has had a registry since 1.27.
+        for name in VARIANTS:
+            pettingzoo.register("aec", find_variant(name).id, partial(make, name))

@@ -1,12 +1,14 @@
 """Many games, stepped together by one compiled loop."""
 
+from contextlib import AbstractContextManager
 from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from meldzoo.envs.checks import IllegalMove, whole_number
+from meldzoo.common.checks import whole_number
+from meldzoo.common.errors import IllegalMove, within_memory
 from meldzoo.envs.game import Game
 from meldzoo.envs.loops import NO_FAULT, fill_masks
 from meldzoo.envs.options import MatchOptions
@@ -64,11 +66,13 @@ class Batch:
 
     @cached_property
     def observations(self) -> NDArray[np.float32]:
-        return self._observe(np.empty((len(self), self._variant.layout.size), np.float32))
+        with _room_for(len(self)):
+            return self._observe(np.empty((len(self), self._variant.layout.size), np.float32))
 
     @cached_property
     def masks(self) -> NDArray[np.int8]:
-        masks = np.empty((len(self), self._variant.engine.ACTIONS), np.int8)
+        with _room_for(len(self)):
+            masks = np.empty((len(self), self._variant.engine.ACTIONS), np.int8)
         fill_masks(self._legal, self._bounds, masks)
         return masks
 
@@ -81,6 +85,8 @@ class Batch:
         A finished game starts anew. If any action is illegal, `IllegalMove` names the game and no game moves.
         """
         given = np.asarray(actions)
+        if given.shape == (len(self), 1):
+            given = given[:, 0]
         if given.shape != (len(self),):
             raise IllegalMove(f"{len(self)} games need actions of shape ({len(self)},), not {given.shape}")
         if given.dtype.kind not in "iu":
@@ -102,7 +108,8 @@ class Batch:
 
     def states(self) -> NDArray[np.float32]:
         """[n, ...]: everything about each game, hidden cards included, as the environment's `state` gives it."""
-        return np.hstack([self.observations, hidden_of(self._variant, self._states)])
+        with _room_for(len(self)):
+            return np.hstack([self.observations, hidden_of(self._variant, self._states)])
 
     def __getstate__(self) -> tuple[Any, ...]:
         return self._variant, self._options, self._states, self.truncated
@@ -171,6 +178,10 @@ class Batch:
         return Game(self._variant, self._options, self._states.take([row]))
 
 
+def _room_for(games: int) -> AbstractContextManager[None]:
+    return within_memory(f"a batch of {games:,} games", "lower the number of games, n")
+
+
 def hidden_of(variant: Variant, states: States) -> NDArray[np.float32]:
     """[n, hidden size]: what the full state adds to the observation of the seat to move."""
     hidden = np.zeros((len(states), variant.hidden.size), np.float32)
@@ -182,4 +193,5 @@ def make_batch(variant: str, n: int, *, seed: int | None = None, **options: Any)
     """`n` games under the given rule options. The first is the one that `new_game` deals from the same seed."""
     found = find_variant(variant)
     starts = streams(Purpose.PLAY, checked_seed(seed), whole_number("the number of games", n, 1, MOST_GAMES))
-    return Batch._begin(found, found.options(options), starts)
+    with _room_for(n):
+        return Batch._begin(found, found.keyword_options(options), starts)

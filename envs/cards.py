@@ -6,7 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from meldzoo.envs.checks import brief
+from meldzoo.common.checks import brief
+from meldzoo.common.errors import BadInput
 
 SUITS = "SHDC"
 SUIT_NAMES = ("spades", "hearts", "diamonds", "clubs")
@@ -23,7 +24,7 @@ def read_suit(text: object) -> int:
     for suit, name in enumerate(SUIT_NAMES):
         if isinstance(text, str) and tidy(text) in (SUITS[suit], name.upper()):
             return suit
-    raise ValueError(f"{brief(text)} is not a suit; write S, H, D or C")
+    raise BadInput(f"{brief(text)} is not a suit; write S, H, D or C")
 
 
 class Pack:
@@ -44,7 +45,7 @@ class Pack:
     def read(self, text: object) -> int:
         card = self._index.get(tidy(text).replace("10", "T")) if isinstance(text, str) else None
         if card is None:
-            raise ValueError(
+            raise BadInput(
                 f"{brief(text)} is not a card of this game; write a rank ({' '.join(self.ranks)}) and a suit, like TH"
             )
         return card
@@ -52,25 +53,25 @@ class Pack:
     def read_all(self, texts: Iterable[str]) -> list[int]:
         """Read cards that lie together, so that there are no more of each than the pack has."""
         if isinstance(texts, str) or not isinstance(texts, Iterable):
-            raise ValueError(f"cards come as a list, like ['AS', 'TH'], not {brief(texts)}")
+            raise BadInput(f"cards come as a list, like ['AS', 'TH'], not {brief(texts)}")
         cards = [self.read(text) for text in texts]
         for name, count in Counter(self.write(cards)).items():
             if count > self._copies[name]:
-                raise ValueError(f"there are {count} of {name}, and the pack has only {self._copies[name]}")
+                raise BadInput(f"there are {count} of {name}, and the pack has only {self._copies[name]}")
         return cards
 
     def read_decks(self, decks: Sequence[Sequence[str]]) -> NDArray[np.int8]:
         """Read whole decks into an array [decks, cards]."""
         if isinstance(decks, str) or not isinstance(decks, Sequence | np.ndarray):
-            raise ValueError(f"decks must be a list with a list of cards for each deal, not {brief(decks)}")
+            raise BadInput(f"decks must be a list with a list of cards for each deal, not {brief(decks)}")
         result = np.empty((len(decks), len(self.cards)), np.int8)
         for number, deck in enumerate(decks):
             try:
                 cards = self.read_all(deck)
-            except ValueError as fault:
-                raise ValueError(f"deck {number + 1}: {fault}") from None
+            except BadInput as fault:
+                raise BadInput(f"deck {number + 1}: {fault}") from None
             if missing := list((Counter(self.cards.tolist()) - Counter(cards)).elements()):
-                raise ValueError(
+                raise BadInput(
                     f"deck {number + 1} has {len(cards)} cards, not {len(self.cards)}: "
                     f"it lacks {' '.join(self.write(missing))}"
                 )

@@ -94,7 +94,7 @@ class Engine(Protocol):
         """Points by which no side can lose a deal more heavily."""
 
     def read_move(self, state: State, text: str) -> int:
-        """The action that `text` names, legal or not. Raises ValueError if it names none."""
+        """The action that `text` names, legal or not. Raises BadInput if it names none."""
 
     def write_move(self, state: State, action: int) -> str:
         """The text of a legal action."""

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from PIL import Image
 
-from meldzoo.envs.checks import whole_number
+from meldzoo.common.checks import whole_number
+from meldzoo.common.errors import BadInput
+from meldzoo.common.files import write_whole
 from meldzoo.envs.contract import Table
-from meldzoo.envs.files import write_whole
 from meldzoo.envs.picture import picture_of
 from meldzoo.envs.records import Record, positions
 
@@ -47,9 +48,9 @@ def scenes(record: Record, seat: int, *, all_open: bool = False, deal: int | Non
 
 def write_gif(shown: Sequence[Scene], path: Path) -> None:
     if path.suffix.lower() != ".gif":
-        raise ValueError(f"{path} should end in .gif")
+        raise BadInput(f"{path} should end in .gif")
     if len(shown) > MOST_FRAMES:
-        raise ValueError(f"{len(shown):,} moves are too many for one animation: choose a deal with --deal")
+        raise BadInput(f"{len(shown):,} moves are too many for one animation: choose a deal with --deal")
     # One palette for all the frames keeps the felt from flickering, and the file small.
     samples = [picture_of(*scene[:3]) for scene in shown[:: max(1, len(shown) // 4)]]
     sheet = Image.new("RGB", (samples[0].width, samples[0].height * len(samples)))

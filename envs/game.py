@@ -1,5 +1,6 @@
 """One game, played move by move in the notation of the rules."""
 
+import math
 from collections.abc import Sequence
 from copy import copy
 from typing import Any, Self
@@ -7,7 +8,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from meldzoo.envs.checks import IllegalMove, brief, is_whole, whole_number
+from meldzoo.common.checks import brief, is_whole, whole_number
+from meldzoo.common.errors import BadInput, IllegalMove
 from meldzoo.envs.contract import Table
 from meldzoo.envs.options import MatchOptions
 from meldzoo.envs.seeds import Purpose, checked_seed, streams
@@ -81,7 +83,7 @@ class Game:
             raise IllegalMove(f"a move is text, like {self.legal_moves()[0]!r}, not {brief(move)}")
         try:
             action = self._variant.engine.read_move(self._states[0], move)
-        except ValueError as fault:
+        except BadInput as fault:
             raise IllegalMove(f"{brief(move)}: {fault}") from None
         self._check_refusal(action, self._variant.rules.refusal(self._states, action), brief(move))
         return action
@@ -132,7 +134,7 @@ class Game:
     def record(self) -> dict[str, Any]:
         """The game so far as plain JSON data, for `replay`. It tells every card, so it is not for a player's eyes."""
         if self._origin is None:
-            raise ValueError("this game has no record: its unseen cards were dealt anew, so no moves lead to it")
+            raise BadInput("this game has no record: its unseen cards were dealt anew, so no moves lead to it")
         seed, dealer = self._origin
         again = self._begin(self._variant, self._options, seed, self._decks, dealer)
         moves = []
@@ -158,6 +160,10 @@ class Game:
         self._states = self._states.copy().view(self._variant.engine.STATE)
         self._actions = list(self._actions)
 
+    def _dealt_so_far(self) -> tuple[int, int]:
+        """The deals, and the cards drawn in this one. A move that changes these turns up cards that were hidden."""
+        return self._states["deals"].item(), self._states["drawn"].item()
+
     def _legal_actions(self) -> list[int]:
         if self.over:
             return []
@@ -175,7 +181,7 @@ class Game:
 
     def _checked_index(self, action: Any) -> int:
         self._check_not_over()
-        if getattr(action, "shape", None) == ():  # A NumPy or PyTorch scalar.
+        if hasattr(action, "shape") and math.prod(action.shape) == 1:  # From NumPy or PyTorch.
             action = action.item()
         if not is_whole(action):
             raise IllegalMove(f"an action is a whole number, not the {type(action).__name__} {brief(action)}")
@@ -208,10 +214,13 @@ def new_game(
     the seat, come from `seed`.
     """
     found = find_variant(variant)
-    return Game._begin(
-        found,
-        found.options(options),
-        checked_seed(seed),
-        None if decks is None else found.engine.PACK.read_decks(decks),
-        NOBODY if dealer is None else whole_number("dealer", dealer, 0, found.seats - 1),
+    return Game._begin(found, found.keyword_options(options), checked_seed(seed), *checked_deal(found, decks, dealer))
+
+
+def checked_deal(
+    variant: Variant, decks: Sequence[Sequence[str]] | None, dealer: int | None
+) -> tuple[NDArray[np.int8] | None, int]:
+    return (
+        None if decks is None else variant.engine.PACK.read_decks(decks),
+        NOBODY if dealer is None else whole_number("dealer", dealer, 0, variant.seats - 1),
     )

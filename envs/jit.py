@@ -1,28 +1,20 @@
-"""How the engines are compiled, and where the machine code is kept between runs.
+"""How the engines are compiled by Numba."""
 
-Numba's own cache misses a change to a callee in another file, and ignores the bounds-check flag. So the cache folder
-is named by a hash of the sources, Numba's version and that flag.
-"""
-
-import hashlib
-import shutil
-import sys
-import time
-from collections.abc import Callable
-from contextlib import suppress
-from functools import cache
-from pathlib import Path
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
 from numba.extending import register_jitable
-from platformdirs import user_cache_path
+
+from meldzoo.common.signals import STOP_SIGNALS, handling
+from meldzoo.envs.compile_cache import CheckedCache
 
 F = TypeVar("F", bound=Callable[..., Any])
-
-ENVS = Path(__file__).parent
-KEEP_UNUSED_SECONDS = 30 * 24 * 3600
 
 
 def compiled(function: F) -> F:
@@ -33,66 +25,59 @@ def compiled(function: F) -> F:
     return cast(F, register_jitable(_nrt=False, forceinline=True, error_model="numpy")(function))
 
 
-def entry(subject: str, *tags: object) -> Callable[[F], F]:
+def entry(subject: str) -> Callable[[F], F]:
     """Compile a function that Python calls, on first use, and cache it on disk. Call it with one signature only.
 
-    `subject` is what the user is told is being compiled. With `tags` it tells apart the closures of one function, so
-    that each has cache files of its own.
+    `subject` is what the user is told is being compiled. It also tells apart the closures of one function, so that each
+    has cache files of its own.
     """
 
     def decorate(function: F) -> F:
-        label = "_".join([subject, *map(str, tags)])
-        function.__qualname__ = f"{function.__name__}_{label.replace(' ', '_').replace('-', '_')}"
-        before = numba.config.CACHE_DIR, numba.config.CACHE_LOCATOR_CLASSES
-        numba.config.CACHE_DIR = str(_cache_folder(Path(function.__code__.co_filename).parent))
-        numba.config.CACHE_LOCATOR_CLASSES = "UserProvidedCacheLocator"
-        try:
-            dispatcher = numba.njit(function, cache=True, _nrt=False, error_model="numpy")
-        except RuntimeError:  # Nowhere to write.
-            dispatcher = numba.njit(function, _nrt=False, error_model="numpy")
-        finally:
-            numba.config.CACHE_DIR, numba.config.CACHE_LOCATOR_CLASSES = before
-        _announcer().subjects[function] = subject
+        function.__qualname__ = f"{function.__name__}_{subject.replace(' ', '_').replace('-', '_')}"
+        dispatcher = numba.njit(function, _nrt=False, error_model="numpy")
+        if not numba.config.DISABLE_JIT:
+            # Numba has no public way to give a function another cache.
+            dispatcher._cache = CheckedCache(function, subject)
+            dispatcher.compile = partial(_compile_interruptibly, dispatcher.compile)
         return cast(F, dispatcher)
 
     return decorate
 
 
-@cache
-def _cache_folder(package: Path) -> Path:
-    """The folder for code compiled from `package`, which may call anything in `envs`."""
-    digest = hashlib.sha256(f"{numba.__version__} {numba.config.BOUNDSCHECK}".encode())
-    for source in sorted({*ENVS.rglob("*.py"), *package.rglob("*.py")}):
-        digest.update(source.read_bytes())
-    folder = user_cache_path("meldzoo", appauthor=False) / "compiled" / digest.hexdigest()[:16]
-    with suppress(OSError):
-        folder.mkdir(parents=True, exist_ok=True)
-        folder.touch()
-        for other in folder.parent.iterdir():
-            if time.time() - other.stat().st_mtime > KEEP_UNUSED_SECONDS:
-                shutil.rmtree(other, ignore_errors=True)
-    return folder
+def _compile_interruptibly(compile_for: Callable[[Any], Any], signature: Any) -> Any:
+    with _signals_between_passes():
+        return compile_for(signature)
 
 
-class _Announcer(event.Listener):  # type: ignore[misc]
-    """Explains the wait, once a subject, when an entry point is not in the cache."""
+@contextmanager
+def _signals_between_passes() -> Iterator[None]:
+    """Hold a signal until the compiler's next pass begins. A second one is handled at once.
 
-    def __init__(self) -> None:
-        self.subjects: dict[Callable[..., Any], str] = {}
-        self.told: set[str] = set()
+    LLVM calls back into Python, and a KeyboardInterrupt that is raised in such a callback is lost.
+    """
+    handlers = {number: handler for number in STOP_SIGNALS if callable(handler := signal.getsignal(number))}
+    held: list[int] = []
 
-    def on_start(self, compilation: Any) -> None:
-        subject = self.subjects.get(compilation.data["dispatcher"].py_func)
-        if subject and subject not in self.told:
-            self.told.add(subject)
-            print(f"meldzoo: compiling the {subject}, the first time only...", file=sys.stderr)
+    def hold(number: int, frame: Any) -> None:
+        held.append(number)
+        if len(held) > 1:
+            release()
 
-    def on_end(self, compilation: Any) -> None:
-        pass
+    def release() -> None:
+        while held:
+            number = held.pop()
+            handlers[number](number, None)
 
+    class EachPass(event.Listener):  # type: ignore[misc]
+        def on_start(self, _: Any) -> None:
+            if threading.current_thread() is threading.main_thread():
+                release()
 
-@cache
-def _announcer() -> _Announcer:
-    announcer = _Announcer()
-    event.register("numba:compile", announcer)
-    return announcer
+        def on_end(self, _: Any) -> None:
+            pass
+
+    try:
+        with handling(handlers, hold), event.install_listener("numba:run_pass", EachPass()):
+            yield
+    finally:
+        release()

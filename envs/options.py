@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from meldzoo.envs.checks import Settings
+from meldzoo.common.checks import Settings
 
 Target = Annotated[int, Field(ge=1, le=10**9)]
 

@@ -8,13 +8,22 @@ from typing import Any
 import numpy as np
 from pydantic import Field
 
-from meldzoo.envs.checks import IllegalMove, Settings, brief, is_whole, validated
-from meldzoo.envs.files import read_text, write_whole
+from meldzoo.common.checks import Settings, brief, is_whole, validated
+from meldzoo.common.errors import BadInput, IllegalMove
+from meldzoo.common.files import read_text
 from meldzoo.envs.game import RECORD_FORMAT, Game, new_game
 from meldzoo.envs.options import MatchOptions
 from meldzoo.envs.variants import Variant, find_variant
 
 MOST_MEGABYTES = 10
+MOST_DIGITS = 100
+
+
+class BotFile(Settings):
+    """Where a player's bot file was, and its SHA-256, by which the same bot is found again from any folder."""
+
+    path: str
+    sha256: str
 
 
 class Record(Settings):
@@ -25,14 +34,16 @@ class Record(Settings):
     dealer: int
     decks: list[list[str]]
     moves: list[Any]
-    players: list[str | None] = Field(default=[])  # From `meldzoo play`: each seat's agent, or None for the person.
+    # From `meldzoo play`: each seat's agent, or None for the person; and the bot files behind their names.
+    players: list[str | None] = Field(default=[])
+    bot_files: dict[str, BotFile] = Field(default={})
 
 
 def checked_record(record: Mapping[str, Any]) -> Record:
     if not isinstance(record, Mapping):
-        raise ValueError(f"a record is the mapping that Game.record gives, not {brief(record)}")
+        raise BadInput(f"a record is the mapping that Game.record gives, not {brief(record)}")
     if is_whole(version := record.get("format")) and version != RECORD_FORMAT:
-        raise ValueError(f"this record has format {version}, and this meldzoo reads format {RECORD_FORMAT}")
+        raise BadInput(f"this record has format {version}, and this meldzoo reads format {RECORD_FORMAT}")
     return validated(Record, record, "record field")
 
 
@@ -75,18 +86,25 @@ def read_record(path: Path) -> Record:
     """A record that is whole, and all of whose moves are legal."""
     text = read_text(path, MOST_MEGABYTES)
     try:
-        record = checked_record(json.loads(text))
+        record = checked_record(json.loads(text, parse_int=_whole))
         *_, _last = positions(record)
     except json.JSONDecodeError as fault:
         moves = text[: fault.pos].partition('"moves"')[2].partition("[")
         place = f"move {moves[2].count(',') + 1}" if moves[1] and "]" not in moves[2] else f"line {fault.lineno}"
-        raise ValueError(f"{path} is cut short, damaged or not JSON, at {place}") from None
+        raise BadInput(f"{path} is cut short, damaged or not JSON, at {place}") from None
     except RecursionError:
-        raise ValueError(f"{path} nests too deep to be a record") from None
-    except ValueError as fault:
-        raise ValueError(f"{path}: {fault}") from None
+        raise BadInput(f"{path} nests too deep to be a record") from None
+    except BadInput as fault:
+        raise BadInput(f"{path}: {fault}") from None
     return record
 
 
-def write_record(path: Path, record: Mapping[str, Any]) -> None:
-    write_whole(path, json.dumps(record, indent=1).encode() + b"\n")
+def _whole(digits: str) -> int:
+    """Python itself refuses thousands of digits, with a ValueError that names no file."""
+    if len(digits) > MOST_DIGITS:
+        raise BadInput(f"the number {brief(digits)} is too long")
+    return int(digits)
+
+
+def record_json(record: Mapping[str, Any]) -> bytes:
+    return json.dumps(record, indent=1).encode() + b"\n"

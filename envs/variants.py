@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from meldzoo.envs.checks import unknown, validated
+from meldzoo.common.checks import unknown, validated
+from meldzoo.common.errors import BadInput, UnknownKeyword
 from meldzoo.envs.contract import Engine
 from meldzoo.envs.layout import Layout, Segment, hidden_layout
 from meldzoo.envs.loops import Rules, Views, rules_of, views_of
@@ -51,6 +52,14 @@ class Variant:
         options: MatchOptions = validated(self.engine.Options, given, "option")
         return options
 
+    def keyword_options(self, given: Mapping[str, Any]) -> MatchOptions:
+        """`options`, for those that came as a function's keywords."""
+        known = self.engine.Options.model_fields
+        for name in given:
+            if name not in known:
+                raise UnknownKeyword(f"{unknown('option', name, known)} (got an unexpected keyword argument {name!r})")
+        return self.options(given)
+
     def blank_states(self, options: MatchOptions, streams: NDArray[np.uint64]) -> States:
         """A state for each stream, ready to be dealt."""
         blank = np.zeros(1, self.engine.STATE)
@@ -79,7 +88,7 @@ VARIANTS = tuple(_BY_NAME)
 
 def find_variant(name: str) -> Variant:
     if name not in VARIANTS:
-        raise ValueError(unknown("variant", name, VARIANTS))
+        raise BadInput(unknown("variant", name, VARIANTS))
     return _BY_NAME[name]
 
 

@@ -1,10 +1,12 @@
 import os
+import signal
 
 import pytest
 
 from meldzoo import envs
 
 os.environ["OMP_NUM_THREADS"] = "1"  # Or one busy core slows every network many times over.
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell's background job ignores it, and some tests send it.
 
 
 @pytest.fixture(params=envs.VARIANTS)
@@ -15,7 +17,7 @@ def variant(request):
 @pytest.fixture(scope="session")
 def quick():
     """Settings for a run of a second or so."""
-    return {"deals": 32, "ppo.minibatches": 2, "evaluation.deals": 8, "evaluation.every": 3000}
+    return {"device": "cpu", "deals": 32, "ppo.minibatches": 2, "evaluation.deals": 8, "evaluation.every": 3000}
 
 
 @pytest.fixture(scope="session")

@@ -8,8 +8,6 @@ from glob import glob
 from io import StringIO
 from pathlib import Path
 
-import nbclient
-import nbformat
 import pytest
 
 from meldzoo import agents, arena, cli, envs, train
@@ -29,6 +27,7 @@ def shortened(arguments):
     return arguments + ["--deals=2"] * (arguments[0] in ("benchmark", "exploit"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_a_page_runs_and_its_links_lead_somewhere(page, here, monkeypatch):
     text, names = page.read_text(encoding="utf-8"), {}
@@ -66,8 +65,12 @@ def test_the_reference_lists_every_public_name_and_flag():
     assert [name for name in names if not name.startswith("_") and name not in reference] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", sorted(ROOT.glob("notebooks/*.ipynb")), ids=lambda path: path.name)
 def test_a_notebook_runs_and_is_kept_with_its_pictures(path, here):
+    import nbclient
+    import nbformat
+
     def pictures(notebook):
         return sum(
             "image/png" in output.get("data", {}) for cell in notebook.cells for output in cell.get("outputs", [])

@@ -1,18 +1,18 @@
 import ast
 import os
+import re
 import shutil
 import subprocess
 import sys
 import sysconfig
+import tomllib
 import zipfile
 from pathlib import Path
 
 import pytest
 
-from meldzoo.envs import jit
-
 ROOT = Path(__file__).parents[1]
-LAYERS = ["envs", "agents", "arena", "train", "cli"]
+LAYERS = ["common", "envs", "agents", "arena", "train", "cli"]
 
 
 def imports(path):
@@ -43,6 +43,7 @@ def wheel(tmp_path_factory):
     return next(source.glob("dist/*.whl"))
 
 
+@pytest.mark.slow
 def test_the_wheel_holds_every_file_of_every_package_under_meldzoo(wheel):
     files = [
         path for name in [*LAYERS, "configs"] for path in (ROOT / name).rglob("*") if "__pycache__" not in path.parts
@@ -53,6 +54,7 @@ def test_the_wheel_holds_every_file_of_every_package_under_meldzoo(wheel):
     assert any(name.endswith("LICENSE") for name in names)
 
 
+@pytest.mark.slow
 def test_the_wheel_trains_benchmarks_and_plays_with_no_home_to_write_to(wheel, here):
     """A new environment gets the wheel, and borrows this one's libraries without its editable meldzoo."""
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", "new"], check=True)
@@ -81,10 +83,17 @@ def test_help_imports_nothing_heavy():
     assert ("Examples:" in said, said.endswith("set()\n")) == (True, True)
 
 
-def test_a_change_to_a_source_gives_compiled_code_a_new_cache(tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
-    folders = []
-    for source in ("a = 1", "a = 2", "a = 1"):
-        (tmp_path / "callee.py").write_text(source)
-        folders.append(jit._cache_folder.__wrapped__(tmp_path))
-    assert folders[0] == folders[2] != folders[1]
+@pytest.mark.slow
+def test_the_wheel_works_with_the_lowest_versions_that_it_allows(wheel, here):
+    """This downloads about 3 GB the first time, since PyPI has PyTorch for Linux only with CUDA."""
+    ranges = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+    lowest = [re.fullmatch(r"([\w-]+)>=([\d.]+),<[\d.]+", each).expand(r"\1==\2") for each in ranges]
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", "low"], check=True)
+    install = ["-m", "pip", "--python", "low/bin/python", "install", "--quiet", "--no-compile", wheel, "pytest"]
+    try:
+        subprocess.run([sys.executable, *install, *lowest], check=True)
+        tests = ["low/bin/python", "-m", "pytest", "-q", "-p", "no:cacheprovider", "-m", "lowest", ROOT / "tests"]
+        done = subprocess.run(tests, capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout + done.stderr
+    finally:
+        shutil.rmtree("low")

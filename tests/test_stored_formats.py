@@ -13,6 +13,7 @@ SAMPLES = Path(__file__).parent / "samples" / "format-1"
 
 
 @pytest.mark.parametrize(("variant", "scores"), [("pinochle-2p", (272, 298)), ("pinella-2p", (170, 265))])
+@pytest.mark.lowest
 def test_a_record_replays_and_its_bot_still_makes_those_moves(variant, scores):
     """The bot played both seats, so this also fails if the shuffle, the observation or the appraisal drifts."""
     record, bot = json.loads((SAMPLES / f"{variant}.json").read_text()), agents.load(SAMPLES / f"{variant}.safetensors")
@@ -23,6 +24,7 @@ def test_a_record_replays_and_its_bot_still_makes_those_moves(variant, scores):
         game.play(move)
 
 
+@pytest.mark.lowest
 def test_a_run_resumes_from_its_config_and_checkpoint(tmp_path):
     run = shutil.copytree(SAMPLES / "run", tmp_path / "run")
     before = read_metrics(run)

@@ -8,17 +8,20 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from meldzoo.agents.bot import Description
+from meldzoo.agents.importing import class_among
 from meldzoo.agents.loading import bot_path
 from meldzoo.agents.network import Shape
-from meldzoo.agents.storage import read_tensors
+from meldzoo.agents.storage import read_metadata
+from meldzoo.common.checks import Settings, is_whole, unknown, validated
+from meldzoo.common.errors import BadInput
+from meldzoo.common.yaml_files import laid_over, nested, read_mapping
 from meldzoo.envs import VARIANTS
-from meldzoo.envs.checks import Settings, is_whole, unknown, validated
 from meldzoo.envs.seeds import HIGHEST_SEED
 from meldzoo.envs.variants import find_variant
-from meldzoo.envs.yaml_files import laid_over, nested, read_mapping
 
 FORMAT = 1
 CONFIG = "config.yaml"  # In a run's folder.
+NAMES = ("start_from", "evaluation.against")  # The settings that name agents, which stay text even if called `2024`.
 
 # `2e6` steps are a whole number too.
 Count = Annotated[
@@ -82,6 +85,9 @@ class Config(Settings):
         default={"self": 1.0},
         description="A weight for `self`, for `pool`, and for any agent that `agents.load` takes.",
     )
+    networks: list[str] = Field(
+        default=[], description="Your own network classes, as `module:Class`, for other bots that the run names."
+    )
     device: Literal["auto", "cpu", "cuda", "mps"] = Field(
         default="auto", description="`auto` is CUDA if present, else the CPU."
     )
@@ -100,9 +106,9 @@ class Config(Settings):
     def _consistent(self) -> Self:
         find_variant(self.variant).options(self.rules)
         if self.steps is None and self.minutes is None:
-            raise ValueError("a run needs a length: give steps or minutes")
+            raise BadInput("a run needs a length: give steps or minutes")
         if not any(self.opponents.values()):
-            raise ValueError("opponents needs at least one weight above 0")
+            raise BadInput("opponents needs at least one weight above 0")
         return self
 
 
@@ -111,16 +117,16 @@ def resolve(source: str | os.PathLike[str], settings: dict[str, Any]) -> Config:
     if isinstance(source, str) and source in VARIANTS:
         given: dict[str, Any] = {"variant": source}
     elif Path(source).exists() or Path(source).suffix:
-        given = read_mapping(Path(source))
+        given = read_mapping(Path(source), NAMES)
     else:
-        raise ValueError(f"{unknown('preset', os.fspath(source), VARIANTS)} (or give a YAML file)")
+        raise BadInput(f"{unknown('preset', os.fspath(source), VARIANTS)} (or give a YAML file)")
     if is_whole(version := given.get("format", FORMAT)) and version > FORMAT:
-        raise ValueError(f"{source} has format {version}, and this meldzoo reads up to {FORMAT}: upgrade meldzoo")
+        raise BadInput(f"{source} has format {version}, and this meldzoo reads up to {FORMAT}: upgrade meldzoo")
     changes = nested(settings, whole_keys_under="opponents")
     variant = changes.get("variant", given.get("variant"))
     if variant is None:
         validated(Config, given | {"variant": VARIANTS[0], "steps": 1}, "setting")  # The key may be misspelt.
-        raise ValueError(f"{source} names no variant: add a line like 'variant: {VARIANTS[0]}'")
+        raise BadInput(f"{source} names no variant: add a line like 'variant: {VARIANTS[0]}'")
     with as_file(files("meldzoo.configs") / f"{find_variant(variant).name}.yaml") as preset:
         layers = [read_mapping(preset), nested(given, whole_keys_under="opponents"), changes]
     values = Config.model_construct().model_dump()
@@ -130,11 +136,16 @@ def resolve(source: str | os.PathLike[str], settings: dict[str, Any]) -> Config:
         values = laid_over(values, layer)
     config = validated(Config, values, "setting")
     if config.start_from and not any("network" in layer for layer in layers):
-        return config.model_copy(update={"network": _widths_of(bot_path(config.start_from, config.variant))})
+        return config.model_copy(
+            update={"network": shape_of(bot_path(config.start_from, config.variant), config.networks)}
+        )
     return config
 
 
-def _widths_of(bot: Path) -> Shape:
-    """Never its class, since a bot file may cause no import. The trainer reports a file that is missing."""
-    shape = read_tensors(bot, Description)[1].network if bot.is_file() else Shape()
-    return Shape() if shape.own_class else shape
+def shape_of(bot: Path, networks: list[str]) -> Shape:
+    """A class comes only from `networks`, since a bot file may cause no import. The trainer reports what is missing."""
+    shape = read_metadata(bot, Description).network if bot.is_file() else Shape()
+    if not shape.own_class:
+        return shape
+    named = class_among(shape.own_class, networks)
+    return shape.model_copy(update={"own_class": named}) if named else Shape()

@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from meldzoo.agents.choices import Indices
+from meldzoo.common.errors import BadInput
 from meldzoo.train.config import Descent
 from meldzoo.train.ranks import Ranks
 
@@ -36,9 +37,14 @@ class Optimizer:
     def step(self, loss: Tensor) -> None:
         self._adam.zero_grad()
         loss.backward()
+        for parameter in self._parameters.values():
+            if parameter.grad is not None and parameter.grad.is_sparse:
+                parameter.grad = parameter.grad.to_dense()
+            elif parameter.grad is None and parameter.requires_grad and self._ranks.count > 1:
+                parameter.grad = torch.zeros_like(parameter)  # Another rank may have used it.
         used = [parameter for parameter in self._parameters.values() if parameter.grad is not None]
         self._ranks.average([parameter.grad for parameter in used if parameter.grad is not None])
-        length = nn.utils.clip_grad_norm_(used, self._settings.max_grad_norm, foreach=True)
+        length = nn.utils.clip_grad_norm_(used, self._settings.max_grad_norm)
         if not length.isfinite():
             raise FloatingPointError("the loss is not finite")
         self._adam.step()
@@ -54,7 +60,13 @@ class Optimizer:
         }
 
     def restore(self, tensors: dict[str, Tensor]) -> None:
+        """Fused Adam checks nothing, and would write beyond a moment of the wrong size."""
         for name, parameter in self._parameters.items():
-            if f"step.{name}" in tensors:
-                moments = {moment: tensors[f"{moment}.{name}"].to(parameter.device) for moment in MOMENTS}
-                self._adam.state[parameter] = moments
+            moments = {moment: tensors[key] for moment in MOMENTS if (key := f"{moment}.{name}") in tensors}
+            if moments:
+                wanted = [((), torch.float32), *[(parameter.shape, parameter.dtype)] * 2]
+                if [(each.shape, each.dtype) for each in moments.values()] != wanted:
+                    raise BadInput(f"Adam's moments for {name} do not fit that weight")
+                if not all(each.isfinite().all() for each in moments.values()):
+                    raise BadInput(f"Adam's moments for {name} are not finite")
+                self._adam.state[parameter] = {key: each.to(parameter.device) for key, each in moments.items()}

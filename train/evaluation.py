@@ -22,7 +22,8 @@ class Evaluator:
         figures: dict[str, float] = {}
         for opponent in self._opponents:
             opponent._reseed(0)
-            result = duel(trainer.variant, trainer.options, trainer.bot(), opponent, self._starts)
+            with trainer.repeatable(0):
+                result = duel(trainer.variant, trainer.options, trainer.bot(), opponent, self._starts)
             mean, (low, high) = mean_and_interval(result.margins)
             name = opponent.name
             figures |= {f"points_per_deal/{name}": mean, f"win_rate/{name}": float(result.wins.mean())}
@@ -38,7 +39,8 @@ class Evaluator:
         lines = [f"Seat {seat} is dealt {' '.join(game.hand(seat))}" for seat in range(trainer.variant.seats)]
         lines += ["", game.view(game.to_move or 0), ""]
         while not game.over and game.table(0)["deal"] == 1:
-            chances = bot.weigh(game)
+            with trainer.repeatable(0):
+                chances = bot.weigh(game)
             move = max(chances, key=chances.__getitem__)
             lines.append(f"Seat {game.to_move}: {move:<24} {chances[move]:4.0%}")
             game.play(move)

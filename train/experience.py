@@ -14,6 +14,7 @@ from meldzoo.agents import Agent
 from meldzoo.agents.agent import Actions
 from meldzoo.agents.choices import Choices, Indices
 from meldzoo.agents.network import Inputs, Network, padded
+from meldzoo.common.errors import BadInput
 from meldzoo.envs import Batch
 from meldzoo.envs.jit import entry
 from meldzoo.envs.state import MOST_SEATS
@@ -115,7 +116,7 @@ class Learner(Agent):
         last one gets the rest. The total from any position moves by a constant, so the best play is the same.
         """
         if not self._steps:
-            raise ValueError("the games of an update ended before the learner had a choice: raise deals, or the target")
+            raise BadInput("the games of an update ended before the learner had a choice: raise deals, or the target")
         steps = _Step(*map(np.concatenate, zip(*self._steps, strict=True)))
         order = np.argsort(steps.players, kind="stable")
         goes_on = steps.players[order[1:]] == steps.players[order[:-1]]

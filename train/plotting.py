@@ -1,5 +1,6 @@
 """Learning curves for a paper: the mean across seeds and its band, for each group of runs."""
 
+import io
 import os
 import warnings
 from collections.abc import Iterable
@@ -8,9 +9,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from meldzoo.envs.checks import unknown
-from meldzoo.envs.yaml_files import flattened, read_mapping
-from meldzoo.train.config import CONFIG
+from meldzoo.common.checks import unknown
+from meldzoo.common.errors import BadInput
+from meldzoo.common.files import write_whole
+from meldzoo.common.yaml_files import flattened, read_mapping
+from meldzoo.train.config import CONFIG, NAMES
 from meldzoo.train.metrics import METRICS, Row, read_metrics
 
 if TYPE_CHECKING:
@@ -42,14 +45,14 @@ def plot(
     from matplotlib.ticker import EngFormatter
 
     if by not in AXES:
-        raise ValueError(unknown("axis", by, AXES))
+        raise BadInput(unknown("axis", by, AXES))
     if out is not None and Path(out).suffix.lower() not in FORMATS:
-        raise ValueError(f"{out} should end in {', '.join(FORMATS)}")
+        raise BadInput(f"{out} should end in {', '.join(FORMATS)}")
     found = _read([runs] if isinstance(runs, str | os.PathLike) else runs)
     columns = list({name: None for run in found for row in run.rows for name in row})
     metric = metric or next((name for name in reversed(columns) if name.startswith("points_per_deal/")), columns[-1])
     if metric not in columns:
-        raise ValueError(unknown("metric", metric, columns))
+        raise BadInput(unknown("metric", metric, columns))
 
     with matplotlib.rc_context({"text.parse_math": False, "svg.fonttype": "none", "pdf.fonttype": 42}):
         figure = Figure(figsize=(7, 4.2), dpi=150, layout="constrained")
@@ -67,7 +70,8 @@ def plot(
         axes.spines[["top", "right"]].set_visible(False)
         if out is not None:
             Path(out).parent.mkdir(parents=True, exist_ok=True)
-            figure.savefig(out)
+            figure.savefig(picture := io.BytesIO(), format=Path(out).suffix[1:].lower())
+            write_whole(Path(out), picture.getvalue())
     return figure
 
 
@@ -75,13 +79,13 @@ def _read(folders: Iterable[PathLike]) -> list[Run]:
     runs, skipped = [], []
     for folder in map(Path, folders):
         if not folder.exists():
-            raise ValueError(f"there is no run folder at {folder}")
+            raise BadInput(f"there is no run folder at {folder}")
         if (folder / METRICS).is_file() and (rows := read_metrics(folder)):
-            runs.append(Run(folder, dict(flattened(read_mapping(folder / CONFIG))), rows))
+            runs.append(Run(folder, dict(flattened(read_mapping(folder / CONFIG, NAMES))), rows))
         else:
             skipped.append(str(folder))
     if not runs:
-        raise ValueError(f"there is no {METRICS} in {', '.join(skipped) or 'an empty list of runs'}")
+        raise BadInput(f"there is no {METRICS} in {', '.join(skipped) or 'an empty list of runs'}")
     if skipped:
         warnings.warn(f"left out, for lack of a {METRICS}: {', '.join(skipped)}", stacklevel=3)
     return runs

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from typing import IO, cast
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 
+from meldzoo.common.console import Notices
 from meldzoo.train.trainer import Trainer
 
 
@@ -29,7 +31,7 @@ class Bar:
 
 @contextmanager
 def progress_bar(trainer: Trainer) -> Iterator[Bar]:
-    console = Console(stderr=True, quiet=not trainer.ranks.writes)
+    console = Console(file=cast(IO[str], Notices()), quiet=not trainer.ranks.writes)
     columns = BarColumn(20), TaskProgressColumn(), TextColumn("{task.fields[status]}", markup=False)
     with Progress(*columns, console=console, refresh_per_second=2, disable=not console.is_terminal) as progress:
         yield Bar(progress, trainer)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
+from typing import Any
 
 import torch
 from torch import Tensor, distributed
@@ -12,22 +13,38 @@ from torch import Tensor, distributed
 PATIENCE = timedelta(minutes=10)  # For a rank that is silent but has not hung up, as while it evaluates.
 
 
-@dataclass(frozen=True)
+@dataclass
 class Ranks:
+    """They talk over gloo, which works for every device. Gradients go over NCCL if `connect` finds that they can."""
+
     rank: int = 0
     count: int = 1
+    gpu_group: Any = None
 
     @property
     def writes(self) -> bool:
         """Only the first rank reads or writes the run folder."""
         return self.rank == 0
 
+    def connect(self, device: torch.device) -> None:
+        """NCCL needs every rank to have a GPU of its own."""
+        if self.count > 1:
+            on_this_machine = int(os.environ.get("LOCAL_WORLD_SIZE", self.count))
+            able = device.type == "cuda" and distributed.is_nccl_available()
+            if self.total(able and on_this_machine <= torch.cuda.device_count())[0] == self.count:
+                with _contact():
+                    self.gpu_group = distributed.new_group(backend="nccl", timeout=PATIENCE)
+
     def average(self, tensors: Sequence[Tensor]) -> None:
         """Replace each tensor by its mean over the ranks."""
-        if self.count > 1:
+        if self.count > 1 and tensors:
             flat = torch.cat([tensor.flatten() for tensor in tensors])
             with _contact():
-                distributed.all_reduce(flat)
+                if self.gpu_group is None:
+                    distributed.all_reduce(on_cpu := flat.cpu())
+                    flat = on_cpu.to(flat.device)
+                else:
+                    distributed.all_reduce(flat, group=self.gpu_group)
             for tensor, total in zip(tensors, flat.split([tensor.numel() for tensor in tensors]), strict=True):
                 tensor.copy_(total.view_as(tensor) / self.count)
 
@@ -44,6 +61,8 @@ class Ranks:
         if self.count == 1:
             return content
         size = int(self.total(len(content) * self.writes)[0])
+        if size == 0:
+            return b""
         buffer = torch.frombuffer(bytearray(content if self.writes else size), dtype=torch.uint8)
         with _contact():
             distributed.broadcast(buffer, src=0)
@@ -64,7 +83,7 @@ def joined() -> Iterator[Ranks]:
     if int(os.environ.get("WORLD_SIZE", 1)) == 1:
         yield Ranks()
         return
-    distributed.init_process_group("cpu:gloo,cuda:nccl" if torch.cuda.is_available() else "gloo", timeout=PATIENCE)
+    distributed.init_process_group("gloo", timeout=PATIENCE)
     try:
         yield Ranks(distributed.get_rank(), distributed.get_world_size())
     finally:

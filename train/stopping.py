@@ -1,33 +1,58 @@
-"""Ctrl-C and SIGTERM, put off until the run has been saved."""
+"""Ctrl-C and SIGTERM: the work in hand is dropped if that loses nothing, and otherwise finished and saved."""
 
 import signal
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from typing import TypeVar
+
+from meldzoo.common.signals import STOP_SIGNALS, handling
+
+T = TypeVar("T")
 
 
 class Stopped(KeyboardInterrupt):
-    """The run was asked to stop, and has been saved. The message says how to resume it."""
+    """The run was asked to stop. The message says how to resume it."""
 
     def __init__(self, message: str, signal_number: int) -> None:
         super().__init__(message)
         self.signal_number = signal_number
 
 
-@contextmanager
-def deferred_signals() -> Iterator[list[int]]:
-    """Collect the signals in a list instead of acting on them. A third one interrupts as usual."""
-    caught: list[int] = []
+class _Abandoned(BaseException):
+    """Not an `Exception`, so that no user's agent is blamed for it."""
 
-    def catch(number: int, frame: object) -> None:
-        caught.append(number)
-        if len(caught) > 2:  # Under `torchrun` one Ctrl-C arrives twice.
+
+class Stop:
+    """The signals that have asked a run to stop. The second one interrupts whatever is going on."""
+
+    def __init__(self, ranks: int = 1) -> None:
+        self.signals: list[int] = []
+        self._patience = 1 if ranks == 1 else 2  # Under `torchrun` one Ctrl-C can arrive twice.
+        self._may_abandon = False
+
+    @property
+    def signal_number(self) -> int:
+        """A rank that stops because another did has had no signal of its own."""
+        return self.signals[0] if self.signals else signal.SIGTERM
+
+    def listening(self) -> AbstractContextManager[None]:
+        return handling(STOP_SIGNALS, self._catch)
+
+    def attempt(self, work: Callable[[], T]) -> T | None:
+        """The result of work that changes nothing of the run, or None if a signal cut it short."""
+        try:
+            try:
+                self._may_abandon = True
+                return None if self.signals else work()
+            finally:
+                self._may_abandon = False
+        except _Abandoned:
+            return None
+
+    def _catch(self, number: int, frame: object) -> None:
+        self.signals.append(number)
+        if len(self.signals) > self._patience:
             raise KeyboardInterrupt
-
-    in_main_thread = threading.current_thread() is threading.main_thread()
-    before = {number: signal.signal(number, catch) for number in (signal.SIGINT, signal.SIGTERM) if in_main_thread}
-    try:
-        yield caught
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)
+        if self._may_abandon:
+            self._may_abandon = False
+            raise _Abandoned

@@ -1,14 +1,11 @@
 """A benchmark's result as tables."""
 
-from collections.abc import Mapping
-
 from rich import box
 from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
 from meldzoo.arena import Result
-from meldzoo.arena.statistics import Interval
 
 
 def _table(names: list[str], figures: list[str]) -> Table:
@@ -20,9 +17,11 @@ def _table(names: list[str], figures: list[str]) -> Table:
     )
 
 
-def print_result(result: Result, given_away: Mapping[str, tuple[float, Interval]]) -> None:
+def print_result(result: Result) -> None:
     console = Console(markup=False, highlight=False, emoji=False)
-    pairs = _table(["Agent", "Against"], ["Points a deal", "95% interval", "Wins"])
+    pairs = _table(
+        ["Agent", "Against"], ["Points a deal", "95% interval", "Matches won" if result.rules["match"] else "Wins"]
+    )
     for pair in result.pairs:
         wins = f"{pair.win_rate:.1%} ({100 * pair.win_interval[0]:.0f}-{100 * pair.win_interval[1]:.0f})"
         interval = "{:+.1f} to {:+.1f}".format(*pair.interval)
@@ -35,5 +34,5 @@ def print_result(result: Result, given_away: Mapping[str, tuple[float, Interval]
     for each in result.ratings:
         ranking.add_row(Text(each.agent), f"{each.rating:+.0f}", "{:+.0f} to {:+.0f}".format(*each.interval))
     console.print(ranking)
-    for name, (mean, (low, high)) in given_away.items():
+    for name, (mean, (low, high)) in result.given_away.items():
         console.print(f"{name} gives away {mean:.1f} points a deal in the ending ({low:.1f} to {high:.1f}).")

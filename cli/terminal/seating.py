@@ -1,69 +1,53 @@
-"""Setting a table for a person: a new or a saved game, and who has the other seats."""
+"""Who has the other seats of a person's game."""
 
+import hashlib
+import warnings
 from pathlib import Path
-from typing import Any
 
-from meldzoo.agents import Agent, load
-from meldzoo.agents.importing import is_class_name
-from meldzoo.agents.loading import search_settings
-from meldzoo.envs import VARIANTS, Game, new_game, replay
-from meldzoo.envs.files import unused
-from meldzoo.envs.records import read_record
-
-SAVED = Path("meldzoo-game.json")
-
-Names = list[str | None]  # By seat, with None for the person.
-
-
-def new_sitting(variant: str, seed: int | None, options: dict[str, Any], save: Path | None) -> tuple[Game, Names, Path]:
-    if save and save.exists():
-        raise ValueError(f"{save} exists already: carry it on with --resume, or save to another file")
-    game = new_game(variant, seed=seed, **options)
-    return game, _champions(game), save or unused(SAVED)
-
-
-def saved_sitting(name: str | None) -> tuple[Game, Names, Path]:
-    """`name` is a file; or a variant, or None, for the latest unfinished game in this folder."""
-    searching = name is None or name in VARIANTS
-    latest_first = sorted(Path().glob(f"{SAVED.stem}*.json"), key=lambda path: -path.stat().st_mtime_ns)
-    for path in latest_first if searching else [Path(str(name))]:
-        record = read_record(path)
-        game = replay(record.model_dump())
-        if record.players and (len(record.players) != game._variant.seats or record.players.count(None) != 1):
-            raise ValueError(f"{path} is damaged: its players do not fit {game.variant}")
-        if not game.over and (not searching or name in (None, game.variant)):
-            return game, record.players or _champions(game), path
-    raise ValueError("this folder has no unfinished game to resume" if searching else f"the game in {name} is over")
-
-
-def _champions(game: Game) -> Names:
-    return [None, *["champion"] * (game._variant.seats - 1)]
+from meldzoo.agents import Agent
+from meldzoo.agents.loading import Loader, bot_path
+from meldzoo.cli.terminal.saved_game import SavedGame
+from meldzoo.common.errors import BadInput
+from meldzoo.envs.records import BotFile
 
 
 def seated(
-    game: Game, names: Names, against: list[str], partner: str | None, seed: int | None, network: str | None
+    saved: SavedGame, against: list[str], partner: str | None, seed: int | None, networks: list[str]
 ) -> list[Agent | None]:
-    """The agents that the flags give, and for the other seats those that `names` does."""
-    variant, own = game._variant, names.index(None)
+    """The agents that the flags give, and for the other seats those of the saved game, in which all are then noted."""
+    variant, own = saved.game._variant, saved.players.index(None)
     opponents = [seat for seat in range(variant.seats) if (seat - own) % variant.sides]
     if len(against) not in (0, 1, len(opponents)):
-        raise ValueError(f"give --against once, or once for each opponent: {game.variant} has {len(opponents)}")
+        raise BadInput(f"give --against once, or once for each opponent: {variant.name} has {len(opponents)}")
     if partner is not None and variant.sides == variant.seats:
-        raise ValueError(f"{game.variant} has no partners")
+        raise BadInput(f"{variant.name} has no partners")
     given = dict(zip(opponents, against * len(opponents), strict=False))
     if partner is not None:
         given[(own + variant.sides) % variant.seats] = partner
-    players: list[Agent | None] = []
-    for seat, saved in enumerate(names):
-        if saved is not None and seat not in given and _imports(saved):
-            raise ValueError(
-                f"a saved game never imports code: if you trust {saved}, name it with --against or --partner"
-            )
-        name = given.get(seat, saved)
-        players.append(None if name is None else load(name, None if seed is None else seed ^ seat, network=network))
+
+    anew = Loader(networks)
+    again = Loader(networks, saved.path.parent, may_import_agents=False)
+    again.paths = {name: _found(name, file, saved.path.parent) for name, file in saved.bot_files.items()}
+    saved.players = [given.get(seat, name) for seat, name in enumerate(saved.players)]
+    players = [
+        None if name is None else (anew if seat in given else again).load(name, None if seed is None else seed ^ seat)
+        for seat, name in enumerate(saved.players)
+    ]
+    paths = {name: again.paths[name] for name in again.bots} | anew.paths
+    files = {name: BotFile(path=str(path.absolute()), sha256=_sha256(path)) for name, path in paths.items()}
+    for name in again.bots.keys() & saved.bot_files.keys():
+        if name not in anew.paths and files[name].sha256 != saved.bot_files[name].sha256:
+            warnings.warn(f"{paths[name]} has changed since this game was saved", stacklevel=2)
+    saved.bot_files = files
     return players
 
 
-def _imports(name: str) -> bool:
-    settings = search_settings(name)
-    return _imports(settings.base) if settings else is_class_name(name)
+def _found(name: str, file: BotFile, beside: Path) -> Path:
+    """Where the bot was, unless the very same file has been moved along with the game."""
+    places = [Path(file.path), bot_path(str(beside / name)), bot_path(name)]
+    return next((place for place in places if place.is_file() and _sha256(place) == file.sha256), places[0])
+
+
+def _sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

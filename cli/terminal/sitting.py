@@ -1,17 +1,18 @@
 """A person's sitting at a table: one game against agents, saved after every move."""
 
-import shlex
 import sys
 from collections import Counter
 from contextlib import suppress
 from functools import cached_property
-from pathlib import Path
 
-from meldzoo.agents import Agent, load
+from meldzoo.agents import Agent, AgentFault, load
+from meldzoo.cli.terminal.saved_game import SavedGame
 from meldzoo.cli.terminal.screen import Screen
 from meldzoo.cli.terminal.typing_moves import moves_meant
+from meldzoo.common.checks import brief
+from meldzoo.common.console import shell_word
+from meldzoo.common.errors import BadInput, IllegalMove
 from meldzoo.envs import Game
-from meldzoo.envs.records import write_record
 
 HELP = """\
 Type a move, or its number. A card alone plays or discards it, a verb may be cut short, and ; parts several moves.
@@ -22,44 +23,52 @@ MOST_MOVES_SHOWN = 40
 MOST_HINTS = 3
 
 
+class _Leaving(Exception):
+    """The person has quit, or there is no more input."""
+
+
 class Sitting:
-    def __init__(self, game: Game, players: list[Agent | None], path: Path, adviser: Agent | None) -> None:
+    def __init__(self, saved: SavedGame, players: list[Agent | None], adviser: Agent | None) -> None:
         """The person's seat has None for a player."""
-        self._game, self._players, self._path, self._given_adviser = game, players, path, adviser
+        self._saved, self._game, self._players, self._given_adviser = saved, saved.game, players, adviser
         self._seat, self._screen = players.index(None), Screen()
-        self._record = game.record() | {"players": [player and player.name for player in players]}
 
     def run(self) -> None:
-        game, screen = self._game, self._screen
-        write_record(self._path, self._record)
+        game, screen, path = self._game, self._screen, shell_word(self._saved.path)
+        self._saved.save()
         screen.say("Type a move or its number; or hint, rules, help, quit.", "dim")
         if sys.stdin.isatty():
             with suppress(ImportError):
                 import readline  # noqa: F401  Importing it gives `input` its editing keys.
         try:
             while (seat := game.to_move) is not None:
-                player = self._players[seat]
-                for move in self._ask() if player is None else [player.choose(game)]:
-                    self._play(move)
-        except (EOFError, KeyboardInterrupt):
+                if player := self._players[seat]:
+                    self._play(player.choose(game))
+                else:
+                    self._ask()
+        except (_Leaving, KeyboardInterrupt):
             screen.say()
-            print(f"The game is saved. Carry on with: meldzoo play --resume {shlex.quote(str(self._path))}")
+            print(f"The game is saved. Carry on with: meldzoo play --resume {path}")
         else:
             screen.table(game.table(self._seat))
-            print(f"See it again with: meldzoo replay {shlex.quote(str(self._path))}")
+            print(f"See it again with: meldzoo replay {path}")
 
-    def _ask(self) -> list[str]:
+    def _ask(self) -> None:
+        """Until the person has moved."""
         game, screen = self._game, self._screen
         self._show_table()
         while True:
-            line = input("> ")
+            try:
+                line = input("> ")
+            except EOFError:
+                raise _Leaving from None
             if not sys.stdin.isatty():
                 print(line.encode("ascii", "replace").decode())
             match line.strip().lower():
                 case "":
                     continue
                 case "quit" | "q" | "exit":
-                    raise EOFError
+                    raise _Leaving
                 case "help" | "?":
                     screen.say(HELP)
                 case "hint" | "h":
@@ -72,10 +81,24 @@ class Sitting:
                 case "table":
                     self._show_table()
                 case _:
-                    try:
-                        return moves_meant(game, line)
-                    except ValueError as fault:
-                        screen.say(f"No: {fault}.", "italic")
+                    if self._play_line(line):
+                        return
+
+    def _play_line(self, line: str) -> bool:
+        """Make the moves of a line as far as they can be made, and say whether there were any."""
+        moved = False
+        while line.strip("; "):
+            try:
+                if self._game.to_move != self._seat:
+                    raise IllegalMove(f"your turn is over before {brief(line.strip('; '))}")
+                moves, line = moves_meant(self._game, line)
+            except BadInput as fault:
+                self._screen.say(f"No: {fault}.", "italic")
+                break
+            for move in moves:
+                self._play(move)
+            moved = True
+        return moved
 
     def _show_table(self) -> None:
         self._screen.table(self._game.table(self._seat))
@@ -86,16 +109,15 @@ class Sitting:
         return self._given_adviser or load("champion")
 
     def _hint(self) -> None:
-        best, *others = sorted(self._adviser.weigh(self._game).items(), key=lambda each: -each[1])[:MOST_HINTS]
-        rest = "".join(f"; or {move} ({chance:.0%})" for move, chance in others if chance >= 0.01)
-        self._screen.say(f"Hint from {self._adviser.name}: {best[0]} ({best[1]:.0%} sure){rest}")
+        try:
+            self._screen.say(f"Hint from {self._adviser.name}: {advice(self._adviser, self._game)}")
+        except AgentFault as fault:
+            self._screen.say(f"No hint: {fault}.", "italic")
 
     def _play(self, move: str) -> None:
         game, seat = self._game, self._game.to_move
         before = game.table(self._seat)
-        game.play(move)
-        self._record["moves"].append(move)
-        write_record(self._path, self._record)
+        self._saved.play(move)
         after = game.table(self._seat)
         if told := game._variant.engine.tell(before, move):
             player = self._players[seat or 0]
@@ -106,3 +128,14 @@ class Sitting:
         gained: Counter[str] = Counter(after["hand"]) - Counter(before["hand"])
         if any(card not in (told or "") or seat != self._seat for card in gained):
             self._screen.say(f"You get {' '.join(gained.elements())}.")
+
+
+def advice(adviser: Agent, game: Game) -> str:
+    """The best few moves, with the adviser's own figures: points if it has action values, and else probabilities."""
+    if shortfalls := adviser._shortfalls(game):
+        (best, _), *others = sorted(shortfalls.items(), key=lambda each: each[1])[:MOST_HINTS]
+        return best + "".join(f"; or {move} ({points:.1f} points less)" for move, points in others)
+    (best, sure), *others = sorted(adviser.weigh(game).items(), key=lambda each: -each[1])[:MOST_HINTS]
+    return f"{best} ({sure:.0%} sure)" + "".join(
+        f"; or {move} ({chance:.0%})" for move, chance in others if chance >= 0.01
+    )

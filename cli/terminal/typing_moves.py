@@ -2,23 +2,27 @@
 
 import re
 
+from meldzoo.common.checks import brief
 from meldzoo.envs import Game, IllegalMove
 from meldzoo.envs.cards import tidy
-from meldzoo.envs.checks import brief
 
 MOST_SUGGESTED = 6
 
 
-def moves_meant(game: Game, line: str) -> list[str]:
-    """The moves of a line, all of them legal in turn, or else a ValueError. The game is left as it is."""
-    trial, moves = game.copy(), []
-    for part in filter(str.strip, line.split(";")):
+def moves_meant(game: Game, line: str) -> tuple[list[str], str]:
+    """The moves of a line, all of them legal in turn, and the rest of the line. The game is left as it is.
+
+    The moves end with any that turns up a hidden card. The rest may be read only once they have been made, since its
+    refusal could tell that card.
+    """
+    trial, moves, parts = game.copy(), [], [part for part in line.split(";") if part.strip()]
+    while parts and not trial.over and trial._dealt_so_far() == game._dealt_so_far():
         if trial.to_move != game.to_move:
-            raise IllegalMove(f"your turn would be over before {brief(part.strip())}")
-        for move in _one_part(trial, part.replace(",", " ")):
+            raise IllegalMove(f"your turn would be over before {brief(parts[0].strip())}")
+        for move in _one_part(trial, parts.pop(0).replace(",", " ")):
             trial.play(move)
             moves.append(move)
-    return moves
+    return moves, ";".join(parts)
 
 
 def _one_part(game: Game, text: str) -> list[str]:

@@ -3,9 +3,10 @@
 from functools import cache
 from typing import NamedTuple
 
+from meldzoo.common.checks import brief, unknown
+from meldzoo.common.errors import BadInput
 from meldzoo.envs.bits import lowest, members
 from meldzoo.envs.cards import tidy
-from meldzoo.envs.checks import brief, unknown
 from meldzoo.envs.pinella import actions
 from meldzoo.envs.pinella.actions import DRAW_ACTION, FILLS, SWAPS, TABLE, TAKES, WILD_CHOICES
 from meldzoo.envs.pinella.cards import NATURALS, PACK
@@ -109,22 +110,22 @@ def read_move(state: State, text: str) -> int:
         case ["MELD", *cards] if len(cards) == 3:
             return _read_meld(cards)
         case ["MELD", _, _, _, *_]:
-            raise ValueError("a meld is laid as three cards; attach the others after it, one a move")
+            raise BadInput("a meld is laid as three cards; attach the others after it, one a move")
         case ["ATTACH", card, number, *end] if end in ([], ["LOW"], ["HIGH"]):
             return _read_attach(laid_in(state), PACK.read(card), _meld_number(state, number), "".join(end).lower())
         case ["SWAP", card, number]:
             return _read_swap(laid_in(state), PACK.read(card), _meld_number(state, number))
         case [verb, *_] if verb.lower() in FORMS:
-            raise ValueError(f"write it like this: {FORMS[verb.lower()]}")
+            raise BadInput(f"write it like this: {FORMS[verb.lower()]}")
         case words:
-            raise ValueError(unknown("move", words[0].lower() if words else "", FORMS))
+            raise BadInput(unknown("move", words[0].lower() if words else "", FORMS))
 
 
 def _number(text: str, most: int, limit: str) -> int:
     if not (text.isascii() and text.isdigit() and len(text) < 9) or int(text) == 0:
-        raise ValueError(f"{brief(text)} is not a number from 1 up")
+        raise BadInput(f"{brief(text)} is not a number from 1 up")
     if int(text) > most:
-        raise ValueError(limit.format(most) + ("" if most == 1 else "s"))
+        raise BadInput(limit.format(most) + ("" if most == 1 else "s"))
     return int(text)
 
 
@@ -141,9 +142,9 @@ def _read_meld(words: list[str]) -> int:
         in_order = [action for action in matches if [name[:2] for name in melds[action]] == names]
         matches = in_order if len(in_order) == 1 else matches
     if len(matches) > 1:
-        raise ValueError(f"say what the wild stands for: {' or '.join(' '.join(melds[action]) for action in matches)}")
+        raise BadInput(f"say what the wild stands for: {' or '.join(' '.join(melds[action]) for action in matches)}")
     if not matches:
-        raise ValueError(
+        raise BadInput(
             "that is no meld: lay three in a row in one suit, or three of a rank in different suits, with at most one "
             "wild; or three jokers, or three pinelle"
         )
@@ -153,36 +154,34 @@ def _read_meld(words: list[str]) -> int:
 def _read_attach(state: Laid, card: int, number: int, end: str) -> int:
     meld, name = state.melds[number], f"meld {number + 1}"
     if meld.side != own_side(state):
-        raise ValueError(f"{name} belongs to another side, and you attach only to your own side's melds")
+        raise BadInput(f"{name} belongs to another side, and you attach only to your own side's melds")
     if meld.kind != RUN:
         if card >= NATURALS:
-            raise ValueError("no wild is ever attached to a set")
+            raise BadInput("no wild is ever attached to a set")
         if wild_places(meld):
-            raise ValueError(f"{name} is a set with a wild, and so takes no card")
+            raise BadInput(f"{name} is a set with a wild, and so takes no card")
         if not open_places(meld) & places_for(meld, card):
-            raise ValueError(f"{name} is a set that does not lack {PACK.names[card]}")
+            raise BadInput(f"{name} is a set that does not lack {PACK.names[card]}")
         if end:
-            raise ValueError(f"{name} is a set, which has no {end} end")
+            raise BadInput(f"{name} is a set, which has no {end} end")
         return int(aimed_at(state, number, int(FILLS[card])))
     fitting = open_places(meld) & (places_for(meld, card) if card < NATURALS else -1)
     places = [1 << rung for rung in members(fitting) if end in ("", ENDS[end_at(meld, 1 << rung)])]
     if not places:
         run = " ".join(names_in_meld(meld))
-        raise ValueError(f"{PACK.names[card]} does not fit {f'the {end}' if end else 'either'} end of {name}, {run}")
+        raise BadInput(f"{PACK.names[card]} does not fit {f'the {end}' if end else 'either'} end of {name}, {run}")
     if len(places) > 1:
-        raise ValueError(f"say which end of {name}: low or high")
+        raise BadInput(f"say which end of {name}: low or high")
     return int(aimed_at(state, number, extension(meld, places[0], max(0, card - NATURALS + 1))))
 
 
 def _read_swap(state: Laid, card: int, number: int) -> int:
     meld = state.melds[number]
     if meld.kind not in (RUN, SET):
-        raise ValueError("nothing is swapped out of a set of three wilds")
+        raise BadInput("nothing is swapped out of a set of three wilds")
     if card >= NATURALS or not places_for(meld, card) & wild_places(meld):
-        raise ValueError(f"no wild in meld {number + 1} stands for {PACK.names[card]}")
+        raise BadInput(f"no wild in meld {number + 1} stands for {PACK.names[card]}")
     wild = wild_at(meld, swapped_place(meld, own_side(state), card))
     if wild == NO_CARD:
-        raise ValueError(
-            "that is a pinella of another side, and a pinella is swapped only out of your own side's melds"
-        )
+        raise BadInput("that is a pinella of another side, and a pinella is swapped only out of your own side's melds")
     return int(aimed_at(state, number, int(SWAPS[WILD_CHOICES.index(wild), card])))

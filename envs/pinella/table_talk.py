@@ -2,6 +2,7 @@
 
 from itertools import combinations
 
+from meldzoo.common.errors import BadInput
 from meldzoo.envs.cards import tidy
 from meldzoo.envs.contract import Table
 from meldzoo.envs.pinella.cards import ACE, NATURALS, PACK, RANKS
@@ -69,7 +70,7 @@ def _in_order(cards: list[int]) -> list[str]:
         for order in (names, names[::-1]):
             if all(name == rung or PACK.read(name) >= NATURALS for name, rung in zip(order, rungs, strict=True)):
                 return [name if name == rung else f"{name}={rung}" for name, rung in zip(order, rungs, strict=True)]
-    raise ValueError("that is no run: give cards of one suit in a row, with any wild in its place")
+    raise BadInput("that is no run: give cards of one suit in a row, with any wild in its place")
 
 
 def _runs(names: list[str], number: int) -> list[list[str]]:

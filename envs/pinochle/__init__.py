@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 
+from meldzoo.common.checks import validated
+from meldzoo.common.errors import BadInput
 from meldzoo.envs.cards import read_suit
-from meldzoo.envs.checks import validated
 from meldzoo.envs.pinochle.cards import PACK, bag_of, count, names_in, nine_of, once
 from meldzoo.envs.pinochle.melds import count_melds, meld_values
 from meldzoo.envs.pinochle.options import Options
@@ -23,7 +24,7 @@ def trick_winner(cards: Iterable[str], trump: str) -> int:
     """The index of the card that takes a trick, given in the order played."""
     trick = PACK.read_all(cards)
     if not trick:
-        raise ValueError("a trick with no cards has no winner")
+        raise BadInput("a trick with no cards has no winner")
     return taking_index(trick, read_suit(trump))
 
 

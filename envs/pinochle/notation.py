@@ -1,7 +1,8 @@
 """Moves as text, and refusals in a player's words."""
 
+from meldzoo.common.checks import unknown
+from meldzoo.common.errors import BadInput
 from meldzoo.envs.cards import SUIT_NAMES, read_suit, tidy
-from meldzoo.envs.checks import unknown
 from meldzoo.envs.pinochle import moves
 from meldzoo.envs.pinochle.cards import PACK, minus, names_in, suit_of
 from meldzoo.envs.pinochle.melds import MARRIAGES, NAMES, NEEDS, TYPE_NAMES, TYPES
@@ -25,16 +26,16 @@ def read_move(state: State, text: str) -> int:
         case ["meld", *words] if words and words[0] != "marriage":
             name = "_".join(words)
             if name not in NAMES[MARRIAGES:]:
-                raise ValueError(unknown("meld", name, NAMES))
+                raise BadInput(unknown("meld", name, NAMES))
             return FIRST_MELD + NAMES.index(name)
         case ["dix"]:
             return DIX
         case ["pass"]:
             return PASS
         case [verb, *_] if verb in FORMS:
-            raise ValueError(f"write it like this: {FORMS[verb]}")
+            raise BadInput(f"write it like this: {FORMS[verb]}")
         case words:
-            raise ValueError(unknown("move", words[0] if words else "", FORMS))
+            raise BadInput(unknown("move", words[0] if words else "", FORMS))
 
 
 def explain(state: State, action: int, refusal: int) -> str:

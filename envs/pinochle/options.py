@@ -4,7 +4,8 @@ from typing import Annotated, Literal, get_args
 
 from pydantic import Field, field_validator
 
-from meldzoo.envs.checks import unknown
+from meldzoo.common.checks import unknown
+from meldzoo.common.errors import BadInput
 from meldzoo.envs.options import MatchOptions, Target
 
 MustBeat = Literal["never", "trump", "always"]
@@ -42,7 +43,7 @@ class Options(MatchOptions):
     def _known_melds(cls, values: dict[str, int]) -> dict[str, int]:
         for key in values:
             if key not in CLASSIC:
-                raise ValueError(unknown("meld_values key", key, CLASSIC))
+                raise BadInput(unknown("meld_values key", key, CLASSIC))
         return values
 
     @property

@@ -115,3 +115,29 @@ def test_pytorch_is_imported_only_for_a_network():
         "arena.benchmark('pinochle-2p', ['heuristic', 'random'], 2); print('torch' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
+
+
+def test_a_bot_plays_on_one_thread_and_leaves_the_users_setting():
+    import torch
+
+    bot, used = agents.load(champion_file("pinochle-2p")), []
+    bot._network.register_forward_hook(lambda *_: used.append(torch.get_num_threads()))
+    torch.set_num_threads(3)
+    try:
+        bot.choose(envs.new_game("pinochle-2p", seed=0))
+        assert (used, torch.get_num_threads()) == ([1], 3)
+    finally:
+        torch.set_num_threads(1)
+
+
+class Weigher(Peeker):
+    def weigh(self, game):
+        self.seen.append(game.hand(1 - game.to_move))
+        return {game.legal_moves()[0].lower(): 0.25, game.legal_moves()[1]: 0.75}
+
+
+def test_a_users_own_weigh_is_kept_and_sees_no_hidden_card():
+    game, weigher = envs.new_game("pinochle-2p", seed=0), Weigher()
+    weights = agents.load(weigher, seed=0).weigh(game)
+    assert (list(weights), list(weights.values())[:3]) == (game.legal_moves(), [0.25, 0.75, 0])
+    assert weigher.seen[0] != game.hand(1 - game.to_move)

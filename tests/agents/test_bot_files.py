@@ -1,5 +1,7 @@
 import json
-import sys
+import re
+import resource
+import shutil
 
 import numpy as np
 import pytest
@@ -7,21 +9,7 @@ import safetensors.torch
 from safetensors import safe_open
 
 from meldzoo import agents, arena, envs, train
-
-NETWORK = """
-from torch import nn
-from meldzoo import envs
-
-class Net(nn.Module):
-    def __init__(self, variant, extra=1):
-        super().__init__()
-        seen = envs.new_game(variant).observe(0)
-        self.layer = self.tied = nn.Linear(len(seen["observation"]), len(seen["action_mask"]) + extra)
-
-    def forward(self, observations):
-        out = self.layer(nn.functional.dropout(observations, 0.1, self.training))
-        return out[:, :-1], out[:, -1]
-"""
+from meldzoo.cli.terminal.sitting import advice
 
 
 def rewritten(trained, path, **changes):
@@ -68,19 +56,42 @@ def test_a_bot_refuses_another_variant_and_warns_of_other_rules(trained):
         arena.benchmark("pinochle-2p", [trained, "random"], 2, must_beat="always")
 
 
-@pytest.mark.parametrize("algorithm", ["ppo", "dmc"])
-def test_a_users_network_trains_and_its_file_imports_nothing(here, quick, algorithm):
-    module = f"nets_for_{algorithm}"
-    (here / f"{module}.py").write_text(NETWORK)
-    settings = quick | {"network.class": f"{module}:Net", "algorithm": algorithm, "opponents.pool": 1}
-    run = train.resume(train.run("pinella-2p", steps=2000, settings=settings), steps=5000)
-    again = train.resume(train.run("pinella-2p", steps=2000, settings=settings), steps=5000)
-    weights = [safetensors.torch.load_file(each / "bot.safetensors")["own.layer.weight"] for each in (run, again)]
-    assert weights[0].equal(weights[1])
-    build = sys.modules.pop(module).Net
-    with pytest.raises(ValueError, match="pass the class"):
-        agents.load(run)
-    assert module not in sys.modules
-    assert agents.load(run, network=build).choose(envs.new_game("pinella-2p", seed=0)).startswith(("draw", "take"))
-    with pytest.raises(ValueError, match="must return scores of shape"):
-        train.run("pinella-2p", steps=1, settings=settings | {"network.arguments.extra": 2})
+@pytest.mark.parametrize("name", ["bot.safetensors", "checkpoint.safetensors"])
+@pytest.mark.parametrize("share", [0.5, 0.001])
+@pytest.mark.lowest
+def test_a_file_that_is_partly_zeros_is_refused(trained, tmp_path, name, share):
+    run = shutil.copytree(trained, tmp_path / "run")
+    content = (run / name).read_bytes()
+    (run / name).write_bytes(content[: -int(share * len(content))].ljust(len(content), b"\0"))
+    with pytest.raises(ValueError, match="does not match its checksum"):
+        (agents.load if name.startswith("bot") else train.resume)(run)
+
+
+def test_so_is_one_that_has_no_checksum(trained, tmp_path):
+    content = (path := rewritten(trained, tmp_path / "old.safetensors")).read_bytes()
+    agents.load(path)
+    path.write_bytes(content[: len(content) // 2].ljust(len(content), b"\0"))
+    with pytest.raises(ValueError, match="wiped"):
+        agents.load(path)
+
+
+def test_a_foreign_file_is_refused_by_its_header(tmp_path):
+    size = 2**31
+    header = json.dumps({"big": {"dtype": "U8", "shape": [size], "data_offsets": [0, size]}}).encode()
+    with (tmp_path / "big.safetensors").open("wb") as file:
+        file.write(len(header).to_bytes(8, "little") + header)
+        file.truncate(8 + len(header) + size)
+    before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    with pytest.raises(ValueError, match="not a meldzoo bot file"):
+        agents.load(tmp_path / "big.safetensors")
+    assert resource.getrusage(resource.RUSAGE_SELF).ru_maxrss < 1.2 * before
+
+
+def test_action_values_are_not_taken_for_log_odds(quick, here):
+    run = train.run("pinochle-2p", steps=3000, settings=quick | {"algorithm": "dmc"})
+    bot, game = agents.load(run), envs.new_game("pinochle-2p", seed=0)
+    assert {move: chance for move, chance in bot.weigh(game).items() if chance} == {bot.choose(game): 1}
+    assert re.fullmatch(rf"{bot.choose(game)}(; or play .. \(\d+\.\d points less\)){{2}}", advice(bot, game))
+    assert (bot._hopeless, agents.load("champion")._hopeless) == (np.inf, 4)
+    train.exploit("pinochle-2p", run, out="response", steps=1, settings=quick, deals=2)
+    assert agents.load("response")._description.algorithm == "dmc"

@@ -1,9 +1,14 @@
+import os
+import subprocess
+import sys
+
 import gymnasium
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
 
-from meldzoo import envs
+from meldzoo import agents, envs
+from meldzoo.envs.pinochle.cards import PACK
 
 
 def make(variant, **arguments):
@@ -11,6 +16,7 @@ def make(variant, **arguments):
 
 
 @pytest.mark.filterwarnings("ignore:.*forfeits")
+@pytest.mark.lowest
 def test_gymnasiums_checker_accepts_it(variant):
     env = make(variant, opponent="random")
     check_env(env.unwrapped)
@@ -57,3 +63,50 @@ def test_the_partner_has_seat_2():
 def test_reset_deals_again_if_the_game_ends_before_the_learner_moves():
     env = make("pinochle-2p", match=True, target=1)
     assert all(env.reset(seed=seed)[1]["action_mask"].any() for seed in range(40))
+
+
+@pytest.mark.lowest
+def test_async_environments_do_not_hang_after_pytorch_has_started_its_threads():
+    code = """
+import gymnasium, torch
+torch.set_num_threads(2)
+torch.ones(10**6).sum()
+games = gymnasium.make_vec("meldzoo.agents:meldzoo/pinochle-4p-v0", 2, "async", opponent="champion")
+games.step(games.reset(seed=0)[1]["action_mask"].argmax(axis=1))
+games.close()
+print(torch.get_num_threads())
+"""
+    environment = {name: value for name, value in os.environ.items() if name != "OMP_NUM_THREADS"}
+    assert subprocess.check_output([sys.executable, "-c", code], env=environment, timeout=300, text=True) == "2\n"
+
+
+@pytest.mark.parametrize("name", ["random", "search,base=random,budget=8,moves=2"])
+def test_one_loaded_opponent_plays_the_same_in_sync_and_async_environments(name):
+    seen = []
+    for mode in ("sync", "async"):
+        games = gymnasium.make_vec("meldzoo.agents:meldzoo/pinochle-2p-v0", 3, mode, opponent=agents.load(name))
+        observations, info = games.reset(seed=0)
+        for _ in range(5):
+            observations, *_, info = games.step(info["action_mask"].argmax(axis=1))
+        games.close()
+        seen.append(observations)
+    assert np.array_equal(*seen)
+
+
+@pytest.mark.filterwarnings("ignore:.*forfeits")
+def test_the_mask_may_come_inside_the_observation():
+    env, plain = make("pinella-2p", mask_in_observation=True), make("pinella-2p")
+    check_env(env.unwrapped, skip_render_check=True)
+    seen, (observation, info) = env.reset(seed=0)[0], plain.reset(seed=0)
+    assert (seen["obs"].tolist(), seen["mask"].tolist()) == (observation.tolist(), info["action_mask"].tolist())
+
+
+def test_reset_deals_the_given_decks():
+    deck, env = PACK.write(PACK.cards), make("pinochle-2p")
+    env.reset(options={"decks": [deck], "dealer": 1})
+    assert env.unwrapped.game.hand(0) == envs.new_game("pinochle-2p", decks=[deck], dealer=1).hand(0)
+
+
+def test_a_library_can_drop_the_keyword_that_it_offered():
+    with pytest.raises(TypeError, match="unexpected keyword argument 'from_pixels'"):
+        make("pinochle-2p", from_pixels=True)

@@ -2,9 +2,11 @@ import numpy as np
 import pytest
 from positions import random_positions
 
-from meldzoo import agents, arena
+from meldzoo import agents, arena, envs
+from meldzoo.agents import search
 from meldzoo.agents.agent import batch_of
 from meldzoo.agents.endings import SOLVERS
+from meldzoo.agents.heuristics import Heuristic
 
 
 def solved(game, move):
@@ -31,12 +33,12 @@ def test_the_solver_agrees_with_brute_force(seed, must_beat):
 
 
 def test_best_play_gets_exactly_what_the_solver_promises_over_twelve_tricks():
-    search = agents.load("search,base=heuristic")
+    searcher = agents.load("search,base=heuristic")
     for seed in range(10):
         game = next(game for game in random_positions("pinochle-2p", seed) if game.table(0)["must_follow"])
         seat, before, promised = game.to_move, game.scores, solved(game, game.legal_moves()[0])[1]
         while not game.over:
-            game.play(search.choose(game))
+            game.play(searcher.choose(game))
         gained = np.subtract(game.scores, before)
         assert gained[seat] - gained[1 - seat] == promised
 
@@ -51,3 +53,14 @@ def test_search_gives_nothing_away_in_the_ending_and_random_play_does():
 def test_search_improves_on_a_weak_base(variant):
     deals = 8 if variant.startswith("pinella") else 24
     assert arena.benchmark(variant, ["search,base=random,budget=16", "random"], deals).pairs[0].points_per_deal > 0
+
+
+def test_a_large_search_is_made_in_bounded_parts(monkeypatch):
+    sizes, act = [], Heuristic.act
+    monkeypatch.setattr(Heuristic, "act", lambda self, batch: sizes.append(len(batch)) or act(self, batch))
+    game, name = envs.new_game("pinochle-4p", seed=0), "search,base=heuristic,budget=200,moves=1000"
+    whole, largest = agents.load(name, 0).choose(game), max(sizes)
+    sizes.clear()
+    monkeypatch.setattr(search, "MOST_PLAYOUTS", 100)
+    assert agents.load(name, 0).choose(game) == whole
+    assert max(sizes) <= 100 < largest

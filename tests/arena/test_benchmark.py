@@ -1,6 +1,7 @@
 import csv
 import itertools
 import json
+import os
 
 import numpy as np
 import pytest
@@ -75,6 +76,7 @@ def test_a_failing_agent_is_named_with_its_game_and_the_other_pairs_are_kept(age
     assert [(pair.a, pair.b) for pair in fault.value.result.pairs] == [("random", "heuristic")]
 
 
+@pytest.mark.lowest
 def test_a_report_keeps_names_as_text_and_lists_every_deal(tmp_path):
     result = arena.benchmark("pinella-2p", [First("<script>x</script>"), First('=1+1,"a"'), "random"], 5)
     page = arena.write_report(result, tmp_path / "new").read_text()
@@ -85,3 +87,37 @@ def test_a_report_keeps_names_as_text_and_lists_every_deal(tmp_path):
     assert np.mean([float(row["points_per_deal"]) for row in rows[-5:]]) == pytest.approx(
         result.pairs[2].points_per_deal
     )
+
+
+@pytest.mark.parametrize("failing", ["fsync", "replace"])
+@pytest.mark.parametrize("calls", range(3))
+def test_a_report_that_cannot_be_written_leaves_the_old_one_whole(tmp_path, monkeypatch, failing, calls):
+    old, new = (arena.benchmark("pinochle-2p", ["random", "heuristic"], deals) for deals in (3, 4))
+    arena.write_report(old, tmp_path)
+    before, count, original = (
+        {path: path.read_bytes() for path in tmp_path.iterdir()},
+        itertools.count(),
+        getattr(os, failing),
+    )
+
+    def once_full(*arguments):
+        if next(count) == calls * (1 + (failing == "replace")):
+            raise OSError(28, "No space left on device")
+        return original(*arguments)
+
+    monkeypatch.setattr(os, failing, once_full)
+    with pytest.raises(OSError, match="No space left"):
+        arena.write_report(new, tmp_path)
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_a_report_of_matches_shows_matches_won(tmp_path):
+    result = arena.benchmark("pinochle-2p", ["heuristic", "random"], 10, match=True)
+    page = arena.write_report(result, tmp_path).read_text()
+    assert ("Matches won by the row" in page, f"{result.pairs[0].win_rate:.1%}<small>" in page) == (True, True)
+
+
+def test_a_benchmark_leaves_a_loaded_agents_stream_alone():
+    used, fresh, batch = agents.load("random", 1), agents.load("random", 1), envs.make_batch("pinochle-2p", 64, seed=0)
+    assert arena.benchmark("pinochle-2p", [used, used], 4) == arena.benchmark("pinochle-2p", ["random", "random"], 4)
+    assert np.array_equal(used.act(batch), fresh.act(batch))

@@ -1,8 +1,12 @@
+import itertools
+
 import numpy as np
 import pytest
 from scipy.special import expit
 
 from meldzoo import arena
+from meldzoo.arena.duplicate import Duel
+from meldzoo.arena.results import _pair
 from meldzoo.arena.statistics import ELO, decks_to_settle, mean_and_interval, rate_and_interval, ratings
 from meldzoo.envs.seeds import Purpose, streams
 
@@ -18,14 +22,36 @@ def test_the_interval_covers_a_known_margin_95_times_in_100():
     assert np.mean([pair.within_noise for pair in pairs]) == pytest.approx(0.95, abs=0.03)
 
 
-def test_the_intervals_of_ratings_cover_known_strengths_though_the_pairs_share_decks():
-    random, strengths, pairs = np.random.default_rng(0), np.array([-0.8, 0.1, 0.7]), [(0, 1), (0, 2), (2, 1)]
-    chances = np.array([[expit(strengths[a] - strengths[b])] for a, b in pairs])
-    found = [ratings(pairs, (random.random(300) < chances) * 1.0, 3) for _ in range(150)]
-    covered = [
-        low <= true <= high for each in found for (_, (low, high)), true in zip(each, ELO * strengths, strict=True)
-    ]
-    assert np.mean(covered) == pytest.approx(0.95, abs=0.04)
+@pytest.mark.parametrize("shared", [True, False], ids=["the pairs share their luck", "they do not"])
+@pytest.mark.parametrize("strengths", [(-0.8, 0.1, 0.7), (1.3, 0.7, -2), (2.5, 1.5, -4), (2, 2, 1.5, 1, 0, -1, -5.5)])
+def test_ratings_have_a_mean_of_0_and_their_intervals_cover_known_strengths(strengths, shared):
+    random, pairs = np.random.default_rng(0), list(itertools.combinations(range(len(strengths)), 2))
+    chances, covered = np.array([[expit(strengths[a] - strengths[b])] for a, b in pairs]), []
+    for _ in range(200):
+        found = ratings(pairs, (random.random((1 if shared else len(pairs), 300)) < chances) * 1.0, len(strengths))
+        assert sum(rating for rating, _ in found) == pytest.approx(0, abs=1e-6)
+        covered += [low <= ELO * true <= high for (_, (low, high)), true in zip(found, strengths, strict=True)]
+    assert np.mean(covered) == pytest.approx(0.95, abs=0.03)
+
+
+def test_the_intervals_of_ratings_do_not_depend_on_who_is_named_first():
+    wins = (np.random.default_rng(0).random((3, 30)) < 0.8) * 1.0
+    one = ratings([(0, 1), (0, 2), (1, 2)], wins, 3)
+    other = ratings([(1, 0), (0, 2), (1, 2)], np.vstack([1 - wins[:1], wins[1:]]), 3)
+    assert np.array([ends for _, ends in one]) == pytest.approx(np.array([ends for _, ends in other]))
+
+
+@pytest.mark.parametrize(
+    ("wins", "verdict"),
+    [
+        ([0.0, 0.0, 0.5], "b is stronger."),
+        ([1.0, 0.0, 0.5, 0.5, 1.0, 0.0, 0.5, 0.0, 1.0, 0.6], "matches would settle it."),
+    ],
+)
+def test_in_matches_the_verdict_follows_the_wins_and_not_the_points(wins, verdict):
+    duel = Duel(np.resize([10.0, 11.0], 60), np.resize(wins, 60), np.zeros((2, 2)))
+    assert _pair("a", "b", duel, match=False).verdict == "a is stronger."
+    assert _pair("a", "b", duel, match=True).verdict.endswith(verdict)
 
 
 def test_a_clean_sweep_is_not_a_certainty():

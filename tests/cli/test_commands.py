@@ -1,4 +1,5 @@
 import json
+import shutil
 import subprocess
 import sys
 
@@ -8,6 +9,7 @@ from meldzoo import envs
 from meldzoo.cli import main
 
 
+@pytest.mark.lowest
 def test_benchmark_prints_one_json_object_with_the_pairs_in_the_order_named(trained, capsys):
     assert (
         main(["benchmark", "pinochle-2p", "random", str(trained), "heuristic", "--deals=20", "--json", "--endings"])
@@ -74,6 +76,7 @@ def test_a_failing_agents_game_is_saved_and_the_finished_pairs_are_shown(here, c
         ("replay nowhere.json", "cannot read"),
     ],
 )
+@pytest.mark.lowest
 def test_bad_input_is_one_line_and_status_2_and_leaves_nothing(here, capsys, command, cause):
     assert main(command.split()) == 2
     (line,) = [line for line in capsys.readouterr().err.splitlines() if "compiling" not in line]
@@ -85,3 +88,67 @@ def test_bad_input_is_one_line_and_status_2_and_leaves_nothing(here, capsys, com
 def test_the_command_uses_one_thread_unless_told_otherwise(given, used):
     code = "import os; from meldzoo.cli import main; main(['--version']); print(os.environ['OMP_NUM_THREADS'])"
     assert subprocess.check_output([sys.executable, "-c", code], env=given, text=True).split()[-1] == used
+
+
+def test_a_fault_in_our_own_code_is_not_called_bad_input(monkeypatch):
+    monkeypatch.setattr("meldzoo.arena.results.mean_and_interval", lambda samples: int("a bug"))
+    with pytest.raises(ValueError, match="a bug"):
+        main(["benchmark", "pinochle-2p", "random", "random", "--deals=2"])
+
+
+def test_a_star_that_the_shell_left_is_expanded(trained, here, capsys):
+    for name in ("runs/a", "runs/b"):
+        shutil.copytree(trained, name)
+    assert main(["plot", "runs/*", "--out=a.svg"]) == 0
+    assert "2 seeds" in (here / "a.svg").read_text()
+    assert main(["benchmark", "pinochle-2p", "runs/*", "--deals=2"]) == 0
+    assert "runs/b" in capsys.readouterr().out
+
+
+def test_the_report_holds_what_was_given_away(here, capsys):
+    assert (
+        main(
+            [
+                "benchmark",
+                "pinochle-2p",
+                "random",
+                "heuristic",
+                "--deals",
+                "2",
+                "--endings",
+                "--json",
+                "--report",
+                "out",
+            ]
+        )
+        == 0
+    )
+    saved = json.loads((here / "out/result.json").read_text())
+    assert (saved, len(saved["given_away"])) == (json.loads(capsys.readouterr().out), 2)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
+@pytest.mark.parametrize(
+    ("code", "advice"),
+    [
+        ("envs.make_batch('pinella-2p', 2**20).observations", "lower the number of games"),
+        ("arena.benchmark('pinochle-2p', ['random', 'random'], 10**8)", "lower deals"),
+        (
+            "train.run('pinochle-2p', settings={'deals': 65536, 'device': 'cpu'})",
+            "lower deals in runs",
+        ),
+    ],
+)
+def test_a_lack_of_memory_names_the_setting(here, code, advice):
+    script = f"""
+import resource
+from meldzoo import arena, envs, train
+train.run("pinochle-2p", out="warm", steps=1, settings={{"deals": 4, "evaluation.deals": 2, "device": "cpu"}})
+used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+resource.setrlimit(resource.RLIMIT_AS, (used + 2**29, used + 2**29))
+try:
+    {code}
+except ValueError as fault:
+    print(fault)
+"""
+    assert advice in subprocess.check_output([sys.executable, "-c", script], text=True)

@@ -2,6 +2,7 @@ import io
 import json
 import re
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ from positions import pinella_position, random_positions
 
 from meldzoo import envs
 from meldzoo.cli import main
+from meldzoo.cli.terminal.saved_game import open_saved_game
 from meldzoo.cli.terminal.typing_moves import moves_meant
 from meldzoo.envs.films import scenes
 from meldzoo.envs.records import checked_record
@@ -31,6 +33,7 @@ def saved(name="meldzoo-game.json"):
         return json.load(file)
 
 
+@pytest.mark.lowest
 def test_a_deal_can_be_played_by_number_through_a_pipe_in_80_columns(variant, run):
     said = run(f"play {variant} --seed 1", "rules\nhelp\nhint\nnonsense\n999\nmoves\n" + "1\n" * 200)
     game = envs.replay(saved())
@@ -80,13 +83,16 @@ def test_a_saved_game_imports_nothing(run, here, name):
     ],
 )
 def test_moves_are_typed_kindly(line, moves):
-    assert moves_meant(pinella_position("4H 5H 6H 7H 8H 7S 7D 7C QS KS JK", "9S TS JS"), line) == moves.split(", ")
+    assert moves_meant(pinella_position("4H 5H 6H 7H 8H 7S 7D 7C QS KS JK", "9S TS JS"), line) == (
+        moves.split(", "),
+        "",
+    )
 
 
 def test_a_long_run_starts_with_the_card_owed():
     game = pinella_position("4H 5H 6H 7H KS", pile="8H", laying=False)
     laid = ["take 1", "meld 6H 7H 8H", "attach 5H 1 low", "attach 4H 1 low"]
-    assert moves_meant(game, "take 1; meld 4h 5h 6h 7h 8h") == laid
+    assert moves_meant(game, "take 1; meld 4h 5h 6h 7h 8h") == (laid, "")
 
 
 @pytest.mark.parametrize(
@@ -110,6 +116,7 @@ def test_a_replay_from_one_seat_hides_the_others_passes_and_hands():
 
 
 @pytest.mark.parametrize("variant", ["pinochle-3p", "pinella-2p"])
+@pytest.mark.lowest
 def test_replay_prints_every_move_or_writes_a_frame_for_each(variant, run, here):
     *_, game = random_positions(variant, 0)
     (here / "a.json").write_text(json.dumps(game.record()))
@@ -128,3 +135,53 @@ def test_a_picture_shows_nothing_that_its_seat_cannot_know(variant):
     picture, env._game = env.render(), env.game.resample(env.game.to_move, 0)
     assert (picture.shape, picture.dtype) == ((660, 960, 3), np.uint8)
     assert (np.array_equal(picture, env.render()), np.array_equal(picture, first)) == (True, False)
+
+
+@pytest.mark.parametrize("end", ["; x", "", "; discard 4D"])
+def test_nothing_typed_tells_a_hidden_card_without_making_the_move(end):
+    for top in ("4D", "5D"):
+        game = pinella_position("9C KS", stock=top, laying=False)
+        assert moves_meant(game, "draw; discard 4D" + end) == (["draw"], " discard 4D" + end)
+
+
+def test_the_rest_of_a_line_is_read_once_the_card_is_drawn(run):
+    start = "play pinella-2p --seed 1 --against heuristic --rule forced_opening=false"
+    assert "No: 'x'" in run(start, "draw; x\n")
+    before = saved()["moves"]
+    assert before[-1] == "draw"
+    discard = envs.replay(saved()).legal_moves()[0]
+    run(start, f"draw; {discard}\n")
+    assert saved("meldzoo-game-2.json")["moves"][: len(before) + 1] == [*before, discard]
+
+
+def test_a_game_that_has_moved_on_in_another_terminal_is_not_overwritten(run, monkeypatch):
+    run("play pinochle-2p --seed 1 --against heuristic")
+    newer = []
+
+    def move_elsewhere_first(prompt):
+        other = open_saved_game(Path("meldzoo-game.json"))
+        other.play(other.game.legal_moves()[-1])
+        newer.append(saved())
+        return "1"
+
+    monkeypatch.setattr("builtins.input", move_elsewhere_first)
+    assert "changed elsewhere" in run("play --resume")
+    assert [saved()] == newer
+
+
+@pytest.mark.filterwarnings("ignore:passed over")
+@pytest.mark.parametrize("content", ["", "{", "[]"])
+def test_resume_passes_over_a_newer_file_that_is_damaged(run, here, content):
+    run("play pinochle-2p --seed 1 --against heuristic")
+    (here / "meldzoo-game-2.json").write_text(content)
+    assert "--resume meldzoo-game.json" in run("play --resume")
+
+
+def test_an_advisers_own_figures_are_shown(run, here):
+    (here / "my_adviser.py").write_text(
+        "class Bot:\n    def choose(self, game): return game.legal_moves()[0]\n"
+        "    def weigh(self, game): return dict(zip(game.legal_moves(), [0.7, 0.3]))\n"
+    )
+    assert re.search(
+        r"\(70% sure\); or .* \(30%\)", run("play pinochle-2p --seed 1 --adviser my_adviser:Bot", "hint\n")
+    )

@@ -8,6 +8,7 @@ import pickle
 import numpy as np
 import pettingzoo
 import pytest
+from fingerprints import HOUSE_RULES, SHORT_MATCH
 from pettingzoo.test import api_test, render_test, seed_test
 from positions import random_positions
 from soak import all_cards_are_there
@@ -15,16 +16,10 @@ from soak import all_cards_are_there
 from meldzoo import agents, envs
 from meldzoo.agents.agent import batch_of
 
-HOUSE_RULES = {
-    "pinochle": {"must_beat": "always", "meld_table": "american", "partners_pool": True},
-    "pinella": {"forced_opening": False, "free_top_card": True, "single_wild": True, "no_meld_penalty": "double"},
-}
-
 
 @pytest.fixture(params=["default rules", "house rules, in a match"])
 def options(request, variant):
-    match = {"match": True, "target": 400, "max_deals": 2}
-    return {} if request.param == "default rules" else HOUSE_RULES[variant.split("-")[0]] | match
+    return {} if request.param == "default rules" else HOUSE_RULES[variant.split("-")[0]] | SHORT_MATCH
 
 
 def seats_of(game):
@@ -37,11 +32,16 @@ def shown_to(game, seat):
 
 
 @pytest.mark.filterwarnings("ignore:Observation")
+@pytest.mark.lowest
 def test_pettingzoo_accepts_it(variant, capsys):
-    api_test(pettingzoo.make("aec", f"meldzoo/{variant}-v0"), num_cycles=200)
+    api_test(envs.make(variant), num_cycles=200)
     seed_test(lambda: envs.make(variant), num_cycles=50)
     render_test(lambda render_mode=None: envs.make(variant, render_mode=render_mode))
     assert "Passed API test" in capsys.readouterr().out
+
+
+def test_pettingzoos_registry_knows_it(variant):
+    assert pettingzoo.make("aec", f"meldzoo/{variant}-v0").metadata["name"] == f"meldzoo/{variant}-v0"
 
 
 def test_the_state_stays_within_its_space(variant):

@@ -2,6 +2,7 @@ import os
 import subprocess
 import sys
 
+import pytest
 import soak
 
 
@@ -9,6 +10,7 @@ def test_random_deals_end_without_a_fault(variant):
     assert soak.soak(variant, 2000, seed=0, thorough=False) > 2000 * 20
 
 
+@pytest.mark.slow
 def test_no_array_is_read_out_of_bounds():
     variants = ["pinochle-2p", "pinochle-4p", "pinella-2p", "pinella-4p-solo"]
     command = [sys.executable, soak.__file__, *variants, "--deals=1000"]

@@ -37,6 +37,7 @@ def test_a_config_works_as_people_save_it_and_is_laid_over_the_preset(tmp_path, 
         ("a: !!python/object:os.system {}", "not YAML"),
     ],
 )
+@pytest.mark.lowest
 def test_a_bad_config_is_refused_by_name(tmp_path, text, cause):
     (tmp_path / "a.yaml").write_text(f"variant: pinochle-2p\n{text}\n")
     with pytest.raises(ValueError, match=cause):

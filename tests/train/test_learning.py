@@ -1,7 +1,12 @@
 import numpy as np
 import pytest
 import torch
+from tensorboard.backend.event_processing.data_provider import MultiplexerDataProvider
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+from tensorboard.backend.event_processing.plugin_event_multiplexer import EventMultiplexer
+from tensorboard.context import RequestContext
+from tensorboard.plugins.base_plugin import TBContext
+from tensorboard.plugins.hparams.backend_context import Context
 
 from meldzoo import agents, arena, envs, train
 from meldzoo.agents.choices import Choices
@@ -41,6 +46,7 @@ def test_the_softmax_over_legal_actions_survives_extreme_scores():
 @pytest.mark.parametrize(
     ("variant", "algorithm"), [("pinochle-2p", "ppo"), ("pinella-4p", "ppo"), ("pinochle-2p", "dmc")]
 )
+@pytest.mark.lowest
 def test_it_learns(variant, algorithm, tmp_path):
     settings = {"algorithm": algorithm, "deals": 128, "evaluation.deals": 100}
     rows = read_metrics(train.run(variant, out=tmp_path, steps=200_000, settings=settings))
@@ -58,6 +64,7 @@ def test_every_preset_trains_against_a_mix_in_matches_from_its_champion(variant,
     assert arena.benchmark(variant, [run, "random"], 4, match=True, target=300).pairs[0].deals == 4
 
 
+@pytest.mark.lowest
 def test_tensorboard_gets_the_curves_the_settings_and_a_deal(trained):
     events = EventAccumulator(str(trained)).Reload()
     wanted = {
@@ -85,6 +92,7 @@ def test_an_exploiter_starts_from_the_bot_and_plays_only_it(trained, quick, tmp_
     }
 
 
+@pytest.mark.lowest
 def test_a_plot_groups_runs_by_the_settings_that_differ(here, quick):
     runs = [
         train.run("pinochle-2p", steps=3000, seed=seed, settings=quick | {"ppo.entropy": entropy})
@@ -107,3 +115,17 @@ def test_a_run_takes_its_widths_from_its_first_bot_and_resumes_without_it(quick,
         train.run("pinochle-2p", out="third", steps=1, settings=quick | {"start_from": "first", "network.width": 32})
     (first / "bot.safetensors").write_text("damaged")
     assert agents.load(train.resume(second, steps=4000))._description.network.width == 24
+
+
+@pytest.mark.lowest
+def test_hparams_has_the_columns_of_every_run(here, quick):
+    for algorithm, more in [("ppo", {"rules.must_beat": "trump"}), ("dmc", {"opponents.random": 1})]:
+        train.run("pinochle-2p", steps=1, settings=quick | more | {"algorithm": algorithm})
+    events = EventMultiplexer().AddRunsFromDirectory("runs").Reload()
+    board = Context(TBContext(data_provider=MultiplexerDataProvider(events, "runs")))
+    request = RequestContext()
+    experiment = board.experiment_from_metadata(
+        request, "", True, board.hparams_metadata(request, ""), board.hparams_from_data_provider(request, "", None)
+    )
+    columns = {each.name for each in experiment.hparam_infos} | {each.name.tag for each in experiment.metric_infos}
+    assert {"ppo.clip", "dmc.epsilon", "rules.must_beat", "opponents.random", "points_per_deal/heuristic"} <= columns

@@ -14,9 +14,13 @@ from tensorboard.backend.event_processing.event_file_loader import LegacyEventFi
 
 from meldzoo import train
 from meldzoo.agents.storage import read_tensors
+from meldzoo.train import trainer
+from meldzoo.train.checkpoint import Counters
+from meldzoo.train.evaluation import Evaluator
 from meldzoo.train.folder import claimed
 from meldzoo.train.metrics import read_metrics
-from meldzoo.train.trainer import Counters, Trainer
+from meldzoo.train.ppo import PPO
+from meldzoo.train.trainer import Trainer
 
 STEPS = 24_000
 LOOPBACK = "lo0" if sys.platform == "darwin" else "lo"
@@ -119,9 +123,9 @@ def test_a_full_disk_leaves_the_last_checkpoint_whole(writes, unbroken, quick, t
 def test_a_loss_that_is_not_finite_stops_the_run_and_keeps_the_checkpoint(trained, tmp_path, monkeypatch):
     run, update = shutil.copytree(trained, tmp_path / "run"), Trainer.update
 
-    def poisoned(trainer):
-        trainer.network.value[-1].bias.data.fill_(torch.nan)
-        return update(trainer)
+    def poisoned(self):
+        self.network.value[-1].bias.data.fill_(torch.nan)
+        return update(self)
 
     monkeypatch.setattr(Trainer, "update", poisoned)
     with pytest.raises(FloatingPointError, match="keeps its last good checkpoint"):
@@ -129,6 +133,7 @@ def test_a_loss_that_is_not_finite_stops_the_run_and_keeps_the_checkpoint(traine
     assert same_weights(run, trained)
 
 
+@pytest.mark.lowest
 def test_a_run_is_never_overwritten_or_shared(trained, quick):
     before = {path: path.read_bytes() for path in trained.iterdir()}
     with pytest.raises(ValueError, match="already holds a run"):
@@ -138,16 +143,17 @@ def test_a_run_is_never_overwritten_or_shared(trained, quick):
     assert before == {path: path.read_bytes() for path in before}
 
 
-def two_ranks(arguments):
+def two_ranks(arguments, script=RANK):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     group = os.environ | {
         "MASTER_ADDR": "127.0.0.1",
         "MASTER_PORT": str(port),
         "WORLD_SIZE": "2",
+        "PYTHONPATH": os.pathsep.join(sys.path),
         "GLOO_SOCKET_IFNAME": LOOPBACK,
     }
-    command = [sys.executable, "-c", RANK, *arguments]
+    command = [sys.executable, "-c", script, *arguments]
     return [subprocess.Popen(command, env=group | {"RANK": rank}, stderr=subprocess.PIPE, text=True) for rank in "01"]
 
 
@@ -169,6 +175,7 @@ def test_two_ranks_stay_equal_stop_together_and_resume(here, quick):
     assert never_doubles_back(run)
 
 
+@pytest.mark.lowest
 def test_torchrun_starts_it(here, quick):
     launch = [
         "-m",
@@ -183,3 +190,49 @@ def test_torchrun_starts_it(here, quick):
     said = subprocess.check_output(command, env=os.environ | {"GLOO_SOCKET_IFNAME": LOOPBACK}, text=True, timeout=300)
     assert said.count("The bot is in run") == 1
     assert saved_steps(here / "run") >= 2 * quick["deals"] * 48
+
+
+def test_two_ranks_train_tied_weights(here, quick):
+    settings = quick | {"network.class": "user_networks:Tied"}
+    for rank in two_ranks(
+        flags("run", settings, steps=1), script="import sys, meldzoo.cli as cli; sys.exit(cli.main())"
+    ):
+        said = rank.communicate(timeout=300)[1]
+        assert rank.returncode == 0, said
+    assert saved_steps(here / "run") > 0
+
+
+def interrupting(monkeypatch, owner, method, times):
+    """Ctrl-C is pressed so many `times` in the third call of a method. Returns a list of the calls that ended."""
+    original, ended = getattr(owner, method), []
+
+    def interrupted(*arguments):
+        for _ in range(times * (len(ended) == 2)):
+            signal.raise_signal(signal.SIGINT)
+        ended.append(original(*arguments))
+        return ended[-1]
+
+    monkeypatch.setattr(owner, method, interrupted)
+    return ended
+
+
+@pytest.mark.parametrize(
+    ("owner", "method", "times", "calls", "said"),
+    [
+        (Evaluator, "figures", 1, 2, "Stopped and saved"),
+        (PPO, "update", 1, 3, "Stopped and saved"),
+        (PPO, "update", 2, 2, "Stopped at once"),
+        (trainer, "play_out", 1, 2, "Stopped and saved"),
+    ],
+    ids=["evaluating", "learning", "twice", "playing"],
+)
+def test_ctrl_c_waits_only_for_learning_and_a_second_for_nothing(
+    owner, method, times, calls, said, unbroken, quick, tmp_path, monkeypatch
+):
+    with monkeypatch.context() as patch:
+        ended = interrupting(patch, owner, method, times)
+        with pytest.raises(KeyboardInterrupt, match=said):
+            train.run("pinochle-2p", out=tmp_path, steps=STEPS, settings=quick | MIX)
+    assert len(ended) == calls
+    assert same_weights(train.resume(tmp_path), unbroken)
+    assert [row["steps"] for row in read_metrics(tmp_path)] == [row["steps"] for row in read_metrics(unbroken)]

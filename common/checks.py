@@ -8,15 +8,13 @@ from typing import Any, TypeVar, get_args
 import numpy as np
 from pydantic import BaseModel, ConfigDict, ValidationError
 
+from meldzoo.common.errors import BadInput
+
 MOST_LISTED = 20
 
 _brief = reprlib.Repr()
 _brief.maxstring = 80
 brief = _brief.repr  # `repr`, cut short where a value is long.
-
-
-class IllegalMove(ValueError):
-    """A move or action that the rules forbid, or that cannot be read. The game is as it was."""
 
 
 class Settings(BaseModel):
@@ -45,16 +43,16 @@ def is_whole(value: object) -> bool:
 
 def whole_number(name: str, value: Any, low: int, high: int) -> int:
     if not is_whole(value) or not low <= value <= high:
-        raise ValueError(f"{name} must be a whole number from {low} to {high}, not {brief(value)}")
+        raise BadInput(f"{name} must be a whole number from {low} to {high}, not {brief(value)}")
     return int(value)
 
 
 def validated(model: type[S], values: Mapping[str, Any], what: str) -> S:
-    """Build `model` from `values`, or raise a ValueError about the first `what` at fault."""
+    """Build `model` from `values`, or raise BadInput about the first `what` at fault."""
     try:
         return model.model_validate(_plain(values))
     except ValidationError as failure:
-        raise ValueError(_describe(model, failure.errors()[0], what)) from None
+        raise BadInput(_describe(model, failure.errors()[0], what)) from None
 
 
 def _plain(value: Any) -> Any:

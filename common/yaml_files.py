@@ -1,14 +1,15 @@
 """YAML as people write and save it, for configs and rule options."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 import yaml
 
-from meldzoo.envs.checks import brief
-from meldzoo.envs.files import read_text
+from meldzoo.common.checks import brief
+from meldzoo.common.errors import BadInput
+from meldzoo.common.files import read_text
 
 MOST_MEGABYTES = 1
 MOST_VALUES = 5_000
@@ -36,23 +37,23 @@ class _Loader(yaml.SafeLoader):
         before, is_alias = self.values, self.check_event(yaml.AliasEvent)
         self.depth += 1
         if self.depth > MOST_DEPTH:
-            raise ValueError(f"it nests more than {MOST_DEPTH} deep")
+            raise BadInput(f"it nests more than {MOST_DEPTH} deep")
         node = super().compose_node(parent, index)
         self.depth -= 1
         # An alias to a node that is not finished refers to itself, and so has no end.
         self.values += self.sizes.get(id(node), MOST_VALUES) if is_alias else 1
         self.sizes[id(node)] = self.values - before
         if self.values > MOST_VALUES:
-            raise ValueError(f"it expands to more than {MOST_VALUES} values")
+            raise BadInput(f"it expands to more than {MOST_VALUES} values")
         return node
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
         seen = set()
         for key, _ in node.value:
             if not isinstance(key, yaml.ScalarNode):
-                raise ValueError(f"line {key.start_mark.line + 1}: a key must be a name")
+                raise BadInput(f"line {key.start_mark.line + 1}: a key must be a name")
             if key.value in seen:
-                raise ValueError(f"line {key.start_mark.line + 1}: the key {brief(key.value)} is repeated")
+                raise BadInput(f"line {key.start_mark.line + 1}: the key {brief(key.value)} is repeated")
             seen.add(key.value)
             key.tag = TAG + "str"
         return super().construct_mapping(node, deep)
@@ -65,37 +66,64 @@ _Loader.add_implicit_resolver(TAG + "float", re.compile(_NUMBER), list("-+012345
 _Loader.add_constructor(TAG + "int", lambda loader, node: int(node.value))
 
 
-def _parse(text: str, source: str) -> Any:
+class _Dumper(yaml.SafeDumper):
+    """Also quotes the text that only `_Loader` would take for a number, like `1e5`."""
+
+
+_Dumper.add_implicit_resolver(TAG + "float", re.compile(_NUMBER), list("-+0123456789."))
+
+
+def as_yaml(mapping: Mapping[str, Any]) -> bytes:
+    return yaml.dump(mapping, Dumper=_Dumper, sort_keys=False, allow_unicode=True).encode()
+
+
+def _keep_as_text(node: yaml.Node, key: str, text_keys: Collection[str]) -> None:
+    """Under the dotted `text_keys`, `2024` and `no` are names."""
+    if isinstance(node, yaml.MappingNode):
+        for inner, value in node.value:
+            _keep_as_text(value, f"{key}.{inner.value}".removeprefix("."), text_keys)
+    elif isinstance(node, yaml.SequenceNode):
+        for item in node.value:
+            _keep_as_text(item, key, text_keys)
+    elif key in text_keys and node.tag != TAG + "null":
+        node.tag = TAG + "str"
+
+
+def _parse(text: str, source: str, text_keys: Collection[str], key: str = "") -> Any:
     try:
-        return yaml.load(text, _Loader)
+        loader = _Loader(text)
+        if (node := loader.get_single_node()) is None:
+            return None
+        _keep_as_text(node, key, text_keys)
+        return loader.construct_document(node)
     except yaml.MarkedYAMLError as fault:
         line = f"line {fault.problem_mark.line + 1}: " if fault.problem_mark else ""
-        raise ValueError(f"{source} is not YAML: {line}{fault.problem}") from None
+        raise BadInput(f"{source} is not YAML: {line}{fault.problem}") from None
     except (yaml.YAMLError, ValueError, TypeError, KeyError, AttributeError) as fault:  # The last three from odd tags.
-        raise ValueError(f"{source} is refused: {str(fault).splitlines()[0]}") from None
+        raise BadInput(f"{source} is refused: {str(fault).splitlines()[0]}") from None
 
 
-def read_mapping(path: Path) -> dict[str, Any]:
-    """The settings in a YAML file."""
-    text = read_text(path, MOST_MEGABYTES)
-    mapping = _parse(
-        text.replace("\xa0", " "), str(path)
-    )  # Web pages give no-break spaces to those who copy from them.
+def read_mapping(path: Path, text_keys: Collection[str] = ()) -> dict[str, Any]:
+    """The settings in a YAML file. The values of the dotted `text_keys` are text, whatever they look like."""
+    # Web pages give no-break spaces to those who copy from them.
+    mapping = _parse(read_text(path, MOST_MEGABYTES).replace("\xa0", " "), str(path), text_keys)
     if mapping is not None and not isinstance(mapping, dict):
-        raise ValueError(f"{path} should hold lines like 'name: value', not {brief(mapping)}")
+        raise BadInput(f"{path} should hold lines like 'name: value', not {brief(mapping)}")
     return mapping or {}
 
 
-def read_assignments(texts: Iterable[str]) -> dict[str, Any]:
+def read_assignments(texts: Iterable[str], text_keys: Collection[str] = ()) -> dict[str, Any]:
     """Read each `name=value` of a command line, with the value in YAML."""
     values: dict[str, Any] = {}
     for text in texts:
-        name, equals, value = (part.strip() for part in text.partition("="))
+        # The name of an opponent may hold an equals sign, and its weight cannot.
+        parts = text.rpartition("=") if text.startswith("opponents.") else text.partition("=")
+        name, equals, value = (part.strip() for part in parts)
         if not name or not equals:
-            raise ValueError(f"write name=value, not {brief(text)}")
+            raise BadInput(f"write name=value, not {brief(text)}")
         if name in values:
-            raise ValueError(f"{brief(name)} is given twice")
-        values[name] = _parse(value, f"the value of {name}")
+            raise BadInput(f"{brief(name)} is given twice")
+        values[name] = _parse(value, f"the value of {name}", text_keys, name)
     return values
 
 
@@ -124,5 +152,5 @@ def flattened(settings: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[s
     for name, value in settings.items():
         if isinstance(value, Mapping):
             yield from flattened(value, f"{prefix}{name}.")
-        elif value is not None:
+        elif value is not None and value != []:
             yield prefix + name, ", ".join(map(str, value)) if isinstance(value, list) else value

@@ -1,0 +1,65 @@
+"""Reading files as people save them, and writing files so that nothing is lost."""
+
+import json
+import os
+from collections.abc import Iterable, Mapping
+from contextlib import ExitStack
+from itertools import count
+from pathlib import Path
+
+from meldzoo.common.errors import BadInput
+
+
+def read_text(path: Path, most_megabytes: int) -> str:
+    """A file in UTF-8 or UTF-16, with or without a byte order mark, or in Windows-1252."""
+    from bs4.dammit import UnicodeDammit  # Here, since most programs read no file.
+
+    try:
+        with path.open("rb") as file:
+            content = file.read(most_megabytes * 10**6 + 1)
+    except OSError as fault:
+        raise BadInput(f"cannot read {path}: {fault.strerror}") from None
+    if len(content) > most_megabytes * 10**6:
+        raise BadInput(f"{path} is refused: it is larger than {most_megabytes} MB")
+    # The libraries that guess from letter statistics misread short files, so the candidates are named.
+    return UnicodeDammit(content, user_encodings=[json.detect_encoding(content), "cp1252"]).unicode_markup or ""
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Replace a file at a stroke, so that a crash or a full disk leaves the old one as it was."""
+    write_together({path: [content]})
+
+
+def write_together(contents: Mapping[Path, Iterable[bytes]]) -> None:
+    """Replace all of the files, each with its chunks, or if any of that fails then none."""
+    *others, last = contents
+    try:
+        with ExitStack() as tidy:
+            for path, chunks in contents.items():
+                tidy.callback(_hidden(path, "partial").unlink, missing_ok=True)
+                with _hidden(path, "partial").open("wb") as file:
+                    file.writelines(chunks)
+                    file.flush()
+                    os.fsync(file.fileno())
+            with ExitStack() as undo:
+                for path in others:
+                    if path.is_file():
+                        undo.callback(path.replace(_hidden(path, "old")).replace, path)
+                    undo.callback(_hidden(path, "partial").replace(path).unlink)
+                path = last
+                _hidden(last, "partial").replace(last)
+                undo.pop_all()
+            for path in others:
+                _hidden(path, "old").unlink(missing_ok=True)
+    except OSError as fault:
+        raise OSError(fault.errno, fault.strerror, str(path)) from None
+
+
+def _hidden(path: Path, suffix: str) -> Path:
+    return path.with_name(f".{path.name}.{suffix}")
+
+
+def unused(path: Path) -> Path:
+    """`path`, or if that is taken the first of `NAME-2`, `NAME-3`, ... that is not."""
+    names = (path.with_stem(f"{path.stem}-{number}") if number > 1 else path for number in count(1))
+    return next(name for name in names if not name.exists())

@@ -1,0 +1,49 @@
+"""Compiled code gives what the first release gave, on this processor and on the others that users have."""
+
+import json
+import os
+import platform
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from fingerprints import fingerprint
+from llvmlite.binding import get_host_cpu_features
+
+TESTS = Path(__file__).parent
+RELEASED = json.loads((TESTS / "samples" / "fingerprints.json").read_text())
+
+AVX2 = ["avx2", "fma", "bmi", "bmi2", "lzcnt", "movbe"]
+NEEDS = {"x86-64": [], "skylake": AVX2, "znver2": AVX2}
+
+EVERY_ENTRY_POINT = """
+import gc, json
+from fingerprints import fingerprint
+from meldzoo import envs, train
+
+found = {variant: fingerprint(variant) for variant in envs.VARIANTS}
+for variant in ("pinochle-2p", "pinella-2p"):
+    train.run(variant, steps=1, settings={"deals": 8, "evaluation.deals": 2, "evaluation.against": ["champion"]})
+ours = [each for each in gc.get_objects() if type(each).__name__ == "CPUDispatcher" and "meldzoo" in each.__module__]
+print(json.dumps([found, len(ours), [each.__qualname__ for each in ours if not each.signatures]]))
+"""
+
+
+@pytest.mark.parametrize("variant", RELEASED)
+@pytest.mark.lowest
+def test_games_observations_rewards_and_the_heuristic_are_as_released(variant):
+    assert fingerprint(variant) == RELEASED[variant]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("target", NEEDS)
+def test_every_entry_point_gives_the_same_on_another_processor(target, here):
+    if platform.machine() not in ("x86_64", "AMD64") or not all(map(get_host_cpu_features().get, NEEDS[target])):
+        pytest.skip(f"this machine cannot execute code for {target}")
+    environment = os.environ | {"NUMBA_CPU_NAME": target, "NUMBA_CPU_FEATURES": "", "PYTHONPATH": str(TESTS)}
+    found, entry_points, never_run = json.loads(
+        subprocess.check_output([sys.executable, "-c", EVERY_ENTRY_POINT], env=environment)
+    )
+    assert {variant: found[variant] for variant in RELEASED} == RELEASED
+    assert (entry_points > 40, never_run) == (True, [])
