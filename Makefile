@@ -1,7 +1,7 @@
 # Each target sets up what it needs in .venv. Python 3.11 to 3.15 is all that must be there.
 PYTHON ?= python3
 BIN := .venv/bin
-PACKAGES := common envs agents arena train cli configs
+PACKAGES := common envs agents arena train play cli configs
 # On Linux, PyPI's PyTorch brings about 3 GB of CUDA. `make CPU=1 ...` takes the build without it.
 CPU_WHEELS := https://download.pytorch.org/whl/cpu
 RUN ?= runs/pinochle-2p-$(shell date +%Y%m%d-%H%M%S)

@@ -6,8 +6,8 @@ from importlib import import_module, invalidate_caches
 from pathlib import Path
 from typing import Any
 
-from meldzoo.common.checks import brief, unknown
 from meldzoo.common.errors import BadInput
+from meldzoo.common.validation import brief, unknown
 
 
 def is_class_name(name: str) -> bool:

@@ -7,18 +7,18 @@ from itertools import combinations
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from meldzoo.agents.agent import Agent, RandomAgent
+from meldzoo.agents.base import Agent, RandomAgent
 from meldzoo.agents.champion import Champion, champion_file
-from meldzoo.agents.guest import Guest
+from meldzoo.agents.external import ExternalAgent
 from meldzoo.agents.heuristics import Heuristic
 from meldzoo.agents.importing import imported, is_class_name
-from meldzoo.agents.search import Search, SearchSettings
-from meldzoo.common.checks import unknown, validated
+from meldzoo.agents.search.determinized import Search, SearchSettings
 from meldzoo.common.errors import BadInput
+from meldzoo.common.validation import unknown, validated
 from meldzoo.common.yaml_files import read_assignments
 
 if TYPE_CHECKING:
-    from meldzoo.agents.bot import StoredBot
+    from meldzoo.agents.bot_file import StoredBot
 
 BOT_FILE = "bot.safetensors"
 MOST_COMMAS = 100
@@ -61,7 +61,7 @@ class Loader:
         if isinstance(agent, Agent) and type(agent).__module__.startswith("meldzoo."):
             return agent
         if not isinstance(agent, str | os.PathLike):
-            return Guest(str(getattr(agent, "name", type(agent).__name__)), agent, seed)
+            return ExternalAgent(str(getattr(agent, "name", type(agent).__name__)), agent, seed)
         name = os.fsdecode(agent)
         if isinstance(agent, str):
             if name in BUILT_IN:
@@ -72,7 +72,7 @@ class Loader:
         if self._is_bot(name):
             return self._bot(name, seed)
         if is_class_name(name):
-            return Guest(name, self._built(name), seed)
+            return ExternalAgent(name, self._built(name), seed)
         if os.sep in name or "/" in name or name.endswith(".safetensors") or not isinstance(agent, str):
             raise BadInput(f"there is no bot file or run folder at {name}")
         raise BadInput(
@@ -87,12 +87,12 @@ class Loader:
         return name in self.bots or name in self.paths or self._path(name) is not None
 
     def _bot(self, name: str, seed: int | None) -> Agent:
-        from meldzoo.agents.bot import build_bot, read_bot
+        from meldzoo.agents.bot_file import build_bot, read_bot
 
         if name not in self.bots:
             self.paths[name] = self.paths.get(name) or bot_path(str(self._path(name)))
             self.bots[name] = read_bot(self.paths[name])
-        self.has_imported |= self.bots[name].description.network.own_class is not None
+        self.has_imported |= self.bots[name].metadata.network.user_class is not None
         return build_bot(name, self.bots[name], seed, self.networks, self.home)
 
     def _search_settings(self, parts: list[str]) -> SearchSettings:

@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 
 from meldzoo.agents import Agent, AgentFault, load
 from meldzoo.arena.duplicate import Duel, duel
-from meldzoo.arena.results import Result
-from meldzoo.common.checks import whole_number
+from meldzoo.arena.results import Result, result_of
 from meldzoo.common.errors import BadInput, within_memory
+from meldzoo.common.validation import whole_number
+from meldzoo.envs.registry import spec
 from meldzoo.envs.seeds import Purpose, checked_seed, streams
-from meldzoo.envs.variants import find_variant
 
 MOST_DEALS = 10**8
 
@@ -28,21 +28,21 @@ def benchmark(
     An agent is anything that `agents.load` takes. If one of yours fails, the pairs without it are still played, and
     then its `AgentFault` is raised.
     """
-    found = find_variant(variant)
+    found = spec(variant)
     rules, seed = found.keyword_options(options), checked_seed(seed)
     starts = benchmark_streams(seed, deals)
     if isinstance(agents, str | os.PathLike) or not isinstance(agents, Sequence) or len(agents) < 1 + (against is None):
         raise BadInput("a benchmark needs a list of at least two agents, or of one and a baseline to play against")
-    players = _by_name([load(agent)._twin() for agent in (agents if against is None else [*agents, against])])
+    players = _by_name([load(agent).clone() for agent in (agents if against is None else [*agents, against])])
     for player in players.values():
-        player._check(found, rules)
+        player.check(found, rules)
 
     def play(a: str, b: str) -> Duel:
         # A pair is played in the order of its names and from its own seeds, so its result owes nothing to the list.
         if a > b:
             return play(b, a).reversed()
         for name, own_seed in zip((a, b), streams(Purpose.BENCHMARK, seed, 2, branch=1), strict=True):
-            players[name]._reseed(int(own_seed))
+            players[name].reseed(int(own_seed))
         with room_for(deals):
             return duel(found, rules, players[a], players[b], starts)
 
@@ -50,13 +50,13 @@ def benchmark(
     duels: dict[tuple[str, str], Duel] = {}
     faults: list[AgentFault] = []
     for a, b in combinations(players, 2) if against is None else ((name, last) for name in others):
-        if not any(fault._agent in (players[a], players[b]) for fault in faults):
+        if not any(fault.agent in (players[a], players[b]) for fault in faults):
             try:
                 duels[a, b] = play(a, b)
             except AgentFault as fault:
                 faults.append(fault)
     with room_for(deals):
-        result = Result._of(found, rules, seed, duels)
+        result = result_of(found, rules, seed, duels)
     if faults:
         faults[0].args, faults[0].result = ("; ".join(map(str, faults)),), result
         raise faults[0]

@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from meldzoo.agents import Agent, AgentFault
-from meldzoo.agents.table import play_out
-from meldzoo.envs import Batch
-from meldzoo.envs.options import MatchOptions
+from meldzoo.arena.playing import play_games
+from meldzoo.envs.batch import deal_batch
+from meldzoo.envs.core.options import MatchOptions
+from meldzoo.envs.core.state import NOBODY
+from meldzoo.envs.core.variant import Variant
 from meldzoo.envs.records import record_from_stream
-from meldzoo.envs.state import NOBODY
-from meldzoo.envs.variants import Variant
 
 DECKS_AT_ONCE = 1024
 
@@ -48,11 +48,11 @@ def duel(variant: Variant, options: MatchOptions, a: Agent, b: Agent, starts: ND
 def _duel(variant: Variant, options: MatchOptions, a: Agent, b: Agent, starts: NDArray[np.uint64]) -> Duel:
     sides, games = variant.sides, len(lineups(variant.sides))
     is_a = lineups(sides).repeat(len(starts), axis=0)
-    batch = Batch._begin(variant, options, np.tile(starts, games))
+    batch = deal_batch(variant, options, np.tile(starts, games))
     try:
-        last = play_out(batch, [b, a], is_a.astype(np.int64)).last_states
+        last = play_games(batch, [b, a], is_a.astype(np.int64)).last_states
     except AgentFault as fault:
-        fault.record = record_from_stream(variant, options, starts[fault._game % len(starts)], fault._actions)
+        fault.record = record_from_stream(variant, options, starts[fault.row % len(starts)], fault.actions)
         raise
 
     scores = last["scores"][:, :sides]

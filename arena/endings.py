@@ -5,16 +5,17 @@ from typing import Any
 import numpy as np
 
 from meldzoo.agents import Agent, load
-from meldzoo.agents.agent import Actions
-from meldzoo.agents.endings import SOLVERS, Solver
-from meldzoo.agents.table import play_out
+from meldzoo.agents.base import Actions
+from meldzoo.agents.search.endings import SOLVERS, Solver, solver_for
 from meldzoo.arena.benchmarking import benchmark_streams
 from meldzoo.arena.duplicate import in_parts
+from meldzoo.arena.playing import play_games
 from meldzoo.arena.statistics import Interval, mean_and_interval
 from meldzoo.common.errors import BadInput
 from meldzoo.envs import Batch
+from meldzoo.envs.batch import deal_batch
+from meldzoo.envs.registry import spec
 from meldzoo.envs.seeds import checked_seed
-from meldzoo.envs.variants import find_variant
 
 
 class _Watched(Agent):
@@ -26,18 +27,20 @@ class _Watched(Agent):
 
     def act(self, batch: Batch) -> Actions:
         actions = self._agent.act(batch)
-        rows = np.flatnonzero(self._solver.solvable(batch) & (batch._legal_counts > 1))
+        rows = np.flatnonzero(self._solver.solvable(batch.state_array) & (batch.legal.counts > 1))
         if len(rows):
-            endings = batch._only(rows)
-            _, made, best = self._solver.solve(endings, actions[rows])
-            self.lost[endings._ids] += best - made
+            endings = batch.subset(rows)
+            _, made, best = self._solver.solve(
+                endings.state_array, endings.legal.actions, endings.legal.bounds, actions[rows]
+            )
+            self.lost[endings.origins] += best - made
         return actions
 
 
 def solver_of(variant: str) -> Solver:
-    if find_variant(variant).name not in SOLVERS:
+    if (solver := solver_for(spec(variant).name)) is None:
         raise BadInput(f"only the endings of {', '.join(SOLVERS)} can be solved, not those of {variant}")
-    return SOLVERS[variant]
+    return solver
 
 
 def given_away(variant: str, agent: Any, deals: int = 2000, seed: int = 0, **options: Any) -> tuple[float, Interval]:
@@ -45,11 +48,11 @@ def given_away(variant: str, agent: Any, deals: int = 2000, seed: int = 0, **opt
 
     The agent plays every seat, and single deals even if the options ask for a match.
     """
-    solver, found, seed = solver_of(variant), find_variant(variant), checked_seed(seed)
-    rules, player, lost = found.keyword_options(options | {"match": False}), load(agent)._twin(), []
-    player._reseed(seed)
+    solver, found, seed = solver_of(variant), spec(variant), checked_seed(seed)
+    rules, player, lost = found.keyword_options(options | {"match": False}), load(agent).clone(), []
+    player.reseed(seed)
     for starts in in_parts(benchmark_streams(seed, deals)):
         watched = _Watched(player, solver, len(starts))
-        play_out(Batch._begin(found, rules, starts), [watched])
+        play_games(deal_batch(found, rules, starts), [watched])
         lost.append(watched.lost / found.seats)
     return mean_and_interval(np.concatenate(lost))

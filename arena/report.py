@@ -28,7 +28,7 @@ def write_report(result: Result, folder: str | os.PathLike[str]) -> Path:
 
 def _deals(result: Result) -> Iterator[bytes]:
     yield b"a,b,deal,points_per_deal,win_rate\r\n"
-    for pair, duel in zip(result.pairs, result._duels, strict=True):
+    for pair, duel in zip(result.pairs, result.duels, strict=True):
         names = io.StringIO()
         csv.writer(names).writerow([_as_text(pair.a), _as_text(pair.b)])
         start = names.getvalue().removesuffix("\r\n")

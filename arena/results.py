@@ -1,14 +1,14 @@
 """What a benchmark found."""
 
 from dataclasses import asdict, dataclass, field
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 
 from meldzoo.arena.duplicate import Duel
 from meldzoo.arena.statistics import Interval, decks_to_settle, mean_and_interval, rate_and_interval, ratings
-from meldzoo.envs.options import MatchOptions
-from meldzoo.envs.variants import Variant
+from meldzoo.envs.core.options import MatchOptions
+from meldzoo.envs.core.variant import Variant
 
 FORMAT = 1
 FEWEST_TO_SETTLE = 10
@@ -66,14 +66,9 @@ class Result:
     pairs: list[Pair]
     ratings: list[Rating]
     """The strongest first."""
-    _duels: list[Duel] = field(repr=False, compare=False)
+    duels: list[Duel] = field(repr=False, compare=False)
     given_away: dict[str, tuple[float, Interval]] = field(default_factory=dict)
     """By agent, what `arena.given_away` found, if the command was asked for it."""
-
-    @classmethod
-    def _of(cls, variant: Variant, options: MatchOptions, seed: int, duels: dict[tuple[str, str], Duel]) -> Self:
-        pairs = [_pair(*names, duel, match=options.match) for names, duel in duels.items()]
-        return cls(variant.name, options.model_dump(), seed, pairs, _ratings(variant, duels), list(duels.values()))
 
     @property
     def title(self) -> str:
@@ -90,7 +85,12 @@ class Result:
         return {"format": FORMAT, "variant": self.variant, "rules": self.rules, "seed": self.seed} | lists
 
 
-def _pair(a: str, b: str, duel: Duel, *, match: bool) -> Pair:
+def result_of(variant: Variant, options: MatchOptions, seed: int, duels: dict[tuple[str, str], Duel]) -> Result:
+    pairs = [pair_of(*names, duel, match=options.match) for names, duel in duels.items()]
+    return Result(variant.name, options.model_dump(), seed, pairs, _ratings(variant, duels), list(duels.values()))
+
+
+def pair_of(a: str, b: str, duel: Duel, *, match: bool) -> Pair:
     points, wins = mean_and_interval(duel.margins), rate_and_interval(duel.wins)
     samples, level, (low, high) = (duel.wins, 0.5, wins[1]) if match else (duel.margins, 0, points[1])
     unsettled = low <= level <= high
@@ -110,5 +110,5 @@ def _ratings(variant: Variant, duels: dict[tuple[str, str], Duel]) -> list[Ratin
         names, ratings(pairs, np.array([duel.wins for duel in duels.values()]), len(names)), strict=True
     ):
         tallies = np.mean([duel.tallies[pair.index(name)] for pair, duel in duels.items() if name in pair], axis=0)
-        found.append(Rating(name, *rating, dict(zip(variant.engine.TALLIES, tallies.tolist(), strict=True))))
+        found.append(Rating(name, *rating, dict(zip(variant.definition.tallies, tallies.tolist(), strict=True))))
     return sorted(found, key=lambda each: -round(each.rating, 6))

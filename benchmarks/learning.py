@@ -11,7 +11,7 @@ import typer
 
 from meldzoo import arena, train
 from meldzoo.common.yaml_files import read_assignments
-from meldzoo.train.metrics import read_metrics
+from meldzoo.train.reporting.metrics import read_metrics
 
 MARGIN = "points_per_deal/heuristic"
 

@@ -1,76 +1,56 @@
 """Play many random deals of each variant, checking that every position has a move and no card is ever lost.
 
-A share of the deals is played in a second process with Numba's bounds checks on. That share also writes observations,
-masks and states, and lets the heuristic rate every move.
+A share of the deals is played in a second process with Numba's bounds checks on. That share is played again as short
+matches under house rules. It also writes observations, masks, states and events, resamples, and lets the heuristic rate
+every move.
 """
 
 import os
 import subprocess
 import sys
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 import typer
-from numpy.typing import NDArray
 
 from meldzoo import agents, envs
-from meldzoo.envs.pinella import cards as pinella
-from meldzoo.envs.pinella.melds import RUN, RUNGS
-from meldzoo.envs.pinochle import cards as pinochle
-from meldzoo.envs.state import Ints, States
+from meldzoo.envs.core.audit import all_cards_are_there
 
 GAMES_AT_ONCE = 1024
 
-
-def _counted(cards: Ints, there: NDArray[np.bool_], kinds: int) -> Ints:
-    """[games, kinds]: copies of each card among those of `cards` [games, ...] that are `there`."""
-    rows = np.nonzero(there)[0]
-    return np.bincount(rows * kinds + cards[there], minlength=len(cards) * kinds).reshape(-1, kinds)
-
-
-def _first(cards: Ints, counts: Ints) -> NDArray[np.bool_]:
-    return np.arange(cards.shape[1]) < counts[:, None]
+# The options under which each game differs most from its defaults.
+HOUSE_RULES: dict[str, dict[str, Any]] = {
+    "pinochle": {"must_beat": "always", "meld_table": "american", "partners_pool": True},
+    "pinella": {"forced_opening": False, "free_top_card": True, "single_wild": True, "no_meld_penalty": "double"},
+}
+SHORT_MATCH = {"match": True, "target": 400, "max_deals": 2}
 
 
-def pinochle_cards(states: States) -> Ints:
-    bags = np.hstack([states["hand"], states["played"]])
-    copies = (bags[..., None] >> np.arange(2 * pinochle.KINDS) & 1).reshape(len(states), -1, pinochle.KINDS).sum(axis=1)
-    return copies + (states["upcard"][:, None] == np.arange(pinochle.KINDS))
+def house_rules(variant: str) -> dict[str, Any]:
+    return HOUSE_RULES.get(variant.split("-")[0], {}) | SHORT_MATCH
 
 
-def pinella_cards(states: States) -> Ints:
-    melds, place = states["melds"][..., None], np.arange(RUNGS)
-    line, ranks = melds["line"], pinella.RANKS
-    cards = np.where(melds["kind"] == RUN, line * ranks + (place - 1) % ranks, place * ranks + line)
-    cards = np.where(melds["jokers"] >> place & 1, pinella.JOKER, cards)
-    cards = np.where(melds["pinelle"] >> place & 1, pinella.PINELLA, cards)
-    there = (melds["places"] >> place & 1 == 1) & _first(melds, states["meld_count"])[..., None]
-    pile = _counted(states["pile"], _first(states["pile"], states["pile_size"]), pinella.KINDS)
-    return states["hand"].sum(axis=1) + pile + _counted(cards, there, pinella.KINDS)
-
-
-OUTSIDE_THE_STOCK = {"Pinochle": pinochle_cards, "Pinella": pinella_cards}
-
-
-def all_cards_are_there(batch: envs.Batch, states: States) -> bool:
-    engine = batch._variant.engine
-    stock = _counted(states["deck"], ~_first(states["deck"], states["drawn"]), len(engine.PACK.names))
-    return bool((stock + OUTSIDE_THE_STOCK[engine.NAME](states) == np.bincount(engine.PACK.cards)).all())
-
-
-def soak(variant: str, deals: int, seed: int, *, thorough: bool, **options: object) -> int:
+def soak(variant: str, deals: int, seed: int, *, thorough: bool, **options: Any) -> int:
     """Returns the steps made."""
     batch = envs.make_batch(variant, min(deals, GAMES_AT_ONCE), seed=seed, **options)
-    agent, heuristic, steps, space = agents.load("random", seed), agents.load("heuristic"), 0, batch._variant.layout
+    agent, heuristic, steps, space = agents.load("random", seed), agents.load("heuristic"), 0, batch.spec.layout
+    watched = batch.game(0)
     while deals > 0:
-        assert batch._legal_counts.all(), f"{variant}: a position has no move"
+        assert batch.legal.counts.all(), f"{variant}: a position has no move"
+        actions = agent.act(batch)
         if thorough:
             assert batch.masks[np.arange(len(batch)), heuristic.act(batch)].all()
             assert ((space.low <= batch.observations) & (batch.observations <= space.high)).all()
             assert np.isfinite(batch.states()).all()
-        done = batch.step(agent.act(batch))[1]
+            assert all_cards_are_there(
+                batch.spec.definition, batch.take(np.arange(min(32, len(batch)))).resample(steps).state_array
+            )
+            watched.step(actions[0])
+            assert watched.events(0)
+        done = batch.step(actions)[1]
         if done.any():
-            assert all_cards_are_there(batch, batch._finished[done]), f"{variant}: a card was lost or doubled"
+            assert all_cards_are_there(batch.spec.definition, batch.final_states[done]), f"{variant}: a card was lost"
+        watched = batch.game(0) if done[0] else watched
         deals, steps = deals - done.sum(), steps + len(batch)
     return steps
 
@@ -85,9 +65,10 @@ def main(
     apart = 0 if checked else round(deals * checked_share)
     for variant in variants or envs.VARIANTS:
         steps = soak(variant, deals - apart, seed, thorough=checked)
-        print(
-            f"{variant}: {deals - apart:,} deals, {steps:,} steps{', bounds checked' * checked}: no fault", flush=True
-        )
+        if checked:
+            steps += soak(variant, deals, seed, thorough=True, **house_rules(variant))
+        played = f"{deals:,} deals and as many matches under house rules" if checked else f"{deals - apart:,} deals"
+        print(f"{variant}: {played}, {steps:,} steps{', bounds checked' * checked}: no fault", flush=True)
     if apart:
         command = [sys.executable, __file__, *(variants or []), f"--deals={apart}", f"--seed={seed + 1}"]
         subprocess.run(command, env=os.environ | {"NUMBA_BOUNDSCHECK": "1"}, check=True)

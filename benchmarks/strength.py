@@ -13,7 +13,7 @@ def main(
 ) -> None:
     print("| Champion | Trained for | Points a deal against `heuristic` | Matches won |\n| --- | --- | --- | --- |")
     for variant in variants or envs.VARIANTS:
-        training = agents.load(champion_file(variant))._description.training  # type: ignore[attr-defined]
+        training = agents.load(champion_file(variant)).metadata.training
         single = arena.benchmark(variant, ["champion", "heuristic"], deals).pairs[0]
         whole = arena.benchmark(variant, ["champion", "heuristic"], matches, match=True).pairs[0]
         cells = [

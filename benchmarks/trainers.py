@@ -17,7 +17,7 @@ from sb3_contrib import MaskablePPO
 from stable_baselines3.common.vec_env import DummyVecEnv
 
 from meldzoo import agents, arena, envs, train
-from meldzoo.train.metrics import read_metrics
+from meldzoo.train.reporting.metrics import read_metrics
 
 ENVIRONMENTS = 8
 STEPS_PER_UPDATE = 2048  # MaskablePPO's default, shared among the environments.
@@ -29,9 +29,9 @@ class Counting(gymnasium.Wrapper[Any, Any, Any, Any]):
     steps = 0
 
     def step(self, action: Any) -> Any:
-        game = self.unwrapped.game  # type: ignore[attr-defined]
-        before, outcome = len(game._actions), super().step(action)
-        Counting.steps += len(game._actions) - before
+        game = self.unwrapped.game
+        before, outcome = len(game.actions), super().step(action)
+        Counting.steps += len(game.actions) - before
         return outcome
 
 
@@ -52,7 +52,7 @@ def ours(variant: str, seconds: float) -> tuple[Curve, int]:
     with tempfile.TemporaryDirectory() as folder:
         run = train.run(variant, out=folder, minutes=seconds / 60, settings=settings)
         curve = [(60 * row["minutes"], row["steps"], row["points_per_deal/random"]) for row in read_metrics(run)]
-        return curve, size(agents.load(run)._network)  # type: ignore[attr-defined]
+        return curve, size(agents.load(run).network)
 
 
 def theirs(variant: str, seconds: float, weights: int) -> tuple[Curve, int]:

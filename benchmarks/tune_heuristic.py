@@ -14,14 +14,12 @@ import typer
 from numpy.typing import NDArray
 
 from meldzoo.agents import Agent
-from meldzoo.agents.agent import Actions
-from meldzoo.agents.choices import Choices
+from meldzoo.agents.base import Actions
 from meldzoo.agents.heuristics import ratings, weights_of
 from meldzoo.arena.duplicate import DECKS_AT_ONCE, duel
 from meldzoo.arena.statistics import mean_and_interval
-from meldzoo.envs import Batch
+from meldzoo.envs import Batch, spec
 from meldzoo.envs.seeds import Purpose, streams
-from meldzoo.envs.variants import find_variant
 
 NUDGE = 0.3  # As a share of a weight's size.
 PACE = 0.06
@@ -36,12 +34,12 @@ class Nudged(Agent):
         self.weights = weights
 
     def act(self, batch: Batch) -> Actions:
-        weights = self.weights[batch._ids % len(self.weights)].astype(np.float32).reshape(-1)
-        return Choices.of(batch).best_actions(ratings(batch, weights.view(weights_of(batch._variant).dtype)))
+        weights = self.weights[batch.origins % len(self.weights)].astype(np.float32).reshape(-1)
+        return batch.legal.best_actions(ratings(batch, weights.view(weights_of(batch.spec).dtype)))
 
 
 def main(variant: str, rounds: int = 300, seed: int = 0) -> None:
-    found = find_variant(variant)
+    found = spec(variant)
     options, random = found.options({}), np.random.default_rng(seed)
     record: Any = weights_of(found)
     first = weights = record.view(np.float32).astype(np.float64)

@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+import textwrap
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
@@ -19,13 +20,16 @@ from meldzoo.cli.replay import replay
 from meldzoo.cli.train import train
 from meldzoo.common.console import notify, silence
 from meldzoo.common.errors import BadInput
+from meldzoo.configs import PRESETS
 
 __all__ = ["main"]
 
 BAD_INPUT, FAILED, BROKEN_PIPE = 2, 1, 141
 BAD_PATHS = PermissionError, NotADirectoryError, IsADirectoryError, FileExistsError, FileNotFoundError
 UsageError: Any = typer.BadParameter.__base__  # Click's, or in later versions of Typer its own.
-EXAMPLES = """\b
+# Every variant has a preset, and listing those imports nothing heavy.
+VARIANTS = textwrap.fill(", ".join(sorted(path.stem for path in PRESETS.glob("*.yaml"))), 76, break_on_hyphens=False)
+EXAMPLES = f"""\b
 Examples:
   meldzoo play pinella-2p --against champion
   meldzoo train pinochle-2p --out runs/a --minutes 5
@@ -35,8 +39,8 @@ Examples:
   meldzoo replay meldzoo-game.json --gif game.gif
 
 \b
-Variants: pinochle-2p, pinochle-3p, pinochle-4p, pinochle-4p-solo,
-          pinella-2p, pinella-3p, pinella-4p, pinella-4p-solo"""
+Variants:
+{textwrap.indent(VARIANTS, "  ")}"""
 
 _app = typer.Typer(epilog=EXAMPLES, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 

@@ -34,7 +34,7 @@ def benchmark(
     from meldzoo import arena
     from meldzoo.agents import AgentFault, load
     from meldzoo.arena.endings import solver_of
-    from meldzoo.cli.terminal.results import print_result
+    from meldzoo.arena.tables import print_result
     from meldzoo.common.files import unused, write_whole
     from meldzoo.envs.records import record_json
 

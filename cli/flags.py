@@ -35,11 +35,11 @@ def rule_options(
 ) -> dict[str, Any]:
     """The file's options, with the single ones laid over them. With a variant, they are checked and completed."""
     from meldzoo.common.yaml_files import laid_over, nested, read_assignments, read_mapping
-    from meldzoo.envs.variants import find_variant
+    from meldzoo.envs.registry import spec
 
     given = laid_over(nested(read_mapping(file)) if file else {}, nested(read_assignments(assignments or [])))
     given |= {"match": True} if match else {}
-    return given if variant is None else find_variant(variant).options(given).model_dump()
+    return given if variant is None else spec(variant).options(given).model_dump()
 
 
 def setting_changes(settings: list[str] | None, rule: list[str] | None, rules: Path | None) -> dict[str, Any]:

@@ -33,10 +33,11 @@ def play(
         raise BadInput("say what to play, like: meldzoo play pinella-2p")
 
     from meldzoo.agents import load
-    from meldzoo.cli.terminal.saved_game import latest_unfinished, new_saved_game, open_saved_game
-    from meldzoo.cli.terminal.seating import seated
-    from meldzoo.cli.terminal.sitting import Sitting
     from meldzoo.envs import VARIANTS, new_game
+    from meldzoo.play.saved_game import latest_unfinished, new_saved_game, open_saved_game
+    from meldzoo.play.seating import seated
+    from meldzoo.play.session import Session
+    from meldzoo.play.terminal.prompt import Prompt
 
     if not resume:
         saved = new_saved_game(new_game(str(game), seed=seed, **rule_options(rule, rules, game, match=match)), save)
@@ -48,6 +49,4 @@ def play(
             raise BadInput(f"the game in {game} is over")
     players = seated(saved, against or [], partner, seed, networks or [])
     helper = None if adviser is None else load(adviser, network=networks)
-    for agent in filter(None, [*players, helper]):
-        agent._check(saved.game._variant, saved.game._options)
-    Sitting(saved, players, helper).run()
+    Prompt(Session(saved.game, players, helper), saved).run()

@@ -15,7 +15,7 @@ def plot(
     metric: Annotated[str | None, typer.Option(help="A column of metrics.csv. By default, points a deal.")] = None,
 ) -> None:
     """Draw learning curves: the mean across seeds, and its band, for each group of runs with the same settings."""
-    from meldzoo.train.plotting import plot as draw
+    from meldzoo.train.reporting.plots import plot as draw
 
     draw(expanded(runs), out, by=by, metric=metric)
     print(f"The curves are in {out}")

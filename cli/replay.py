@@ -14,9 +14,10 @@ def replay(
     gif: Annotated[Path | None, typer.Option(metavar="FILE", help="Write an animation instead.")] = None,
 ) -> None:
     """Step through a recorded game."""
-    from meldzoo.cli.terminal.replaying import step_through
-    from meldzoo.envs.films import scenes, write_gif
     from meldzoo.envs.records import read_record
+    from meldzoo.envs.render.animation import write_gif
+    from meldzoo.envs.render.scenes import scenes
+    from meldzoo.play.terminal.replaying import step_through
 
     shown = scenes(read_record(record), seat, all_open=all_open, deal=deal)
     if gif:

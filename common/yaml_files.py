@@ -7,9 +7,9 @@ from typing import Any
 
 import yaml
 
-from meldzoo.common.checks import brief
 from meldzoo.common.errors import BadInput
 from meldzoo.common.files import read_text
+from meldzoo.common.validation import brief
 
 MOST_MEGABYTES = 1
 MOST_VALUES = 5_000

@@ -1,1 +1,5 @@
-"""The training presets: a YAML file for each variant."""
+"""A preset for each variant, and the configs that the champions were trained with."""
+
+from pathlib import Path
+
+PRESETS = Path(__file__).parent

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from meldzoo import agents, envs
-from meldzoo.envs.picture import picture_of
+from meldzoo.envs.render.picture import picture_of
 
 SCENES = {"pinochle": ("pinochle-2p", 34, 34), "pinella": ("pinella-2p", 45, 49)}  # Variant, seed and moves.
 

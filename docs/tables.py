@@ -14,10 +14,10 @@ def segments(game: str) -> Iterator[list[str]]:
     variants = [name for name in envs.VARIANTS if name.startswith(game)]
     layouts = [envs.segments(name) for name in variants]
     yield ["Segment", *(f"`{name.partition('-')[2]}`" for name in variants), "Meaning"]
-    for name in envs.variants.find_variant(variants[0]).layout.record.names or ():
+    for name in envs.spec(variants[0]).layout.record.names or ():
         shapes = ["×".join(map(str, each[name].shape)) if name in each else "" for each in layouts]  # noqa: RUF001
         yield [f"`{name}`", *shapes, next(each[name].meaning for each in layouts if name in each)]
-    yield ["In all", *(str(len(envs.new_game(name).observe(0)["observation"])) for name in variants), ""]
+    yield ["In all", *(str(envs.spec(name).observation_size) for name in variants), ""]
 
 
 def settings(model: Any, prefix: str = "") -> Iterator[list[str]]:

@@ -1,24 +1,37 @@
 """The games: one at a time, as PettingZoo environments, or in a batch."""
 
+from importlib import import_module
+from pkgutil import iter_modules
+from types import ModuleType
+
 from meldzoo.common.errors import IllegalMove
-from meldzoo.envs import aec, pinochle
-from meldzoo.envs.aec import make
-from meldzoo.envs.batch import Batch, make_batch
+from meldzoo.envs import pettingzoo_env
+from meldzoo.envs.batch import Batch, batch_of, make_batch
 from meldzoo.envs.game import Game, new_game
+from meldzoo.envs.pettingzoo_env import make
 from meldzoo.envs.records import replay
-from meldzoo.envs.variants import VARIANTS, segments
+from meldzoo.envs.registry import VARIANTS, segments, spec
 
 __all__ = [
     "VARIANTS",
     "Batch",
     "Game",
     "IllegalMove",
+    "batch_of",
     "make",
     "make_batch",
     "new_game",
     "pinochle",
     "replay",
     "segments",
+    "spec",
 ]
 
-aec.register()
+pettingzoo_env.register()
+
+
+def __getattr__(name: str) -> ModuleType:
+    """A game's own package, such as `envs.pinochle`, is imported when it is first used."""
+    if name in {module.name for module in iter_modules(__path__)}:
+        return import_module(f"{__name__}.{name}")
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,27 +1,39 @@
 """Many games, stepped together by one compiled loop."""
 
+from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from meldzoo.common.checks import whole_number
-from meldzoo.common.errors import IllegalMove, within_memory
-from meldzoo.envs.game import Game
-from meldzoo.envs.loops import NO_FAULT, fill_masks
-from meldzoo.envs.options import MatchOptions
-from meldzoo.envs.rewards import POINTS_PER_REWARD
+from meldzoo.common.errors import BadInput, IllegalMove, within_memory
+from meldzoo.common.validation import brief, whole_number
+from meldzoo.envs.core.layout import feature_names
+from meldzoo.envs.core.loops import NO_FAULT, fill_masks
+from meldzoo.envs.core.options import MatchOptions
+from meldzoo.envs.core.state import NOBODY, States
+from meldzoo.envs.core.variant import Variant
+from meldzoo.envs.game import Game, fresh_ids
+from meldzoo.envs.legal_actions import Indices, LegalActions
+from meldzoo.envs.registry import spec
 from meldzoo.envs.seeds import Purpose, checked_seed, streams
-from meldzoo.envs.state import NOBODY, Ints, States
-from meldzoo.envs.variants import Variant, find_variant
 
 MOST_GAMES = 2**20
 
 
+class BatchFeatures(NamedTuple):
+    positions: NDArray[np.float32]
+    """[n, P]"""
+    actions: NDArray[np.float32]
+    """[choices, A], in the order of `Batch.legal`."""
+    position_names: tuple[str, ...]
+    action_names: tuple[str, ...]
+
+
 class Batch:
-    """`n` games of one variant, none of them over. Make one with `make_batch`.
+    """`n` games of one variant, none of them over. Make one with `make_batch` or `batch_of`.
 
     These arrays are for the seat to move in each game. The next step overwrites them, so copy what you keep.
 
@@ -29,55 +41,58 @@ class Batch:
     - `masks`: [n, actions] int8
     - `seats`: [n] int64
 
-    `truncated` [n] says which of the games that the last step finished were cut off.
+    `truncated` [n] says which of the games that the last step finished were cut off. `ids` [n] names each game in
+    progress: copies keep the number, and a game that starts anew gets a new one.
     """
 
-    def __init__(self, variant: Variant, options: MatchOptions, states: States, ids: Ints | None = None) -> None:
-        n, actions = len(states), variant.engine.ACTIONS
-        self._variant = variant
-        self._options = options
-        self._states = states
-        self._ids = (
-            np.arange(n) if ids is None else ids
-        )  # Each game's row in the batch that it was first selected from.
-        self._finished = np.zeros(n, states.dtype)  # Where a game was done, its last state.
-        self._no_decks = variant.engine.PACK.read_decks([])
-        self._legal = np.empty(n * actions, np.int16)  # Game i's legal actions are _legal[_bounds[i] : _bounds[i + 1]].
-        self._bounds = np.zeros(n + 1, np.int64)
+    def __init__(
+        self,
+        variant: Variant,
+        rule_options: MatchOptions,
+        state_array: States,
+        ids: Indices | None = None,
+        origins: Indices | None = None,
+    ) -> None:
+        n = len(state_array)
+        self.spec, self.rule_options, self.state_array = variant, rule_options, state_array
+        self.ids = fresh_ids(n) if ids is None else ids
+        # Each game's row in the batch that it was first taken from.
+        self.origins = np.arange(n) if origins is None else origins
+        # Where the last step finished a game, its last state.
+        self.final_states = np.zeros(n, state_array.dtype)
         self.seats = np.empty(n, np.int64)
         self.truncated = np.zeros(n, np.bool_)
+        self._listed, self._bounds = np.empty(n * variant.actions, np.int16), np.zeros(n + 1, np.int64)
         self._refresh()
-
-    @classmethod
-    def _begin(cls, variant: Variant, options: MatchOptions, starts: NDArray[np.uint64]) -> Self:
-        """Deal a game from each stream, and deal again any that is over before its first move."""
-        states = variant.blank_states(options, starts)
-        rows = np.arange(len(states))
-        while len(rows):
-            dealt = states.take(rows)
-            variant.rules.begin(dealt, variant.engine.PACK.read_decks([]))
-            states.put(rows, dealt)
-            rows = rows[dealt["to_move"] == NOBODY]
-        return cls(variant, options, states)
 
     @property
     def variant(self) -> str:
-        return self._variant.name
+        return self.spec.name
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """Every rule option."""
+        return self.rule_options.model_dump()
 
     @cached_property
     def observations(self) -> NDArray[np.float32]:
         with _room_for(len(self)):
-            return self._observe(np.empty((len(self), self._variant.layout.size), np.float32))
+            return self._observe(np.empty((len(self), self.spec.observation_size), np.float32))
 
     @cached_property
     def masks(self) -> NDArray[np.int8]:
         with _room_for(len(self)):
-            masks = np.empty((len(self), self._variant.engine.ACTIONS), np.int8)
-        fill_masks(self._legal, self._bounds, masks)
+            masks = np.empty((len(self), self.spec.actions), np.int8)
+        fill_masks(self._listed, self._bounds, masks)
         return masks
 
+    @cached_property
+    def legal(self) -> LegalActions:
+        """All the games' legal `actions` [choices], the `rows` [choices] that they are in, and their `counts` [n]."""
+        return LegalActions(self._listed[: self._bounds[-1]].astype(np.int64), self._bounds.copy())
+
     def __len__(self) -> int:
-        return len(self._states)
+        return len(self.state_array)
 
     def step(self, actions: ArrayLike) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
         """Make one action in each game, and return `rewards` [n, seats] and `done` [n].
@@ -91,91 +106,102 @@ class Batch:
             raise IllegalMove(f"{len(self)} games need actions of shape ({len(self)},), not {given.shape}")
         if given.dtype.kind not in "iu":
             raise IllegalMove(f"actions are whole numbers, not {given.dtype.name}")
-        rewards = np.zeros((len(self), self._variant.seats), np.float32)
-        done = np.zeros(len(self), np.bool_)
-        row = self._variant.rules.step(
-            self._states, given.astype(np.int64), self._no_decks, rewards, done, self._finished
+        rewards, done = np.zeros((len(self), self.spec.seats), np.float32), np.zeros(len(self), np.bool_)
+        row = self.spec.rule_loops.step(
+            self.state_array, given.astype(np.int64), self.spec.no_decks, rewards, done, self.final_states
         )
         if row != NO_FAULT:
             try:
-                self._game(row).move_of(given[row])
+                self.game(row).move_of(given[row])
             except IllegalMove as fault:
                 raise IllegalMove(f"game {row} of the batch: {fault}") from None
-        self.truncated[:] = done
-        self.truncated[done] = self._finished["truncated"][done]
+        self.truncated[:] = False
+        if len(finished := done.nonzero()[0]):
+            self.truncated[finished] = self.final_states["truncated"][finished]
+            self.ids = self.ids.copy()
+            self.ids[finished] = fresh_ids(len(finished))
         self._refresh()
         return rewards, done
 
     def states(self) -> NDArray[np.float32]:
         """[n, ...]: everything about each game, hidden cards included, as the environment's `state` gives it."""
         with _room_for(len(self)):
-            return np.hstack([self.observations, hidden_of(self._variant, self._states)])
+            return np.hstack([self.observations, hidden_of(self.spec, self.state_array)])
+
+    def features(self, version: int = 0) -> BatchFeatures:
+        """What the built-in network reads beyond the observation: a player's arithmetic, from what the seat knows."""
+        contract, legal = self.spec.features(version), self.legal
+        kinds = contract.POSITION_FEATURES, contract.ACTION_FEATURES
+        names = [feature_names(kind) for kind in kinds]
+        positions, actions = (
+            np.zeros((rows, len(columns)), np.float32)
+            for rows, columns in zip((len(self), len(legal.actions)), names, strict=True)
+        )
+        records = (array.reshape(-1).view(kind) for array, kind in zip((positions, actions), kinds, strict=True))
+        spare = np.empty(2, self.state_array.dtype)
+        self.spec.feature_loop(version)(self.state_array, legal.actions, legal.bounds, *records, spare)
+        return BatchFeatures(positions, actions, *names)
+
+    def take(self, rows: ArrayLike) -> Self:
+        """A batch of copies of some of the games. A row may be named many times."""
+        rows = np.asarray(rows)
+        if rows.ndim != 1 or (len(rows) and rows.dtype.kind not in "iu"):
+            raise BadInput(f"rows are a list of whole numbers, not {brief(rows)}")
+        if len(rows) and not -len(self) <= rows.min() <= rows.max() < len(self):
+            raise BadInput(f"the batch has the rows 0 to {len(self) - 1}, and not all of {brief(rows.tolist())}")
+        rows = rows.astype(np.int64, copy=False)
+        return type(self)(self.spec, self.rule_options, self.state_array.take(rows), self.ids[rows], self.origins[rows])
+
+    def game(self, row: int) -> Game:
+        """A copy of one game. It has no record, and its events begin from here."""
+        row = whole_number("row", row, -len(self), len(self) - 1)
+        return Game(self.spec, self.rule_options, self.state_array.take([row]), game_id=int(self.ids[row]))
+
+    def resample(self, seed: int | None = None) -> Self:
+        """Determinizations: copies in which all that each seat to move cannot know is dealt anew."""
+        return self.resample_rows(np.arange(len(self)), streams(Purpose.RESAMPLE, checked_seed(seed), len(self)))
+
+    def resample_rows(self, rows: Indices, starts: NDArray[np.uint64]) -> Self:
+        """`take` and `resample` in one, with a given random stream for each copy."""
+        states = self.state_array.take(rows)
+        states["stream"] = starts
+        self.spec.rule_loops.resample(states, self.seats[rows], np.empty_like(self.spec.pack.cards, np.int64))
+        return type(self)(self.spec, self.rule_options, states, self.ids[rows], self.origins[rows])
+
+    def subset(self, rows: Indices) -> Self:
+        """Some of the games, in their order. If that is all of them, it is this very batch."""
+        return self if len(rows) == len(self) else self.take(rows)
+
+    def potentials(self) -> NDArray[np.float32]:
+        """[n]: for reward shaping, the lead of the side to move as a reward. In a match, which pays only wins, 0."""
+        if self.rule_options.match:
+            return np.zeros(len(self), np.float32)
+        sides, scale = self.spec.sides, self.spec.definition.points_per_reward
+        standings = np.empty((len(self), sides), np.int64)
+        self.spec.rule_loops.standings(self.state_array, standings)
+        own = standings[np.arange(len(self)), self.seats % sides]
+        return ((own * sides - standings.sum(axis=1)) / ((sides - 1) * scale)).astype(np.float32)
 
     def __getstate__(self) -> tuple[Any, ...]:
-        return self._variant, self._options, self._states, self.truncated
+        return self.spec, self.rule_options, self.state_array, self.ids, self.truncated
 
     def __setstate__(self, fields: tuple[Any, ...]) -> None:
-        variant, options, states, truncated = fields
-        Batch.__init__(self, variant, options, states.copy().view(variant.engine.STATE))
+        variant, options, states, ids, truncated = fields
+        Batch.__init__(self, variant, options, states.copy().view(variant.rules.STATE), ids)
         self.truncated[:] = truncated
-
-    @property
-    def _legal_actions(self) -> NDArray[np.int16]:
-        """The legal actions of all the games, one game after another."""
-        return self._legal[: self._bounds[-1]]
-
-    @property
-    def _legal_counts(self) -> NDArray[np.int64]:
-        return self._bounds[1:] - self._bounds[:-1]
 
     def _refresh(self) -> None:
         """The observations and the masks are each kept up from the first time that they are asked for."""
-        self._variant.rules.list_actions(self._states, self.seats, self._legal, self._bounds)
+        self.spec.rule_loops.list_actions(self.state_array, self.seats, self._listed, self._bounds)
+        self.__dict__.pop("legal", None)
         if "observations" in self.__dict__:
             self._observe(self.observations)
         if "masks" in self.__dict__:
-            fill_masks(self._legal, self._bounds, self.masks)
+            fill_masks(self._listed, self._bounds, self.masks)
 
     def _observe(self, out: NDArray[np.float32]) -> NDArray[np.float32]:
-        self._variant.views.observe_movers(self._states, out, out.reshape(-1).view(self._variant.layout.record))
+        self.spec.observation_loops.observe_movers(self.state_array, out, out.reshape(-1).view(self.spec.layout.record))
         return out
-
-    def _appraise(self) -> tuple[NDArray[Any], NDArray[Any]]:
-        """Records of each game's situation, and of the effects of each of `_legal_actions`."""
-        engine = self._variant.engine
-        situations, effects = np.zeros(len(self), engine.SITUATION), np.zeros(self._bounds[-1], engine.EFFECTS)
-        spare = np.empty(2, engine.STATE)
-        self._variant.rules.appraise(self._states, self._legal, self._bounds, situations, effects, spare)
-        return situations, effects
-
-    def _leads(self) -> NDArray[np.float32]:
-        """[n]: the reward that the seat to move has as good as earned. In a match only a win pays, so it is 0."""
-        if self._options.match:
-            return np.zeros(len(self), np.float32)
-        sides = self._variant.sides
-        standings = np.empty((len(self), sides), np.int64)
-        self._variant.rules.standings(self._states, standings)
-        own = standings[np.arange(len(self)), self.seats % sides]
-        return ((own * sides - standings.sum(axis=1)) / ((sides - 1) * POINTS_PER_REWARD)).astype(np.float32)
-
-    def _resampled(self, rows: Ints, starts: NDArray[np.uint64]) -> Self:
-        """Copies of some games, in which all that the seat to move cannot know is dealt anew from the given streams."""
-        states = self._states.take(rows)
-        states["stream"] = starts
-        self._variant.rules.resample(states, self.seats[rows], np.empty_like(self._variant.engine.CARDS, np.int64))
-        return type(self)(self._variant, self._options, states)
-
-    def _select(self, rows: Ints) -> Self:
-        """A batch of copies of some of the games."""
-        return type(self)(self._variant, self._options, self._states.take(rows), self._ids[rows])
-
-    def _only(self, rows: Ints) -> Self:
-        """Some of the games, in their order. If that is all of them, it is this very batch."""
-        return self if len(rows) == len(self) else self._select(rows)
-
-    def _game(self, row: int) -> Game:
-        """A copy of one game, with its true cards."""
-        return Game(self._variant, self._options, self._states.take([row]))
 
 
 def _room_for(games: int) -> AbstractContextManager[None]:
@@ -185,13 +211,42 @@ def _room_for(games: int) -> AbstractContextManager[None]:
 def hidden_of(variant: Variant, states: States) -> NDArray[np.float32]:
     """[n, hidden size]: what the full state adds to the observation of the seat to move."""
     hidden = np.zeros((len(states), variant.hidden.size), np.float32)
-    variant.views.reveal(states, hidden.reshape(-1).view(variant.hidden.record))
+    variant.observation_loops.reveal(states, hidden.reshape(-1).view(variant.hidden.record))
     return hidden
 
 
 def make_batch(variant: str, n: int, *, seed: int | None = None, **options: Any) -> Batch:
     """`n` games under the given rule options. The first is the one that `new_game` deals from the same seed."""
-    found = find_variant(variant)
+    found = spec(variant)
     starts = streams(Purpose.PLAY, checked_seed(seed), whole_number("the number of games", n, 1, MOST_GAMES))
     with _room_for(n):
-        return Batch._begin(found, found.keyword_options(options), starts)
+        return deal_batch(found, found.keyword_options(options), starts)
+
+
+def deal_batch(variant: Variant, options: MatchOptions, starts: NDArray[np.uint64]) -> Batch:
+    """Deal a game from each random stream, and deal again any that is over before its first move."""
+    states = variant.blank_states(options, starts)
+    rows = np.arange(len(states))
+    while len(rows):
+        dealt = states.take(rows)
+        variant.rule_loops.begin(dealt, variant.no_decks)
+        states.put(rows, dealt)
+        rows = rows[dealt["to_move"] == NOBODY]
+    return Batch(variant, options, states)
+
+
+def batch_of(games: Iterable[Game]) -> Batch:
+    """Copies of games in progress, of one variant and the same options. A match's later deals come from its seed."""
+    given = list(games) if isinstance(games, Iterable) else []
+    if not given or not all(isinstance(game, Game) for game in given):
+        raise BadInput(f"a batch is made of a list of one or more games, not {brief(games)}")
+    first = given[0]
+    states = first.state_array.repeat(len(given))
+    for row, game in enumerate(given):
+        if game.over:
+            raise BadInput(f"{f'game {row}' if len(given) > 1 else 'the game'} is over, so there is no move to choose")
+        if row:
+            if (game.variant, game.rule_options) != (first.variant, first.rule_options):
+                raise BadInput(f"game {row} has another variant or other options than game 0")
+            states.put([row], game.state_array)
+    return Batch(first.spec, first.rule_options, states, np.array([game.id for game in given]))

@@ -1,56 +1,80 @@
 """One game, played move by move in the notation of the rules."""
 
+import itertools
 import math
 from collections.abc import Sequence
 from copy import copy
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from meldzoo.common.checks import brief, is_whole, whole_number
 from meldzoo.common.errors import BadInput, IllegalMove
-from meldzoo.envs.contract import Table
-from meldzoo.envs.options import MatchOptions
+from meldzoo.common.validation import brief, is_whole, whole_number
+from meldzoo.envs.core.contracts import Table
+from meldzoo.envs.core.events import Event
+from meldzoo.envs.core.options import MatchOptions
+from meldzoo.envs.core.state import ALLOWED, NOBODY, States
+from meldzoo.envs.core.variant import Variant
+from meldzoo.envs.history import History
+from meldzoo.envs.registry import spec
+from meldzoo.envs.render.text import table_of, view_of
 from meldzoo.envs.seeds import Purpose, checked_seed, streams
-from meldzoo.envs.state import ALLOWED, NOBODY, States
-from meldzoo.envs.variants import Variant, find_variant
-from meldzoo.envs.view import table_of, view_of
 
 RECORD_FORMAT = 1
+
+
+class Origin(NamedTuple):
+    """What a game was dealt from."""
+
+    seed: int
+    dealer: int
+    decks: NDArray[np.int8]
+
+
+_ids = itertools.count()
+
+
+def fresh_ids(count: int) -> NDArray[np.int64]:
+    """Numbers that no other game in this process has."""
+    return np.fromiter(_ids, np.int64, count)
 
 
 class Game:
     """A deal, or a match. Make one with `new_game` or `replay`."""
 
     def __init__(
-        self, variant: Variant, options: MatchOptions, states: States, decks: NDArray[np.int8] | None = None
+        self,
+        variant: Variant,
+        rule_options: MatchOptions,
+        state_array: States,
+        *,
+        game_id: int | None = None,
+        history: History | None = None,
+        origin: Origin | None = None,
     ) -> None:
-        self._variant = variant
-        self._options = options
-        self._states = states  # An array of one, which is the quickest thing to hand to compiled code.
-        self._decks = variant.engine.PACK.read_decks([]) if decks is None else decks
-        self._origin: tuple[int, int] | None = None  # The seed and first dealer, if the game was played from them.
-        self._actions: list[int] = []
-
-    @classmethod
-    def _begin(
-        cls, variant: Variant, options: MatchOptions, seed: int, decks: NDArray[np.int8] | None, dealer: int = NOBODY
-    ) -> Self:
-        game = cls(variant, options, variant.blank_states(options, streams(Purpose.PLAY, seed, 1)), decks)
-        game._states["dealer"] = dealer
-        variant.rules.begin(game._states, game._decks)
-        game._origin = seed, game._states["dealer"].item()
-        return game
+        """Without a `history`, its events begin from here. Without an `origin`, it has no record."""
+        self.spec, self.rule_options = variant, rule_options
+        self.state_array = state_array  # An array of one, which is the quickest thing to hand to compiled code.
+        self.id = next(_ids) if game_id is None else game_id
+        self.actions: list[int] = []
+        self._history = history or History.beginning(variant, state_array)
+        self._origin = origin
+        self._decks = origin.decks if origin else variant.no_decks
 
     @property
     def variant(self) -> str:
-        return self._variant.name
+        return self.spec.name
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """Every rule option."""
+        return self.rule_options.model_dump()
 
     @property
     def to_move(self) -> int | None:
         """The seat to move, or None when the game is over."""
-        seat: int = self._states["to_move"].item()
+        seat: int = self.state_array["to_move"].item()
         return None if seat == NOBODY else seat
 
     @property
@@ -60,21 +84,21 @@ class Game:
     @property
     def winner(self) -> int | None:
         """The side that won, or None: before the end, for a tie, or for a match that was cut off."""
-        side: int = self._states["winner"].item()
+        side: int = self.state_array["winner"].item()
         return side if self.over and side != NOBODY else None
 
     @property
     def scores(self) -> tuple[int, ...]:
         """Points by side: earlier deals, plus what the rules have scored so far in this one."""
-        return tuple(self._states["scores"][0, : self._variant.sides].tolist())
+        return tuple(self.state_array["scores"][0, : self.spec.sides].tolist())
 
     def legal_moves(self) -> list[str]:
-        state = self._states[0]
-        return [self._variant.engine.write_move(state, action) for action in self._legal_actions()]
+        state = self.state_array[0]
+        return [self.spec.presentation.write_move(state, action) for action in self._legal_actions()]
 
     def play(self, move: str) -> None:
         """Make a move. If it is refused, `IllegalMove` says why and the game is unchanged."""
-        self._step(self.action_of(move))
+        self.step(self.action_of(move))
 
     def action_of(self, move: str) -> int:
         """The index of a legal move."""
@@ -82,38 +106,45 @@ class Game:
         if not isinstance(move, str):
             raise IllegalMove(f"a move is text, like {self.legal_moves()[0]!r}, not {brief(move)}")
         try:
-            action = self._variant.engine.read_move(self._states[0], move)
+            action = self.spec.presentation.read_move(self.state_array[0], move)
         except BadInput as fault:
             raise IllegalMove(f"{brief(move)}: {fault}") from None
-        self._check_refusal(action, self._variant.rules.refusal(self._states, action), brief(move))
+        self._check_refusal(action, self.spec.rule_loops.refusal(self.state_array, action), brief(move))
         return action
 
     def move_of(self, action: int) -> str:
         """The text of a legal action."""
         action = self._checked_index(action)
-        self._check_refusal(action, self._variant.rules.refusal(self._states, action))
-        return self._variant.engine.write_move(self._states[0], action)
+        self._check_refusal(action, self.spec.rule_loops.refusal(self.state_array, action))
+        return self.spec.presentation.write_move(self.state_array[0], action)
 
     def hand(self, seat: int) -> list[str]:
         """The seat's cards, with any that it has laid face up and may still play."""
-        return self._variant.engine.hand(self._states[0], self._checked_seat(seat))
+        return self.spec.presentation.hand(self.state_array[0], self._checked_seat(seat))
 
     def table(self, seat: int) -> Table:
         """All that the seat may see, as plain JSON data."""
-        return table_of(self._variant, self._states[0], self._checked_seat(seat))
+        return table_of(self.spec, self.state_array[0], self._checked_seat(seat))
 
     def view(self, seat: int) -> str:
         """The seat's table as text."""
         return view_of(self.table(seat))
 
+    def events(self, seat: int, start: int = 0) -> list[Event]:
+        """All that the seat has watched in this game, oldest first, as plain JSON data; from the index `start` on.
+
+        Each has the `seat` that acted or None, a `kind`, and the `cards` that this seat saw.
+        """
+        return [entry.as_event() for entry in self._caught_up().by_seat[self._checked_seat(seat)][start:]]
+
     def observe(self, seat: int) -> dict[str, NDArray[Any]]:
         """The seat's `observation`, and its `action_mask`, which is all zero unless it is to move."""
-        variant = self._variant
+        variant = self.spec
         observation = np.zeros(variant.layout.size, np.float32)
-        mask = np.zeros(variant.engine.ACTIONS, np.int8)
-        room = np.empty(variant.engine.ACTIONS, np.int64)
-        variant.views.observe(
-            self._states, self._checked_seat(seat), observation.view(variant.layout.record), mask, room
+        mask = np.zeros(variant.actions, np.int8)
+        room = np.empty(variant.actions, np.int64)
+        variant.observation_loops.observe(
+            self.state_array, self._checked_seat(seat), observation.view(variant.layout.record), mask, room
         )
         return {"observation": observation, "action_mask": mask}
 
@@ -121,33 +152,35 @@ class Game:
         return copy(self)
 
     def resample(self, seat: int, seed: int | None = None) -> Self:
-        """A copy with all that the seat cannot know dealt anew, later deals included.
+        """A determinization: a copy with all that the seat cannot know dealt anew, later deals included.
 
-        It depends only on what the seat knows and on `seed`. It is a possible world, not an exact posterior.
+        It depends only on what the seat knows and on `seed`. It is a possible world, not an exact posterior. The seat
+        keeps its events, and the others keep those that were there for all to see.
         """
         seat = self._checked_seat(seat)
-        states = self._states.copy()
+        states = self.state_array.copy()
         states["stream"] = streams(Purpose.RESAMPLE, checked_seed(seed), 1)
-        self._variant.rules.resample(states, np.array([seat]), np.empty_like(self._variant.engine.CARDS, np.int64))
-        return type(self)(self._variant, self._options, states)
+        self.spec.rule_loops.resample(states, np.array([seat]), np.empty_like(self.spec.pack.cards, np.int64))
+        history = self._caught_up().kept_by(seat, states)
+        return type(self)(self.spec, self.rule_options, states, game_id=self.id, history=history)
 
     def record(self) -> dict[str, Any]:
         """The game so far as plain JSON data, for `replay`. It tells every card, so it is not for a player's eyes."""
         if self._origin is None:
             raise BadInput("this game has no record: its unseen cards were dealt anew, so no moves lead to it")
-        seed, dealer = self._origin
-        again = self._begin(self._variant, self._options, seed, self._decks, dealer)
+        seed, dealer, decks = self._origin
+        again = deal_game(self.spec, self.rule_options, seed, decks, dealer)
         moves = []
-        for action in self._actions:
+        for action in self.actions:
             moves.append(again.move_of(action))
-            again._step(action)
+            again.step(action)
         return {
             "format": RECORD_FORMAT,
             "variant": self.variant,
-            "options": self._options.model_dump(),
+            "options": self.options,
             "seed": seed,
             "dealer": dealer,
-            "decks": [self._variant.engine.PACK.write(deck) for deck in self._decks],
+            "decks": [self.spec.pack.write(deck) for deck in self._decks],
             "moves": moves,
         }
 
@@ -157,23 +190,28 @@ class Game:
     def __setstate__(self, fields: dict[str, Any]) -> None:
         """Serves `copy` and `pickle` alike. An unpickled dtype is equal but not identical, which slows every call."""
         self.__dict__.update(fields)
-        self._states = self._states.copy().view(self._variant.engine.STATE)
-        self._actions = list(self._actions)
+        self.state_array = self.state_array.copy().view(self.spec.rules.STATE)
+        self.actions = list(self.actions)
 
-    def _dealt_so_far(self) -> tuple[int, int]:
+    def dealt_so_far(self) -> tuple[int, int]:
         """The deals, and the cards drawn in this one. A move that changes these turns up cards that were hidden."""
-        return self._states["deals"].item(), self._states["drawn"].item()
+        return self.state_array["deals"].item(), self.state_array["drawn"].item()
+
+    def _caught_up(self) -> History:
+        self._history = self._history.caught_up(self.spec, self._decks, self.actions)
+        return self._history
 
     def _legal_actions(self) -> list[int]:
         if self.over:
             return []
-        room = np.empty(self._variant.engine.ACTIONS, np.int64)
-        return sorted(room[: self._variant.rules.legal(self._states, room)].tolist())
+        room = np.empty(self.spec.actions, np.int64)
+        return sorted(room[: self.spec.rule_loops.legal(self.state_array, room)].tolist())
 
-    def _step(self, action: Any) -> None:
+    def step(self, action: Any) -> None:
+        """`play`, for an action."""
         action = self._checked_index(action)
-        self._check_refusal(action, self._variant.rules.play(self._states, action, self._decks))
-        self._actions.append(action)
+        self._check_refusal(action, self.spec.rule_loops.play(self.state_array, action, self._decks))
+        self.actions.append(action)
 
     def _check_not_over(self) -> None:
         if self.over:
@@ -185,19 +223,17 @@ class Game:
             action = action.item()
         if not is_whole(action):
             raise IllegalMove(f"an action is a whole number, not the {type(action).__name__} {brief(action)}")
-        if not 0 <= action < self._variant.engine.ACTIONS:
-            raise IllegalMove(
-                f"action {action} is out of range: {self.variant} has 0 to {self._variant.engine.ACTIONS - 1}"
-            )
+        if not 0 <= action < self.spec.actions:
+            raise IllegalMove(f"action {action} is out of range: {self.variant} has 0 to {self.spec.actions - 1}")
         return int(action)
 
     def _check_refusal(self, action: int, refusal: int, name: str = "") -> None:
         if refusal != ALLOWED:
-            reason = self._variant.engine.explain(self._states[0], action, refusal)
+            reason = self.spec.presentation.explain(self.state_array[0], action, refusal)
             raise IllegalMove(f"{name or f'action {action}'}: {reason}")
 
     def _checked_seat(self, seat: int) -> int:
-        return whole_number("seat", seat, 0, self._variant.seats - 1)
+        return whole_number("seat", seat, 0, self.spec.seats - 1)
 
 
 def new_game(
@@ -213,14 +249,28 @@ def new_game(
     `decks` has a list of cards, top first, for each deal. Further deals, and the first dealer unless `dealer` names
     the seat, come from `seed`.
     """
-    found = find_variant(variant)
-    return Game._begin(found, found.keyword_options(options), checked_seed(seed), *checked_deal(found, decks, dealer))
+    found = spec(variant)
+    return deal_game(found, found.keyword_options(options), checked_seed(seed), *checked_deal(found, decks, dealer))
+
+
+def deal_game(
+    variant: Variant, options: MatchOptions, seed: int, decks: NDArray[np.int8] | None = None, dealer: int = NOBODY
+) -> Game:
+    """`new_game`, from input that has been checked."""
+    states, decks = (
+        variant.blank_states(options, streams(Purpose.PLAY, seed, 1)),
+        variant.no_decks if decks is None else decks,
+    )
+    states["dealer"] = dealer
+    history = History.beginning(variant, states)
+    variant.rule_loops.begin(states, decks)
+    return Game(variant, options, states, history=history, origin=Origin(seed, states["dealer"].item(), decks))
 
 
 def checked_deal(
     variant: Variant, decks: Sequence[Sequence[str]] | None, dealer: int | None
 ) -> tuple[NDArray[np.int8] | None, int]:
     return (
-        None if decks is None else variant.engine.PACK.read_decks(decks),
+        None if decks is None else variant.pack.read_decks(decks),
         NOBODY if dealer is None else whole_number("dealer", dealer, 0, variant.seats - 1),
     )

@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 from pydantic import Field
 
-from meldzoo.common.checks import Settings, brief, is_whole, validated
 from meldzoo.common.errors import BadInput, IllegalMove
 from meldzoo.common.files import read_text
-from meldzoo.envs.game import RECORD_FORMAT, Game, new_game
-from meldzoo.envs.options import MatchOptions
-from meldzoo.envs.variants import Variant, find_variant
+from meldzoo.common.validation import Settings, brief, is_whole, validated
+from meldzoo.envs.core.options import MatchOptions
+from meldzoo.envs.core.variant import Variant
+from meldzoo.envs.game import RECORD_FORMAT, Game, deal_game, new_game
+from meldzoo.envs.registry import spec
 
 MOST_MEGABYTES = 10
 MOST_DIGITS = 100
@@ -49,7 +50,7 @@ def checked_record(record: Mapping[str, Any]) -> Record:
 
 def positions(record: Record) -> Iterator[Game]:
     """One game, yielded before its first move and again after each."""
-    options = find_variant(record.variant).options(record.options).model_dump()
+    options = spec(record.variant).options(record.options).model_dump()
     game = new_game(record.variant, seed=record.seed, decks=record.decks, dealer=record.dealer, **options)
     yield game
     for number, move in enumerate(record.moves, 1):
@@ -70,15 +71,16 @@ def record_from_stream(
     variant: Variant, options: MatchOptions, start: np.uint64, actions: Sequence[int]
 ) -> dict[str, Any]:
     """The record of a game that a batch dealt. No seed gives its stream, so the record lists its decks."""
-    dealt = Game(variant, options, variant.blank_states(options, np.array([start])))
-    variant.rules.begin(dealt._states, dealt._decks)
-    state = dealt._states[0]
+    states = variant.blank_states(options, np.array([start]))
+    variant.rule_loops.begin(states, variant.no_decks)
+    dealt, state = Game(variant, options, states), states[0]
     dealer, decks = int(state.dealer), {0: state.deck.copy()}
     for action in actions:
-        dealt._step(action)
+        dealt.step(action)
         decks[state.deals - 1] = state.deck.copy()
-    game = Game._begin(variant, options, 0, np.array(list(decks.values())), dealer)
-    game._actions = list(actions)
+    game = deal_game(variant, options, 0, np.array(list(decks.values())), dealer)
+    for action in actions:
+        game.step(action)
     return game.record()
 
 

@@ -6,7 +6,7 @@ from enum import IntEnum
 import numpy as np
 from numpy.typing import NDArray
 
-from meldzoo.common.checks import whole_number
+from meldzoo.common.validation import whole_number
 
 HIGHEST_SEED = 2**64 - 1
 

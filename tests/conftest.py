@@ -4,9 +4,13 @@ import signal
 import pytest
 
 from meldzoo import envs
+from meldzoo.envs import registry
 
 os.environ["OMP_NUM_THREADS"] = "1"  # Or one busy core slows every network many times over.
 signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell's background job ignores it, and some tests send it.
+
+
+registry.GAMES.append(registry.Row("toy_game", ("toy-5p",)))
 
 
 @pytest.fixture(params=envs.VARIANTS)

@@ -11,6 +11,7 @@ import numpy as np
 
 from meldzoo import agents, arena, envs
 
+# These are those of the first release, and stay as they are when a game gains options.
 HOUSE_RULES = {
     "pinochle": {"must_beat": "always", "meld_table": "american", "partners_pool": True},
     "pinella": {"forced_opening": False, "free_top_card": True, "single_wild": True, "no_meld_penalty": "double"},

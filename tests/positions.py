@@ -7,12 +7,12 @@ import numba
 import numpy as np
 
 from meldzoo import envs
-from meldzoo.envs.pinella import cards as pinella
-from meldzoo.envs.pinella.laying import survey
-from meldzoo.envs.pinella.melds import RUN, SET, THREE_WILDS
-from meldzoo.envs.pinella.state import receive
-from meldzoo.envs.pinella.turns import clear_table, put_on_pile
-from meldzoo.envs.pinochle import cards as pinochle
+from meldzoo.envs.pinella.rules import cards as pinella
+from meldzoo.envs.pinella.rules.laying import survey
+from meldzoo.envs.pinella.rules.melds import RUN, SET, THREE_WILDS
+from meldzoo.envs.pinella.rules.state import receive
+from meldzoo.envs.pinella.rules.turns import clear_table, put_on_pile
+from meldzoo.envs.pinochle.rules import cards as pinochle
 
 LADDER = "A3456789TJQKA"
 
@@ -71,14 +71,14 @@ def pinella_position(
     The pile is given bottom first, and the stock top first. By default a seat has opened if its side has a meld.
     """
     game = envs.new_game(variant, seed=0, dealer=int(variant[8]) - 1, **options)
-    state, read = game._states[0], lambda text: np.array(pinella.PACK.read_all(text.split()), np.int64)
-    _arrange(game._states, read(hand), read(other), read(pile))
+    state, read = game.state_array[0], lambda text: np.array(pinella.PACK.read_all(text.split()), np.int64)
+    _arrange(game.state_array, read(hand), read(other), read(pile))
     for side, text in [*((0, meld) for meld in melds), *((1, meld) for meld in theirs)]:
         state.melds[state.meld_count] = (side, *_meld(text.split()))
         state.meld_count += 1
         for card in text.split():
             state.on_table[side, pinella.PACK.read(card[:2])] += 1
-    _survey(game._states)
+    _survey(game.state_array)
     state.opened[:2] = bool(melds) if opened is None else opened, bool(theirs)
     state.laying = laying
     left = (stock.split() + _rest(pinella.PACK, hand, other, pile, stock, *melds, *theirs))[:stock_size]

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-LAYERS = ["common", "envs", "agents", "arena", "train", "cli"]
+LAYERS = ["configs", "common", "envs", "agents", "arena", "train", "play", "cli"]
 
 
 def imports(path):
@@ -26,14 +26,29 @@ def test_imports_run_one_way_and_no_game_imports_another(layer):
     for path in (ROOT / layer).rglob("*.py"):
         for parts in (list(filter(None, each)) for each in imports(path)):
             assert parts[0] != "meldzoo" or LAYERS.index(parts[1]) <= LAYERS.index(layer), path
+            assert (layer, *parts[:2]) != ("play", "meldzoo", "train"), path
             assert (layer, parts[0]) != ("envs", "torch"), path
-            assert not {"pinella", "pinochle"} <= {*parts, path.parent.name}, path
+            assert not {"pinella", "pinochle"} <= {*parts, *path.relative_to(ROOT).parts}, path
+            assert "tricks" not in path.parts or not {"pinella", "pinochle"} & {*parts}, path
+
+
+def test_a_game_is_imported_when_first_used_and_pillow_when_first_drawn_with():
+    code = """
+import sys
+from meldzoo import agents, arena, envs
+def loaded(): print(sorted({"PIL", "meldzoo.envs.pinella", "meldzoo.envs.pinochle"} & set(sys.modules)))
+loaded()
+envs.new_game("pinella-2p").view(0)
+loaded()
+envs.pinochle.trick_winner(["AS"], "S")
+"""
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n['meldzoo.envs.pinella']\n"
 
 
 @pytest.fixture(scope="module")
 def wheel(tmp_path_factory):
     source = tmp_path_factory.mktemp("source")
-    for name in [*LAYERS, "configs"]:
+    for name in LAYERS:
         shutil.copytree(ROOT / name, source / name, ignore=shutil.ignore_patterns("__pycache__"))
     for name in ("pyproject.toml", "README.md", "LICENSE"):
         shutil.copy(ROOT / name, source)
@@ -45,9 +60,7 @@ def wheel(tmp_path_factory):
 
 @pytest.mark.slow
 def test_the_wheel_holds_every_file_of_every_package_under_meldzoo(wheel):
-    files = [
-        path for name in [*LAYERS, "configs"] for path in (ROOT / name).rglob("*") if "__pycache__" not in path.parts
-    ]
+    files = [path for name in LAYERS for path in (ROOT / name).rglob("*") if "__pycache__" not in path.parts]
     expected = {f"meldzoo/{path.relative_to(ROOT).as_posix()}" for path in files if path.is_file()}
     names = zipfile.ZipFile(wheel).namelist()
     assert {name for name in names if ".dist-info" not in name} == expected

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from meldzoo import agents, arena, envs, train
-from meldzoo.train.metrics import read_metrics
+from meldzoo.train.reporting.metrics import read_metrics
 
 SAMPLES = Path(__file__).parent / "samples" / "format-1"
 

@@ -1,25 +1,27 @@
 """Every setting of a training run, and how a preset, a file and single changes add up to them."""
 
 import os
-from importlib.resources import as_file, files
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from meldzoo.agents.bot import Description
+from meldzoo.agents.bot import BotMetadata
 from meldzoo.agents.importing import class_among
 from meldzoo.agents.loading import bot_path
-from meldzoo.agents.network import Shape
-from meldzoo.agents.storage import read_metadata
-from meldzoo.common.checks import Settings, is_whole, unknown, validated
+from meldzoo.agents.networks.architectures import check_architecture
+from meldzoo.agents.networks.base import NetworkConfig
+from meldzoo.agents.networks.storage import read_metadata
 from meldzoo.common.errors import BadInput
+from meldzoo.common.validation import Settings, is_whole, unknown, validated
 from meldzoo.common.yaml_files import laid_over, nested, read_mapping
+from meldzoo.configs import PRESETS
 from meldzoo.envs import VARIANTS
+from meldzoo.envs.registry import rows_by_variant, spec
 from meldzoo.envs.seeds import HIGHEST_SEED
-from meldzoo.envs.variants import find_variant
 
 FORMAT = 1
+NO_PRESET = {"minutes": 5}  # For a game that has none yet.
 CONFIG = "config.yaml"  # In a run's folder.
 NAMES = ("start_from", "evaluation.against")  # The settings that name agents, which stay text even if called `2024`.
 
@@ -29,8 +31,8 @@ Count = Annotated[
 ]
 
 
-class Descent(Settings):
-    """What both algorithms need for gradient descent."""
+class OptimizerSettings(Settings):
+    """What every algorithm needs of the optimizer."""
 
     learning_rate: float = Field(default=5e-3, gt=0, description="Adam's rate at the start.")
     anneal: bool = Field(default=True, description="Lower the rate in a straight line, to 0 at the end of the run.")
@@ -39,17 +41,19 @@ class Descent(Settings):
     max_grad_norm: float = Field(default=0.5, gt=0, description="Longer gradients are cut to this length.")
 
 
-class PPOSettings(Descent):
+class PPOSettings(OptimizerSettings):
     clip: float = Field(default=0.2, gt=0, lt=1, description="How far an action's probability ratio may move.")
     entropy: float = Field(default=0.02, ge=0, description="The weight of the entropy bonus.")
     value_weight: float = Field(default=0.5, ge=0, description="The weight of the value loss.")
-    gae_lambda: float = Field(default=0.8, ge=0, le=1, description="0 trusts the next value, and 1 the final result.")
+    gae_lambda: float = Field(
+        default=0.8, ge=0, le=1, description="GAE's lambda: 0 trusts the next value, and 1 the final result."
+    )
     gamma: float = Field(
         default=1.0, gt=0, le=1, description="The discount from one of a seat's decisions to its next."
     )
 
 
-class DMCSettings(Descent):
+class DMCSettings(OptimizerSettings):
     epsilon: float = Field(default=0.05, ge=0, le=1, description="The share of decisions made at random.")
 
 
@@ -83,7 +87,7 @@ class Config(Settings):
     )
     opponents: dict[str, Annotated[float, Field(ge=0)]] = Field(
         default={"self": 1.0},
-        description="A weight for `self`, for `pool`, and for any agent that `agents.load` takes.",
+        description="The league: a weight for `self`, for `pool`, and for any agent that `agents.load` takes.",
     )
     networks: list[str] = Field(
         default=[], description="Your own network classes, as `module:Class`, for other bots that the run names."
@@ -96,15 +100,20 @@ class Config(Settings):
         default="auto", description="`auto` is bfloat16 where the hardware has instructions for it."
     )
     checkpoint_seconds: float = Field(default=10, ge=0, description="Time between checkpoints.")
-    network: Shape = Shape()
+    network: NetworkConfig = NetworkConfig()
     ppo: PPOSettings = PPOSettings()
     dmc: DMCSettings = DMCSettings()
     pool: Pool = Pool()
     evaluation: Evaluation = Evaluation()
 
+    @property
+    def algorithm_settings(self) -> OptimizerSettings:
+        return getattr(self, self.algorithm)
+
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        find_variant(self.variant).options(self.rules)
+        spec(self.variant).options(self.rules)
+        check_architecture(spec(self.variant), self.network)
         if self.steps is None and self.minutes is None:
             raise BadInput("a run needs a length: give steps or minutes")
         if not any(self.opponents.values()):
@@ -112,9 +121,13 @@ class Config(Settings):
         return self
 
 
+def defaults() -> dict[str, Any]:
+    return Config.model_construct().model_dump()
+
+
 def resolve(source: str | os.PathLike[str], settings: dict[str, Any]) -> Config:
     """The preset or YAML file that `source` names, with the dotted `settings` laid over it."""
-    if isinstance(source, str) and source in VARIANTS:
+    if isinstance(source, str) and source in rows_by_variant():
         given: dict[str, Any] = {"variant": source}
     elif Path(source).exists() or Path(source).suffix:
         given = read_mapping(Path(source), NAMES)
@@ -127,9 +140,13 @@ def resolve(source: str | os.PathLike[str], settings: dict[str, Any]) -> Config:
     if variant is None:
         validated(Config, given | {"variant": VARIANTS[0], "steps": 1}, "setting")  # The key may be misspelt.
         raise BadInput(f"{source} names no variant: add a line like 'variant: {VARIANTS[0]}'")
-    with as_file(files("meldzoo.configs") / f"{find_variant(variant).name}.yaml") as preset:
-        layers = [read_mapping(preset), nested(given, whole_keys_under="opponents"), changes]
-    values = Config.model_construct().model_dump()
+    preset = PRESETS / f"{spec(variant).name}.yaml"
+    layers = [
+        read_mapping(preset) if preset.exists() else NO_PRESET,
+        nested(given, whole_keys_under="opponents"),
+        changes,
+    ]
+    values = defaults()
     for layer in layers:
         if layer.get("steps") is not None or layer.get("minutes") is not None:  # One length replaces the other.
             values |= {"steps": None, "minutes": None}
@@ -142,10 +159,10 @@ def resolve(source: str | os.PathLike[str], settings: dict[str, Any]) -> Config:
     return config
 
 
-def shape_of(bot: Path, networks: list[str]) -> Shape:
+def shape_of(bot: Path, networks: list[str]) -> NetworkConfig:
     """A class comes only from `networks`, since a bot file may cause no import. The trainer reports what is missing."""
-    shape = read_metadata(bot, Description).network if bot.is_file() else Shape()
-    if not shape.own_class:
+    shape = read_metadata(bot, BotMetadata).network if bot.is_file() else NetworkConfig()
+    if not shape.user_class:
         return shape
-    named = class_among(shape.own_class, networks)
-    return shape.model_copy(update={"own_class": named}) if named else Shape()
+    named = class_among(shape.user_class, networks)
+    return shape.model_copy(update={"user_class": named}) if named else NetworkConfig()

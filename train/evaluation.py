@@ -2,7 +2,7 @@
 
 from meldzoo.arena.duplicate import duel
 from meldzoo.arena.statistics import mean_and_interval
-from meldzoo.envs import Game
+from meldzoo.envs.game import deal_game
 from meldzoo.envs.seeds import Purpose, streams
 from meldzoo.train.trainer import Trainer
 
@@ -21,21 +21,21 @@ class Evaluator:
         trainer = self._trainer
         figures: dict[str, float] = {}
         for opponent in self._opponents:
-            opponent._reseed(0)
+            opponent.reseed(0)
             with trainer.repeatable(0):
                 result = duel(trainer.variant, trainer.options, trainer.bot(), opponent, self._starts)
             mean, (low, high) = mean_and_interval(result.margins)
             name = opponent.name
             figures |= {f"points_per_deal/{name}": mean, f"win_rate/{name}": float(result.wins.mean())}
             figures |= {f"interval/{name}/low": low, f"interval/{name}/high": high}
-            tallies = zip(trainer.variant.engine.TALLIES, result.tallies[0].tolist(), strict=True)
+            tallies = zip(trainer.variant.definition.tallies, result.tallies[0].tolist(), strict=True)
             figures |= {f"play/{tally}": count for tally, count in tallies}
         return figures
 
     def sample_deal(self) -> str:
         """The bot playing itself, always from the same deck."""
         trainer = self._trainer
-        game, bot = Game._begin(trainer.variant, trainer.options, SAMPLE_SEED, None), trainer.bot()
+        game, bot = deal_game(trainer.variant, trainer.options, SAMPLE_SEED, None), trainer.bot()
         lines = [f"Seat {seat} is dealt {' '.join(game.hand(seat))}" for seat in range(trainer.variant.seats)]
         lines += ["", game.view(game.to_move or 0), ""]
         while not game.over and game.table(0)["deal"] == 1:

@@ -3,11 +3,11 @@
 import time
 from pathlib import Path
 
-from meldzoo.train import folder as files
-from meldzoo.train.board import Board
 from meldzoo.train.evaluation import Evaluator
-from meldzoo.train.metrics import Metrics
-from meldzoo.train.progress import progress_bar
+from meldzoo.train.reporting.metrics import Metrics
+from meldzoo.train.reporting.progress import progress_bar
+from meldzoo.train.reporting.tensorboard import TensorBoardWriter
+from meldzoo.train.runtime import folder as files
 from meldzoo.train.trainer import Trainer
 
 
@@ -16,14 +16,14 @@ class Loop:
 
     def __init__(self, trainer: Trainer, evaluator: Evaluator, folder: Path, *, resumed: bool) -> None:
         self.trainer, self._evaluator, self._folder, self._writes = trainer, evaluator, folder, trainer.ranks.writes
-        self._board = Board(folder)
+        self._tensorboard = TensorBoardWriter(folder)
         self._metrics = Metrics(folder, trainer.counters.steps if resumed and self._writes else None)
         self._saved = 0.0
 
     def run(self) -> bool:
         """Train until the run is done or is asked to stop, leave it saved, and say whether it is done."""
         trainer = self.trainer
-        self._board.describe(trainer.config)
+        self._tensorboard.describe(trainer.config)
         first = self._evaluate({})
         self._save()
         if trainer.progress < 1:
@@ -32,7 +32,7 @@ class Loop:
             bar.show(first)
             while trainer.progress < 1 and (figures := trainer.update()) is not None:
                 if self._writes:
-                    self._board.scalars(figures, trainer.counters.steps)
+                    self._tensorboard.scalars(figures, trainer.counters.steps)
                 bar.show(self._evaluate(figures))
                 if time.monotonic() - self._saved >= trainer.config.checkpoint_seconds:
                     self._save()
@@ -55,8 +55,8 @@ class Loop:
         if found is None:
             return {}
         (figures, sample), minutes = found, counters.seconds / 60
-        self._board.scalars(figures | {"charts/minutes": minutes}, counters.steps)
-        self._board.text("sample_deal", sample, counters.steps)
+        self._tensorboard.scalars(figures | {"charts/minutes": minutes}, counters.steps)
+        self._tensorboard.text("sample_deal", sample, counters.steps)
         self._metrics.add(counters.steps, minutes, figures | learning)
         return figures
 
@@ -64,5 +64,5 @@ class Loop:
         if self._writes:
             self._metrics.flush()
             files.save(self._folder, self.trainer)
-            self._board.flush()
+            self._tensorboard.flush()
         self._saved = time.monotonic()

@@ -10,21 +10,21 @@ from typing import Any
 
 import torch
 
-from meldzoo.agents.bot import build_bot, read_bot
+from meldzoo.agents.bot_file import build_bot, read_bot
 from meldzoo.agents.importing import class_among
 from meldzoo.agents.loading import bot_path
-from meldzoo.agents.network import Shape
-from meldzoo.agents.torch_state import threads
-from meldzoo.common.checks import brief
+from meldzoo.agents.networks.base import NetworkConfig
+from meldzoo.agents.networks.torch_state import threads
 from meldzoo.common.console import shell_word
 from meldzoo.common.errors import BadInput, within_memory
-from meldzoo.train import folder as files
-from meldzoo.train.checkpoint import from_first_rank
+from meldzoo.common.validation import brief
 from meldzoo.train.config import CONFIG, Config, resolve
 from meldzoo.train.evaluation import Evaluator
 from meldzoo.train.loop import Loop
-from meldzoo.train.ranks import Ranks, joined
-from meldzoo.train.stopping import Stopped
+from meldzoo.train.runtime import folder as files
+from meldzoo.train.runtime.checkpoint import from_first_rank
+from meldzoo.train.runtime.distributed import Ranks, joined
+from meldzoo.train.runtime.signals import Stopped
 from meldzoo.train.trainer import Trainer
 
 PathLike = str | os.PathLike[str]
@@ -46,7 +46,7 @@ def run(
     resolved = resolve(config, _changes(settings or {}, minutes=minutes, steps=steps, seed=seed))
     with joined() as ranks:
         if ranks.count > 1:  # Only the first rank needs the file that `start_from` names.
-            shape = Shape.model_validate_json(ranks.share(resolved.network.model_dump_json().encode()))
+            shape = NetworkConfig.model_validate_json(ranks.share(resolved.network.model_dump_json().encode()))
             resolved = resolved.model_copy(update={"network": shape})
         return _train(resolved, None if out is None else Path(out), ranks, new=True)
 
@@ -131,14 +131,14 @@ def _train_safely(loop: Loop, folder: Path) -> None:
 
 def _first_weights(name: str, trainer: Trainer) -> dict[str, torch.Tensor]:
     stored, config = read_bot(bot_path(name, trainer.variant.name)), trainer.config
-    build_bot(name, stored, networks=trainer.loader.networks)._check(trainer.variant, trainer.options)
-    shape = stored.description.network
-    if shape.own_class and config.network.own_class:  # The class may have been renamed, and its weights do fit.
-        shape = shape.model_copy(update={"own_class": class_among(shape.own_class, trainer.loader.networks)})
+    build_bot(name, stored, networks=trainer.loader.networks).check(trainer.variant, trainer.options)
+    shape = stored.metadata.network
+    if shape.user_class and config.network.user_class:  # The class may have been renamed, and its weights do fit.
+        shape = shape.model_copy(update={"user_class": class_among(shape.user_class, trainer.loader.networks)})
     if shape != config.network:
         wanted = " ".join(f"network.{key}={value}" for key, value in shape.model_dump().items())
         raise BadInput(f"{name} has another shape of network: to start from it, set {wanted}")
-    if (algorithm := stored.description.algorithm) not in (None, config.algorithm):
+    if (algorithm := stored.metadata.algorithm) not in (None, config.algorithm):
         warnings.warn(
             f"{name} was trained by {algorithm}, so its scores mean something else to {config.algorithm}", stacklevel=2
         )

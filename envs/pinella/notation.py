@@ -3,17 +3,17 @@
 from functools import cache
 from typing import NamedTuple
 
-from meldzoo.common.checks import brief, unknown
 from meldzoo.common.errors import BadInput
-from meldzoo.envs.bits import lowest, members
-from meldzoo.envs.cards import tidy
-from meldzoo.envs.pinella import actions
-from meldzoo.envs.pinella.actions import DRAW_ACTION, FILLS, SWAPS, TABLE, TAKES, WILD_CHOICES
-from meldzoo.envs.pinella.cards import NATURALS, PACK
-from meldzoo.envs.pinella.melds import RUN, SET, THREE_WILDS, Meld, cards_at, open_places, places_for, wild_places
-from meldzoo.envs.pinella.state import own_side
-from meldzoo.envs.pinella.targets import aimed_at, depth_of, end_at, extension, meld_meant, swapped_place, wild_at
-from meldzoo.envs.state import NO_CARD, State
+from meldzoo.common.validation import brief, unknown
+from meldzoo.envs.core.bits import lowest, members
+from meldzoo.envs.core.cards import tidy
+from meldzoo.envs.core.state import NO_CARD, State
+from meldzoo.envs.pinella.rules import actions
+from meldzoo.envs.pinella.rules.actions import ALL_ACTIONS, DRAW_ACTION, FILLS, SWAPS, TAKES, WILD_CHOICES
+from meldzoo.envs.pinella.rules.cards import NATURALS, PACK
+from meldzoo.envs.pinella.rules.melds import RUN, SET, THREE_WILDS, Meld, cards_at, open_places, places_for, wild_places
+from meldzoo.envs.pinella.rules.state import own_side
+from meldzoo.envs.pinella.rules.targets import aimed_at, depth_of, end_at, extension, meld_meant, swapped_place, wild_at
 
 ENDS = ("low", "high")
 FORMS = {
@@ -64,7 +64,7 @@ def names_in_meld(meld: Meld) -> list[str]:
 @cache
 def _new_melds() -> dict[int, tuple[str, ...]]:
     melds = {}
-    for index, action in enumerate(TABLE):
+    for index, action in enumerate(ALL_ACTIONS):
         if action.verb == actions.MELD:
             wilds = [action.wild_places * (action.wild == wild) for wild in WILD_CHOICES[1:]]
             melds[index] = tuple(names_in_meld(Shape(0, action.kind, action.line, action.places, *wilds)))
@@ -82,7 +82,7 @@ def _spellings() -> dict[tuple[str, ...], list[int]]:
 
 
 def write_move(state: State, action: int) -> str:
-    found = TABLE[action]
+    found = ALL_ACTIONS[action]
     match found.verb:
         case actions.DISCARD:
             return f"discard {PACK.names[found.card]}"

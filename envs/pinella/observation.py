@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from meldzoo.envs.bits import Plane, lowest, size, wide
-from meldzoo.envs.jit import compiled
-from meldzoo.envs.layout import Layout, Part, Segments, common_parts, observe_common, reveal_common
-from meldzoo.envs.pinella.cards import KINDS, NATURALS, completing, mark, pairing
-from meldzoo.envs.pinella.melds import LADDER, MOST_MELDS, NO_MELD, RUNGS
-from meldzoo.envs.pinella.state import HAND_SIZE, MOST_DISCARDS, MOST_IN_PILE, naturals_held, unseen
-from meldzoo.envs.state import NO_CARD, Ints, State, left_of, side_after, side_of, stock_size
+from meldzoo.envs.core.bits import Plane, lowest, size, wide
+from meldzoo.envs.core.jit import compiled
+from meldzoo.envs.core.layout import Layout, Part, Segments, common_parts, observe_common, reveal_common
+from meldzoo.envs.core.state import NO_CARD, Ints, State, left_of, side_after, side_of, stock_size
+from meldzoo.envs.pinella.rules.cards import KINDS, NATURALS, completing, mark, pairing
+from meldzoo.envs.pinella.rules.melds import LADDER, MOST_MELDS, NO_MELD, RUNGS
+from meldzoo.envs.pinella.rules.state import HAND_SIZE, MOST_DISCARDS, MOST_IN_PILE, naturals_held, unseen
 
 NEARNESS = (4 / (3 + np.arange(MOST_IN_PILE + 1))).astype(np.float32)  # By depth.
 

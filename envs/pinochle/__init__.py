@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable
 
-from meldzoo.common.checks import validated
 from meldzoo.common.errors import BadInput
-from meldzoo.envs.cards import read_suit
-from meldzoo.envs.pinochle.cards import PACK, bag_of, count, names_in, nine_of, once
-from meldzoo.envs.pinochle.melds import count_melds, meld_values
-from meldzoo.envs.pinochle.options import Options
-from meldzoo.envs.pinochle.tricks import duty, taking_index
+from meldzoo.common.validation import validated
+from meldzoo.envs.core.cards import read_suit
+from meldzoo.envs.pinochle.rules.cards import PACK, bag_of, count, names_in, once
+from meldzoo.envs.pinochle.rules.melds import count_melds, meld_values
+from meldzoo.envs.pinochle.rules.options import Options
+from meldzoo.envs.tricks.cards import nine_of
+from meldzoo.envs.tricks.following import duty, must_beat_code, taking_index
 
 __all__ = ["meld_points", "playable", "trick_winner"]
 
@@ -33,5 +34,7 @@ def playable(hand: Iterable[str], trick: Iterable[str], trump: str, must_beat: s
     options = validated(Options, {"must_beat": must_beat}, "option")
     bag, cards, suit = bag_of(PACK.read_all(hand)), PACK.read_all(trick), read_suit(trump)
     return names_in(
-        duty(bag, cards[0], cards[taking_index(cards, suit)], suit, options.duty)[0] if cards else once(bag)
+        duty(bag, cards[0], cards[taking_index(cards, suit)], suit, must_beat_code(options.must_beat))[0]
+        if cards
+        else once(bag)
     )

@@ -1,8 +1,8 @@
 """What a seat knows, laid out by card. Seats and sides are counted from the observer's own."""
 
-from meldzoo.envs.bits import Plane, size
-from meldzoo.envs.jit import compiled
-from meldzoo.envs.layout import (
+from meldzoo.envs.core.bits import Plane, size
+from meldzoo.envs.core.jit import compiled
+from meldzoo.envs.core.layout import (
     MOST_UNITS,
     Layout,
     Part,
@@ -12,12 +12,13 @@ from meldzoo.envs.layout import (
     observe_common,
     reveal_common,
 )
-from meldzoo.envs.pinochle.cards import KINDS, POINTS, holds, mark, once, plus, suit_cards, suit_of, twice
-from meldzoo.envs.pinochle.declaring import spent_cards, usable
-from meldzoo.envs.pinochle.melds import MARRIAGE, MARRIAGES, MELD_TYPES, MELDS, NEEDS, RUN, TYPES
-from meldzoo.envs.pinochle.state import in_other_hands_or_stock, must_follow, unseen
-from meldzoo.envs.pinochle.tricks import beating
-from meldzoo.envs.state import NO_CARD, NOBODY, State, left_of, side_after, stock_size
+from meldzoo.envs.core.state import NO_CARD, NOBODY, State, left_of, side_after, stock_size
+from meldzoo.envs.pinochle.rules.cards import POINTS, holds, once, plus, twice
+from meldzoo.envs.pinochle.rules.declaring import spent_cards, usable
+from meldzoo.envs.pinochle.rules.melds import MARRIAGE, MARRIAGES, MELD_TYPES, MELDS, NEEDS, RUN, TYPES
+from meldzoo.envs.pinochle.rules.state import DECLARING, FOLLOWING, in_other_hands_or_stock, unseen
+from meldzoo.envs.tricks.cards import KINDS, mark, masters, suit_cards, suit_of
+from meldzoo.envs.tricks.following import beating
 
 
 def layout(seats: int, sides: int) -> Layout:
@@ -69,16 +70,6 @@ def mark_bag(plane: Plane, bag: int) -> None:
 
 
 @compiled
-def masters(outside: int) -> int:
-    """The set of cards that no card of their own suit in the bag `outside` beats."""
-    cards = 0
-    for suit in range(4):
-        rivals = outside & suit_cards(suit)
-        cards |= (rivals ^ (rivals - 1)) & suit_cards(suit)
-    return cards
-
-
-@compiled
 def mark_prospect(plane: Plane, needs: int, ready: int, to_come: int) -> None:
     share = size(needs & ready) * holds(plus(ready, to_come), needs) * (1 / size(needs))
     mark(plane, once(needs), share * share)
@@ -91,46 +82,15 @@ def observe_prospects(state: State, seat: int, out: Segments) -> None:
         mark_prospect(out.prospects[MARRIAGE], NEEDS[0, meld], usable(state, seat, MARRIAGE), to_come)
     for meld in range(MARRIAGES, MELDS, 2):
         meld_type = TYPES[meld]
-        trump = (
-            state.trump if meld_type == RUN else 0
-        )  # No other meld's cards depend on it, so they compile to constants.
+        # No other meld's cards depend on trumps, so they compile to constants.
+        trump = state.trump if meld_type == RUN else 0
         ready = usable(state, seat, meld_type)
         mark_prospect(out.prospects[meld_type], NEEDS[trump, meld], ready, to_come)
         mark_prospect(out.double_prospects[0], NEEDS[trump, meld + 1], ready, to_come)
 
 
 @compiled
-def observe_two_hands(state: State, seat: int, out: Segments) -> None:
-    if not must_follow(state):
-        mark(out.upcard[0], 1 << state.upcard, 1.0)
-        observe_prospects(state, seat, out)
-    for place in range(2):
-        other = left_of(state, seat, place)
-        if state.laid[other]:
-            mark_bag(out.laid[place], state.laid[other])
-            for meld_type in range(MELD_TYPES):
-                mark_bag(out.spent[place, meld_type], spent_cards(state, other, meld_type))
-    declaring = state.declaring and seat == state.to_move
-    out.stock[0] = stock_size(state) / 23
-    out.phase[0], out.phase[1], out.phase[2] = must_follow(state), declaring, declaring and state.dix_declared
-
-
-@compiled
-def observe_more_hands(state: State, seat: int, out: Segments) -> None:
-    if state.taker != NOBODY:
-        mark(out.led[0], suit_cards(suit_of(state.trick[state.leader])), 1.0)
-    for place in range(state.seats):
-        other = left_of(state, seat, place)
-        mark(out.lacks[place], state.lacks[other], 1.0)
-        mark_bag(out.shown[place], state.shown[other])
-    for place in range(state.sides):
-        side = side_after(state, seat, place)
-        out.has_trick[place] = state.tricks_won[side] > 0
-        out.pending[place] = in_thousands(state.pending[side])
-
-
-@compiled
-def observe(state: State, seat: int, out: Segments) -> None:
+def observe_both_forms(state: State, seat: int, out: Segments) -> None:
     observe_common(state, seat, out)
     mark(out.hand[0], once(state.hand[seat]), 1.0)
     mark(out.hand[1], twice(state.hand[seat]), 1.0)
@@ -148,10 +108,38 @@ def observe(state: State, seat: int, out: Segments) -> None:
         out.trick[place, card] = there
         out.trick_points[0] += POINTS[card] * there / 22
     out.tricks_left[0] = 1 - state.tricks * len(out.leader) / 48
-    if len(out.leader) == 2:
-        observe_two_hands(state, seat, out)
-    else:
-        observe_more_hands(state, seat, out)
+
+
+@compiled
+def observe_two_hand(state: State, seat: int, out: Segments) -> None:
+    observe_both_forms(state, seat, out)
+    if state.phase != FOLLOWING:
+        mark(out.upcard[0], 1 << state.upcard, 1.0)
+        observe_prospects(state, seat, out)
+    for place in range(2):
+        other = left_of(state, seat, place)
+        if state.laid[other]:
+            mark_bag(out.laid[place], state.laid[other])
+            for meld_type in range(MELD_TYPES):
+                mark_bag(out.spent[place, meld_type], spent_cards(state, other, meld_type))
+    declaring = state.phase == DECLARING and seat == state.to_move
+    out.stock[0] = stock_size(state) / 23
+    out.phase[0], out.phase[1], out.phase[2] = state.phase == FOLLOWING, declaring, declaring and state.dix_declared
+
+
+@compiled
+def observe_three_or_four(state: State, seat: int, out: Segments) -> None:
+    observe_both_forms(state, seat, out)
+    if state.taker != NOBODY:
+        mark(out.led[0], suit_cards(suit_of(state.trick[state.leader])), 1.0)
+    for place in range(state.seats):
+        other = left_of(state, seat, place)
+        mark(out.lacks[place], state.lacks[other], 1.0)
+        mark_bag(out.shown[place], state.shown[other])
+    for place in range(state.sides):
+        side = side_after(state, seat, place)
+        out.has_trick[place] = state.tricks_won[side] > 0
+        out.pending[place] = in_thousands(state.pending[side])
 
 
 @compiled

@@ -19,7 +19,7 @@ def test_an_agents_choice_is_legal_and_owes_nothing_to_unseen_cards(variant, nam
         if not game.over:
             choices = []
             for world in (game, game.resample(game.to_move, number)):
-                agent._reseed(number)
+                agent.reseed(number)
                 choices.append(agent.choose(world))
             assert choices[0] == choices[1]
             assert choices[0] in game.legal_moves()
@@ -39,7 +39,7 @@ def test_the_heuristic_beats_random_play(variant):
 
 
 def test_a_champion_is_small_and_says_how_it_was_made(variant):
-    description = agents.load(champion_file(variant))._description
+    description = agents.load(champion_file(variant)).metadata
     assert champion_file(variant).stat().st_size <= 2_000_000
     assert (description.variant, description.training["seconds"] > 60) == (variant, True)
 
@@ -121,7 +121,7 @@ def test_a_bot_plays_on_one_thread_and_leaves_the_users_setting():
     import torch
 
     bot, used = agents.load(champion_file("pinochle-2p")), []
-    bot._network.register_forward_hook(lambda *_: used.append(torch.get_num_threads()))
+    bot.network.register_forward_hook(lambda *_: used.append(torch.get_num_threads()))
     torch.set_num_threads(3)
     try:
         bot.choose(envs.new_game("pinochle-2p", seed=0))

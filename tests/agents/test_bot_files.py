@@ -9,7 +9,9 @@ import safetensors.torch
 from safetensors import safe_open
 
 from meldzoo import agents, arena, envs, train
-from meldzoo.cli.terminal.sitting import advice
+from meldzoo.agents.bot_file import write_bot
+from meldzoo.play.session import Session
+from meldzoo.play.terminal.prompt import hint_text
 
 
 def rewritten(trained, path, **changes):
@@ -23,8 +25,8 @@ def rewritten(trained, path, **changes):
 
 def test_a_saved_bot_plays_as_before(trained, tmp_path):
     bot, batch = agents.load(trained), envs.make_batch("pinochle-2p", 64, seed=0)
-    bot._save(tmp_path / "copy.safetensors")
-    assert np.array_equal(agents.load(tmp_path / "copy.safetensors")._scores(batch), bot._scores(batch))
+    write_bot(tmp_path / "copy.safetensors", bot)
+    assert np.array_equal(agents.load(tmp_path / "copy.safetensors").scores(batch), bot.scores(batch))
 
 
 @pytest.mark.parametrize("length", [0, 5, 200, -100])
@@ -41,6 +43,8 @@ def test_a_file_that_is_cut_short(trained, tmp_path, length):
         ({"observation_version": 1}, "version 1 of the observation"),
         ({"variant": "auction-3p"}, "needs a later meldzoo"),
         ({"network": {"width": 7}}, "do not fit"),
+        ({"network": {"architecture": "card-v9"}}, "needs a later meldzoo"),
+        ({"network": {"features_version": 9}}, "needs a later meldzoo"),
         ({"kind": "checkpoint"}, "not a meldzoo bot file"),
     ],
 )
@@ -91,7 +95,10 @@ def test_action_values_are_not_taken_for_log_odds(quick, here):
     run = train.run("pinochle-2p", steps=3000, settings=quick | {"algorithm": "dmc"})
     bot, game = agents.load(run), envs.new_game("pinochle-2p", seed=0)
     assert {move: chance for move, chance in bot.weigh(game).items() if chance} == {bot.choose(game): 1}
-    assert re.fullmatch(rf"{bot.choose(game)}(; or play .. \(\d+\.\d points less\)){{2}}", advice(bot, game))
-    assert (bot._hopeless, agents.load("champion")._hopeless) == (np.inf, 4)
+    seats = [None if seat == game.to_move else bot for seat in range(2)]
+    assert re.fullmatch(
+        rf"{bot.choose(game)}(; or play .. \(\d+\.\d points less\)){{2}}", hint_text(Session(game, seats, bot).advice())
+    )
+    assert (bot.prune_margin, agents.load("champion").prune_margin) == (np.inf, 4)
     train.exploit("pinochle-2p", run, out="response", steps=1, settings=quick, deals=2)
-    assert agents.load("response")._description.algorithm == "dmc"
+    assert agents.load("response").metadata.algorithm == "dmc"

@@ -6,7 +6,7 @@ from scipy.special import expit
 
 from meldzoo import arena
 from meldzoo.arena.duplicate import Duel
-from meldzoo.arena.results import _pair
+from meldzoo.arena.results import pair_of
 from meldzoo.arena.statistics import ELO, decks_to_settle, mean_and_interval, rate_and_interval, ratings
 from meldzoo.envs.seeds import Purpose, streams
 
@@ -50,8 +50,8 @@ def test_the_intervals_of_ratings_do_not_depend_on_who_is_named_first():
 )
 def test_in_matches_the_verdict_follows_the_wins_and_not_the_points(wins, verdict):
     duel = Duel(np.resize([10.0, 11.0], 60), np.resize(wins, 60), np.zeros((2, 2)))
-    assert _pair("a", "b", duel, match=False).verdict == "a is stronger."
-    assert _pair("a", "b", duel, match=True).verdict.endswith(verdict)
+    assert pair_of("a", "b", duel, match=False).verdict == "a is stronger."
+    assert pair_of("a", "b", duel, match=True).verdict.endswith(verdict)
 
 
 def test_a_clean_sweep_is_not_a_certainty():

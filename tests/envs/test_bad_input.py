@@ -7,7 +7,7 @@ import pytest
 from positions import random_positions
 
 from meldzoo import agents, envs
-from meldzoo.envs.pinochle.cards import PACK
+from meldzoo.envs.pinochle.rules.cards import PACK
 from meldzoo.envs.records import read_record
 
 DECK = PACK.write(PACK.cards)
@@ -41,10 +41,10 @@ def test_a_bad_set_up(variant, arguments, cause):
 )
 def test_a_mistyped_move(variant, move):
     game = envs.new_game(variant, seed=0)
-    before = game._states.tobytes()
+    before = game.state_array.tobytes()
     with pytest.raises(envs.IllegalMove):
         game.play(move)
-    assert game._states.tobytes() == before
+    assert game.state_array.tobytes() == before
 
 
 @pytest.mark.parametrize(
@@ -67,7 +67,7 @@ def test_a_bad_action(variant, action, cause):
 
 def test_one_illegal_action_moves_no_game_of_a_batch(variant):
     batch = envs.make_batch(variant, 4, seed=0)
-    actions, before = agents.load("random").act(batch), batch._states.tobytes()
+    actions, before = agents.load("random").act(batch), batch.state_array.tobytes()
     for wrong in (np.argmin(batch.masks[3]), -1, 10**6):
         with pytest.raises(envs.IllegalMove, match="game 3 of the batch"):
             batch.step([*actions[:3], wrong])
@@ -75,7 +75,7 @@ def test_one_illegal_action_moves_no_game_of_a_batch(variant):
         batch.step(actions[:3])
     with pytest.raises(envs.IllegalMove, match="not float64"):
         batch.step(actions * 1.0)
-    assert batch._states.tobytes() == before
+    assert batch.state_array.tobytes() == before
 
 
 def test_calls_out_of_order(variant):

@@ -4,31 +4,47 @@ import copy
 import itertools
 import json
 import pickle
+import random
+from collections import Counter, defaultdict
 
 import numpy as np
 import pettingzoo
 import pytest
-from fingerprints import HOUSE_RULES, SHORT_MATCH
 from pettingzoo.test import api_test, render_test, seed_test
 from positions import random_positions
-from soak import all_cards_are_there
+from soak import house_rules
 
 from meldzoo import agents, envs
-from meldzoo.agents.agent import batch_of
+from meldzoo.envs import batch_of
+from meldzoo.envs.core.audit import all_cards_are_there
+from meldzoo.envs.history import Entry
+from meldzoo.envs.registry import rows_by_variant
+
+
+@pytest.fixture(params=rows_by_variant())
+def variant(request):
+    """The toy game too."""
+    return request.param
 
 
 @pytest.fixture(params=["default rules", "house rules, in a match"])
 def options(request, variant):
-    return {} if request.param == "default rules" else HOUSE_RULES[variant.split("-")[0]] | SHORT_MATCH
+    return {} if request.param == "default rules" else house_rules(variant)
 
 
 def seats_of(game):
-    return range(len(game.table(0)["seats"]))
+    return range(game.spec.seats)
 
 
 def shown_to(game, seat):
     seen = game.observe(seat)
-    return seen["observation"].tolist(), seen["action_mask"].tolist(), game.table(seat), game.view(seat)
+    return (
+        seen["observation"].tolist(),
+        seen["action_mask"].tolist(),
+        game.table(seat),
+        game.view(seat),
+        game.events(seat),
+    )
 
 
 @pytest.mark.filterwarnings("ignore:Observation")
@@ -40,6 +56,7 @@ def test_pettingzoo_accepts_it(variant, capsys):
     assert "Passed API test" in capsys.readouterr().out
 
 
+@pytest.mark.parametrize("variant", envs.VARIANTS)
 def test_pettingzoos_registry_knows_it(variant):
     assert pettingzoo.make("aec", f"meldzoo/{variant}-v0").metadata["name"] == f"meldzoo/{variant}-v0"
 
@@ -55,14 +72,14 @@ def test_the_state_stays_within_its_space(variant):
 def test_cards_are_conserved_at_every_step(variant, options):
     batch, agent = envs.make_batch(variant, 32, seed=0, **options), agents.load("random", seed=0)
     for _ in range(200):
-        assert all_cards_are_there(batch, batch._states)
+        assert all_cards_are_there(batch.spec.definition, batch.state_array)
         batch.step(agent.act(batch))
 
 
-def test_the_count_of_cards_notices_a_lost_one(variant):
+def test_the_count_of_cards_notices_a_doubled_one(variant):
     batch = envs.make_batch(variant, 1, seed=0)
-    batch._states["hand"][0, 0] = 0
-    assert not all_cards_are_there(batch, batch._states)
+    batch.state_array["drawn"] -= 1
+    assert not all_cards_are_there(batch.spec.definition, batch.state_array)
 
 
 def test_legal_moves_match_the_mask_one_to_one(variant, options):
@@ -107,7 +124,7 @@ def test_game_batch_and_environment_agree_and_rewards_add_up(variant, options):
         assert done[0] == game.over
 
     scores, sides = np.array(game.scores), len(game.scores)
-    by_side = (scores - (scores.sum() - scores) / (sides - 1)) / 100
+    by_side = (scores - (scores.sum() - scores) / (sides - 1)) / game.spec.definition.points_per_reward
     if options:
         by_side = (
             np.zeros(sides) if game.winner is None else np.where(np.arange(sides) == game.winner, 1, -1 / (sides - 1))
@@ -160,7 +177,7 @@ def test_nothing_that_a_seat_is_shown_changes_with_the_cards_it_cannot_know(vari
             assert shown_to(world, seat) == shown_to(game, seat)
             moved += any(world.hand(other) != game.hand(other) for other in seats_of(game))
             if seat == game.to_move:
-                for seen, true in zip(batch_of(world)._appraise(), batch_of(game)._appraise(), strict=True):
+                for seen, true in zip(batch_of([world]).features()[:2], batch_of([game]).features()[:2], strict=True):
                     assert seen.tobytes() == true.tobytes()
     assert moved > 10
 
@@ -172,8 +189,8 @@ def test_a_resampled_world_owes_nothing_to_the_true_cards_and_can_be_played(vari
         world, other_world = game.resample(seat, 1), game.resample(seat, 2).resample(seat, 1)
         assert [world.hand(each) for each in seats_of(game)] == [other_world.hand(each) for each in seats_of(game)]
         if not game.over:
-            assert np.array_equal(batch_of(world).states(), batch_of(other_world).states())
-            assert all_cards_are_there(batch_of(world), world._states)
+            assert np.array_equal(batch_of([world]).states(), batch_of([other_world]).states())
+            assert all_cards_are_there(world.spec.definition, world.state_array)
         while not world.over:
             world.play(agent.choose(world))
         with pytest.raises(ValueError, match="no record"):
@@ -206,5 +223,72 @@ def test_a_forfeit_pays_less_than_any_play_and_warns_once(variant):
             env.step(int(np.argmin(env.observe(offender)["action_mask"])))
     assert len(warnings) == 1
     assert all(env.terminations.values())
-    assert env.rewards[offender] < -25
+    definition = env.game.spec.definition
+    assert env.rewards[offender] < -definition.widest_margin(env.game.rule_options) / definition.points_per_reward
+    assert env.rewards[offender] < -25 or variant not in envs.VARIANTS
     assert set(env.rewards.values()) == {env.rewards[offender], 0}
+
+
+def leaks_of(variant, options):
+    """The moves after which a seat's events tell apart two worlds that show it the same table; and the moves tried."""
+    leaks, tried = [], 0
+    for number, game in enumerate(itertools.islice(random_positions(variant, 9, **options), 100)):
+        for seat in seats_of(game):
+            worlds = [game.copy(), game.resample(seat, number)]
+            for move in [move for move in game.legal_moves() if move in worlds[1].legal_moves()][:1]:
+                for world in worlds:
+                    world.play(move)
+                table = worlds[0].table(seat)
+                # The last stock card of two-hand Pinochle is shown, and then no card is hidden any more.
+                all_known = all(len(each["known"]) == each["cards"] for each in table["seats"])
+                if table == worlds[1].table(seat) and not all_known:
+                    tried += 1
+                    leaks += [move] * (worlds[0].events(seat) != worlds[1].events(seat))
+    return leaks, tried
+
+
+def test_no_event_of_a_move_shows_a_hidden_card(variant, options):
+    leaks, tried = leaks_of(variant, options)
+    assert (leaks, tried > 20) == ([], True)
+
+
+def test_that_check_notices_a_card_that_is_shown(monkeypatch):
+    monkeypatch.setattr(Entry, "as_seen_by", lambda entry, seat: entry)
+    assert "draw" in leaks_of("pinella-2p", {"forced_opening": False})[0] + leaks_of("pinella-4p", {})[0]
+
+
+def test_no_event_of_the_deal_shows_a_hidden_card(variant):
+    pack, chance, tried = envs.spec(variant).pack, random.Random(0), 0
+    deck = chance.sample(pack.write(pack.cards), len(pack.cards))
+    game = envs.new_game(variant, decks=[deck], dealer=0)
+    for _ in range(40):
+        one, other = chance.sample(range(len(deck)), 2)
+        swapped = [deck[{one: other, other: one}.get(place, place)] for place in range(len(deck))]
+        world = envs.new_game(variant, decks=[swapped], dealer=0)
+        for seat in seats_of(game):
+            if world.table(seat) == game.table(seat):
+                tried += 1
+                assert world.events(seat) == game.events(seat)
+    assert tried > 20
+
+
+def test_events_are_json_that_only_grows_and_tells_of_every_card_that_comes_to_hand(variant, options):
+    watched, hands = defaultdict(list), defaultdict(Counter)
+    for game in random_positions(variant, 10, **options):
+        for seat in seats_of(game):
+            news, hand = game.events(seat, len(watched[seat])), Counter(game.hand(seat))
+            assert hand - hands[seat] <= Counter(card for event in news for card in event["cards"])
+            watched[seat], hands[seat] = watched[seat] + news, hand
+    for seat in seats_of(game):
+        assert watched[seat] == json.loads(json.dumps(envs.replay(game.record()).events(seat)))
+        kinds = [event["kind"] for event in watched[seat]]
+        assert kinds.count("deal") == kinds.count("score") == game.table(0)["deal"]
+        assert watched[seat][-1] == {"seat": None, "kind": "score", "cards": [], "scores": list(game.scores)}
+
+
+def test_a_resampled_copy_keeps_nothing_of_the_others_events_that_the_seat_did_not_watch(variant):
+    game = next(itertools.islice(random_positions(variant, 11), 9, None))
+    own = game.events(0)
+    for event in game.resample(0, 0).events(1):
+        assert event in own or event | {"cards": []} == event
+    assert game.resample(0, 0).events(1) == game.resample(0, 1).resample(0, 2).events(1) != game.events(1)

@@ -9,37 +9,42 @@ from tensorboard.plugins.base_plugin import TBContext
 from tensorboard.plugins.hparams.backend_context import Context
 
 from meldzoo import agents, arena, envs, train
-from meldzoo.agents.choices import Choices
-from meldzoo.agents.table import play_out
+from meldzoo.arena.playing import play_games
+from meldzoo.envs.legal_actions import LegalActions
+from meldzoo.train.advantages import LAST
+from meldzoo.train.algorithms.ppo import log_softmax
 from meldzoo.train.config import resolve
-from meldzoo.train.experience import LAST, Experience
-from meldzoo.train.metrics import read_metrics
-from meldzoo.train.ppo import log_softmax
-from meldzoo.train.ranks import Ranks
+from meldzoo.train.reporting.metrics import read_metrics
+from meldzoo.train.rollout import Rollout
+from meldzoo.train.runtime.distributed import Ranks
 from meldzoo.train.trainer import Trainer
 
 
 def test_advantages_run_along_each_seats_own_decisions():
     values, rewards = np.float32([1, 5, 2, 4]), np.float32([0.5, 0, 3, 1])
-    experience = Experience(None, None, None, values, np.array([2, 3, LAST, LAST]), rewards)
+    rollout = Rollout(None, None, None, values, np.array([2, 3, LAST, LAST]), rewards)
     # The first seat: 3 - 2 = 1, then 0.5 + 0.9 * 2 - 1 + 0.9 * 0.5 * 1. The second likewise.
-    assert experience.advantages(gamma=0.9, gae_lambda=0.5) == pytest.approx([1.75, -2.75, 1, -3])
+    assert rollout.advantages(gamma=0.9, gae_lambda=0.5) == pytest.approx([1.75, -2.75, 1, -3])
 
 
 def test_shaped_rewards_add_up_to_the_real_one_less_a_constant(variant, quick):
     trainer = Trainer(resolve(variant, quick), Ranks())
-    played = play_out(envs.make_batch(variant, 16, seed=0), [trainer.learner])
-    experience = trainer.learner.experience(played.rewards)
+    played = play_games(envs.make_batch(variant, 16, seed=0), [trainer.collector])
+    rollout = trainer.collector.rollout(played.rewards)
     players, leads = (
-        np.concatenate([getattr(step, name) for step in trainer.learner._steps]) for name in ("players", "leads")
+        np.concatenate([getattr(step, name) for step in trainer.collector._steps]) for name in ("players", "potentials")
     )
-    to_come = experience.advantages(gamma=1, gae_lambda=1) + experience.values
-    assert to_come + leads == pytest.approx(played.rewards[players // 4, players % 4], abs=1e-4)
-    assert (experience.inputs.choices.counts > 1).all()
+    to_come = rollout.advantages(gamma=1, gae_lambda=1) + rollout.values
+    assert to_come + leads == pytest.approx(
+        played.rewards[players // trainer.variant.seats, players % trainer.variant.seats], abs=1e-4
+    )
+    assert (rollout.inputs.legal.counts > 1).all()
 
 
 def test_the_softmax_over_legal_actions_survives_extreme_scores():
-    chances = log_softmax(Choices(np.arange(5), np.array([2, 3])), torch.tensor([1e4, -1e4, 0, 0, 0])).exp()
+    chances = log_softmax(
+        LegalActions.with_counts(np.arange(5), np.array([2, 3])), torch.tensor([1e4, -1e4, 0, 0, 0])
+    ).exp()
     assert chances.tolist() == pytest.approx([1, 0, 1 / 3, 1 / 3, 1 / 3])
 
 
@@ -114,7 +119,7 @@ def test_a_run_takes_its_widths_from_its_first_bot_and_resumes_without_it(quick,
     with pytest.raises(ValueError, match="network"):
         train.run("pinochle-2p", out="third", steps=1, settings=quick | {"start_from": "first", "network.width": 32})
     (first / "bot.safetensors").write_text("damaged")
-    assert agents.load(train.resume(second, steps=4000))._description.network.width == 24
+    assert agents.load(train.resume(second, steps=4000)).metadata.network.width == 24
 
 
 @pytest.mark.lowest

@@ -20,7 +20,7 @@ ODD_NAMES = ["2024", "no", "1e5", "lr:3", "lr:x", "a,b", "lr=3,moves=2", "null"]
 def test_a_run_may_be_called_anything(name, trained, quick, here, monkeypatch):
     shutil.copytree(trained, name)
     search = agents.load(f"search,budget=8,base={name},depth=2")
-    assert (search._base.name, search._settings.budget, search._settings.depth) == (name, 8, 2)
+    assert (search.base.name, search.settings.budget, search.settings.depth) == (name, 8, 2)
     assert train.exploit("pinochle-2p", name, out="out", steps=1, settings=quick, deals=2).pairs[0].b == name
     assert resolve("out/config.yaml", {}).evaluation.against == [name]
     monkeypatch.setattr(sys, "stdin", io.StringIO())

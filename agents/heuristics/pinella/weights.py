@@ -1,48 +1,54 @@
 """The weights of the Pinella heuristic, as `benchmarks/tune_heuristic.py` found them."""
 
-# For two hands, three, four in partnerships and four alone.
+COLUMNS = ("pinella-2p", "pinella-3p", "pinella-4p", "pinella-4p-solo")
 WEIGHTS = {
-    "threat": (0.698, 1.23, 1.22, 1.37),  # The peril from an opponent with few cards,
-    "hidden_threat": (0.855, 0.207, 0.435, 0.248),  # or few that it is not known to be able to lay,
-    "stock_ending": (0.302, 0.0662, 0.0938, 0.536),  # and from a short stock.
-    "ready": (0.769, 1.14, 1.09, 1.36),  # In the hand: points that could be laid,
-    "with_wilds": (0.737, 0.129, 0.237, 0.178),  # or could with wilds;
-    "promise": (0.797, 0.739, 1.85, 1.2),  # sestas and pokers in the making;
-    "outs": (0.329, 0.211, 0.25, 0.197),  # live cards that would complete a meld;
-    "paired": (0.281, 0.29, 0.108, 0.317),  # cards with a neighbour;
-    "wilds": (1.58, 1.88, 1.37, 2.06),  # the wilds themselves;
-    "loose_points": (0.0584, -0.0825, -0.00827, 0.123),  # the points of loose cards;
-    "cards": (0.0152, -0.0683, 0.0375, 0.0294),  # any card.
-    "close": (-0.367, 0.458, 0.048, 0.351),  # Closing, beyond its points,
-    "close_ahead": (0.241, 0.206, -0.0318, 0.269),  # and more when ahead.
-    "draw": (0.064, 0.0692, 0.0938, 0.0457),  # Drawing,
-    "let_pile_grow": (0.321, 0.217, -0.0825, 0.141),  # and leaving a pile that the seat could take later.
-    "take_wilds": (0.112, 0.0224, 0.0799, 0.124),  # In a take: points that need a wild,
-    "take_promise": (1.08, 0.669, 1.55, 1.37),  # sestas and pokers in the making,
-    "take_outs": (-0.171, -0.109, 0.108, -0.0867),  # outs,
-    "take_cards": (-0.56, -0.12, -0.0553, -0.131),  # any card,
-    "take_keeps_wilds": (0.658, 0.798, 0.797, 1.2),  # wilds;
-    "take_loose": (0.34, 0.505, 0.276, 0.656),  # the burden of loose cards,
-    "take_loose_at_risk": (1.64, 1.77, 2.25, 1.54),  # which grows with the peril;
-    "deny": (0.238, 0.271, 0.689, 0.194),  # keeping the pile from the next seat;
-    "take_to_close": (0.863, 1.23, 0.913, 1.32),  # being able to close.
-    "gift": (0.44, 0.204, 0.241, 0.402),  # In a lay: what a swap changes for another side,
-    "new_meld": (0.315, 0.263, 0.32, 0.298),  # starting a meld,
-    "swap": (0.159, 0.364, 0.785, 0.566),  # freeing a wild,
-    "exposed": (0.226, 0.405, 0.664, 0.319),  # laying a joker that others can free,
-    "keep_reach": (-0.0283, -0.00729, 0.049, 0.067),  # keeping the means to take the pile,
-    "spoil": (2.29, 1.84, 3.65, 3.48),  # breaking up something better,
-    "short_hand": (0.0679, -0.0605, -0.476, -0.0369),  # leaving few cards to play with,
-    "opening": (0.341, 0.196, 0.11, 0.332),  # and opening.
-    "shed": (0.225, 0.25, 0.402, 0.261),  # In a discard: heeding the peril,
-    "rival_melds": (0.766, 1.63, 1.37, 0.471),  # the chance that the next seat melds it,
-    "feed": (0.56, 0.705, 0.774, 0.538),  # the points that it attaches for,
-    "feed_haul": (0.231, 0.412, 0.245, 0.183),  # what the pile then holds for that seat,
-    "feed_reach": (-0.107, -0.0382, -0.0627, -0.0316),  # and how deep it reaches;
-    "feed_any": (0.0801, -0.0354, -0.00115, 0.0115),  # any take of it,
-    "feed_pile": (0.055, 0.0388, 0.0301, 0.00748),  # more with a long pile,
-    "feed_points": (0.165, 0.151, 0.159, 0.106),  # and more for a high card;
-    "reach": (0.186, 0.0237, 0.0462, 0.0316),  # the seat's own reach into the pile,
-    "wild_reach": (-0.0783, 0.132, 0.0319, 0.0591),  # and with a wild;
-    "discard_wild": (0.387, -0.0893, 1.5, 0.994),  # throwing a wild.
+    # The peril that the deal ends.
+    "threat": (0.698, 1.23, 1.22, 1.37),  # An opponent has few cards.
+    "hidden_threat": (0.855, 0.207, 0.435, 0.248),  # An opponent has few that it is not known to be able to lay.
+    "stock_ending": (0.302, 0.0662, 0.0938, 0.536),  # The stock is short.
+    # The worth of the hand.
+    "ready": (0.769, 1.14, 1.09, 1.36),  # Points that could be laid.
+    "with_wilds": (0.737, 0.129, 0.237, 0.178),  # Points that could be laid with wilds.
+    "promise": (0.797, 0.739, 1.85, 1.2),  # Sestas and pokers in the making.
+    "outs": (0.329, 0.211, 0.25, 0.197),  # Live cards that would complete a meld.
+    "paired": (0.281, 0.29, 0.108, 0.317),  # Cards with a neighbour.
+    "wilds": (1.58, 1.88, 1.37, 2.06),  # The wilds themselves.
+    "loose_points": (0.0584, -0.0825, -0.00827, 0.123),  # The points of loose cards.
+    "cards": (0.0152, -0.0683, 0.0375, 0.0294),  # Any card.
+    # Closing and drawing.
+    "close": (-0.367, 0.458, 0.048, 0.351),  # Closing, beyond its points.
+    "close_ahead": (0.241, 0.206, -0.0318, 0.269),  # Closing while ahead.
+    "draw": (0.064, 0.0692, 0.0938, 0.0457),  # Drawing.
+    "let_pile_grow": (0.321, 0.217, -0.0825, 0.141),  # Leaving a pile that the seat could take later.
+    # A take.
+    "take_wilds": (0.112, 0.0224, 0.0799, 0.124),  # Points that need a wild.
+    "take_promise": (1.08, 0.669, 1.55, 1.37),  # Sestas and pokers in the making.
+    "take_outs": (-0.171, -0.109, 0.108, -0.0867),  # Live cards that would complete a meld.
+    "take_cards": (-0.56, -0.12, -0.0553, -0.131),  # Any card.
+    "take_keeps_wilds": (0.658, 0.798, 0.797, 1.2),  # Wilds.
+    "take_loose": (0.34, 0.505, 0.276, 0.656),  # The burden of loose cards.
+    "take_loose_at_risk": (1.64, 1.77, 2.25, 1.54),  # That burden, as the peril grows.
+    "deny": (0.238, 0.271, 0.689, 0.194),  # Keeping the pile from the next seat.
+    "take_to_close": (0.863, 1.23, 0.913, 1.32),  # Being able to close.
+    # A lay.
+    "gift": (0.44, 0.204, 0.241, 0.402),  # What a swap changes for another side.
+    "new_meld": (0.315, 0.263, 0.32, 0.298),  # Starting a meld.
+    "swap": (0.159, 0.364, 0.785, 0.566),  # Freeing a wild.
+    "exposed": (0.226, 0.405, 0.664, 0.319),  # Laying a joker that others can free.
+    "keep_reach": (-0.0283, -0.00729, 0.049, 0.067),  # Keeping the means to take the pile.
+    "spoil": (2.29, 1.84, 3.65, 3.48),  # Breaking up something better.
+    "short_hand": (0.0679, -0.0605, -0.476, -0.0369),  # Leaving few cards to play with.
+    "opening": (0.341, 0.196, 0.11, 0.332),  # Opening.
+    # A discard.
+    "shed": (0.225, 0.25, 0.402, 0.261),  # Heeding the peril.
+    "rival_melds": (0.766, 1.63, 1.37, 0.471),  # The chance that the next seat melds the card.
+    "feed": (0.56, 0.705, 0.774, 0.538),  # The points that the next seat attaches it for.
+    "feed_haul": (0.231, 0.412, 0.245, 0.183),  # What the pile then holds for that seat.
+    "feed_reach": (-0.107, -0.0382, -0.0627, -0.0316),  # How deep that seat then reaches.
+    "feed_any": (0.0801, -0.0354, -0.00115, 0.0115),  # Any take of the card.
+    "feed_pile": (0.055, 0.0388, 0.0301, 0.00748),  # A take of it from a long pile.
+    "feed_points": (0.165, 0.151, 0.159, 0.106),  # A take of a high card.
+    "reach": (0.186, 0.0237, 0.0462, 0.0316),  # The seat's own reach into the pile.
+    "wild_reach": (-0.0783, 0.132, 0.0319, 0.0591),  # Its reach with a wild.
+    "discard_wild": (0.387, -0.0893, 1.5, 0.994),  # Throwing a wild.
 }

@@ -2,19 +2,19 @@
 
 from meldzoo.agents.heuristics.pinochle.following import rate_under_duty
 from meldzoo.agents.heuristics.pinochle.melding import rate_declaration, rate_with_stock
-from meldzoo.agents.heuristics.pinochle.weights import WEIGHTS
-from meldzoo.envs.jit import compiled
-from meldzoo.envs.layout import Facts
-from meldzoo.envs.pinochle.state import must_follow
-from meldzoo.envs.state import State
+from meldzoo.agents.heuristics.pinochle.weights import COLUMNS, WEIGHTS
+from meldzoo.envs.core.jit import compiled
+from meldzoo.envs.core.layout import FeatureRecord
+from meldzoo.envs.core.state import State
+from meldzoo.envs.pinochle.rules.state import DECLARING, FOLLOWING
 
-__all__ = ["WEIGHTS", "rate"]
+__all__ = ["COLUMNS", "WEIGHTS", "rate"]
 
 
 @compiled
-def rate(state: State, action: int, situation: Facts, effects: Facts, weights: Facts) -> float:
-    if state.declaring:
+def rate(state: State, action: int, position: FeatureRecord, features: FeatureRecord, weights: FeatureRecord) -> float:
+    if state.phase == DECLARING:
         return rate_declaration(state, action, weights)
-    if must_follow(state):
-        return rate_under_duty(state, action, effects, weights)
+    if state.phase == FOLLOWING:
+        return rate_under_duty(state, action, features, weights)
     return rate_with_stock(state, action, weights)

@@ -1,17 +1,18 @@
 """Play under the duty to follow: all of the game for three or four, and the last twelve tricks for two."""
 
-from meldzoo.envs.bits import size
-from meldzoo.envs.jit import compiled
-from meldzoo.envs.layout import Facts
-from meldzoo.envs.pinochle.cards import POINTS, RANKS, both_copies, minus, suit_cards, suit_of
-from meldzoo.envs.pinochle.counting import chance_to_hold, chance_to_ruff, length
-from meldzoo.envs.pinochle.state import in_other_hands_or_stock, unseen
-from meldzoo.envs.pinochle.tricks import beating
-from meldzoo.envs.state import NO_CARD, NOBODY, State, left_of, side_of
+from meldzoo.envs.core.bits import size
+from meldzoo.envs.core.jit import compiled
+from meldzoo.envs.core.layout import FeatureRecord
+from meldzoo.envs.core.state import NO_CARD, NOBODY, State, left_of, side_of
+from meldzoo.envs.pinochle.features.counting import chance_to_hold, chance_to_ruff, length
+from meldzoo.envs.pinochle.rules.cards import POINTS, both_copies, minus
+from meldzoo.envs.pinochle.rules.state import in_other_hands_or_stock, unseen
+from meldzoo.envs.tricks.cards import RANKS, suit_cards, suit_of
+from meldzoo.envs.tricks.following import beating
 
 
 @compiled
-def worth_keeping(state: State, card: int, hidden: int, weights: Facts) -> float:
+def worth_keeping(state: State, card: int, hidden: int, weights: FeatureRecord) -> float:
     """What the card should bring in a later trick."""
     seat, suit = state.to_move, suit_of(card)
     hand, outside = state.hand[seat], in_other_hands_or_stock(state, seat)
@@ -35,7 +36,7 @@ def worth_keeping(state: State, card: int, hidden: int, weights: Facts) -> float
 
 
 @compiled
-def lead_merit(state: State, card: int, hidden: int, weights: Facts) -> float:
+def lead_merit(state: State, card: int, hidden: int, weights: FeatureRecord) -> float:
     """What a lead does beyond its own trick: drawing trumps, forcing them out, catching tens, making a void."""
     seat, suit = state.to_move, suit_of(card)
     hand, outside = state.hand[seat], in_other_hands_or_stock(state, seat)
@@ -55,7 +56,7 @@ def lead_merit(state: State, card: int, hidden: int, weights: Facts) -> float:
 
 
 @compiled
-def rate_under_duty(state: State, card: int, effects: Facts, weights: Facts) -> float:
+def rate_under_duty(state: State, card: int, features: FeatureRecord, weights: FeatureRecord) -> float:
     seat = state.to_move
     hidden = unseen(state, seat)
     points, to_come = POINTS[card], state.seats - 1
@@ -63,7 +64,7 @@ def rate_under_duty(state: State, card: int, effects: Facts, weights: Facts) -> 
         if state.trick[other] != NO_CARD:
             points += POINTS[state.trick[other]]
             to_come -= 1
-    wins = effects.holds_up + (1 - effects.holds_up) * weights.trust_partner * effects.partner_rescues
+    wins = features.holds_up + (1 - features.holds_up) * weights.trust_partner * features.partner_rescues
     prize = weights.trick + weights.later_card * to_come + weights.first_trick * state.pending[side_of(state, seat)]
     rating = (2 * wins - 1) * points + wins * prize - worth_keeping(state, card, hidden, weights)
     left = minus(state.hand[seat], 1 << card)

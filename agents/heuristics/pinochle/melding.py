@@ -1,33 +1,21 @@
 """Two hands, while there is a stock: keeping meld prospects, and winning tricks in order to declare them."""
 
-from meldzoo.envs.bits import has, lowest, size
-from meldzoo.envs.jit import compiled
-from meldzoo.envs.layout import Facts
-from meldzoo.envs.pinochle.cards import (
-    ACE,
-    POINTS,
-    RANKS,
-    TEN,
-    both_copies,
-    count,
-    holds,
-    minus,
-    nine_of,
-    once,
-    suit_cards,
-    suit_of,
-)
-from meldzoo.envs.pinochle.counting import chance_to_hold, chances_to_declare, melds_waiting
-from meldzoo.envs.pinochle.declaring import declarable, usable
-from meldzoo.envs.pinochle.melds import MARRIAGES, MELDS, NEEDS, SINGLE_RUN, TYPES, is_double
-from meldzoo.envs.pinochle.moves import DIX, FIRST_MELD, PASS
-from meldzoo.envs.pinochle.state import concealed, unseen
-from meldzoo.envs.pinochle.tricks import beating
-from meldzoo.envs.state import NOBODY, State, stock_size
+from meldzoo.envs.core.bits import has, lowest, size
+from meldzoo.envs.core.jit import compiled
+from meldzoo.envs.core.layout import FeatureRecord
+from meldzoo.envs.core.state import NOBODY, State, stock_size
+from meldzoo.envs.pinochle.features.counting import chance_to_hold, chances_to_declare, melds_waiting
+from meldzoo.envs.pinochle.rules.actions import DIX, FIRST_MELD, PASS
+from meldzoo.envs.pinochle.rules.cards import POINTS, both_copies, count, holds, minus, once
+from meldzoo.envs.pinochle.rules.declaring import declarable, usable
+from meldzoo.envs.pinochle.rules.melds import MARRIAGES, MELDS, NEEDS, SINGLE_RUN, TYPES, is_double
+from meldzoo.envs.pinochle.rules.state import concealed, unseen
+from meldzoo.envs.tricks.cards import ACE, RANKS, TEN, nine_of, suit_cards, suit_of
+from meldzoo.envs.tricks.following import beating
 
 
 @compiled
-def prospect(state: State, meld: int, ready: int, hidden: int, weights: Facts) -> float:
+def prospect(state: State, meld: int, ready: int, hidden: int, weights: FeatureRecord) -> float:
     """A meld's points times the chance of completing and declaring it, given the bag that is `ready` for it."""
     missing = minus(NEEDS[state.trump, meld], ready)
     tricks = chances_to_declare(state)
@@ -49,7 +37,7 @@ def prospect(state: State, meld: int, ready: int, hidden: int, weights: Facts) -
 
 
 @compiled
-def prospects_lost(state: State, card: int, hidden: int, weights: Facts) -> float:
+def prospects_lost(state: State, card: int, hidden: int, weights: FeatureRecord) -> float:
     seat, lost = state.to_move, 0.0
     for meld in range(MELDS):
         if has(NEEDS[state.trump, meld], card):
@@ -63,7 +51,7 @@ def prospects_lost(state: State, card: int, hidden: int, weights: Facts) -> floa
 
 
 @compiled
-def worth_in_ending(state: State, card: int, weights: Facts) -> float:
+def worth_in_ending(state: State, card: int, weights: FeatureRecord) -> float:
     """What the card is worth in the tricks to come, which counts for more as the duty to follow draws near."""
     rank, late = card % RANKS, 1 - stock_size(state) / 23
     worth = weights.keep_points * POINTS[card]
@@ -77,7 +65,7 @@ def worth_in_ending(state: State, card: int, weights: Facts) -> float:
 
 
 @compiled
-def worth_of_winning(state: State, card: int, weights: Facts) -> float:
+def worth_of_winning(state: State, card: int, weights: FeatureRecord) -> float:
     """The right to declare, the more urgent the fewer chances are left; and keeping it from the opponent."""
     seat = state.to_move
     left = minus(state.hand[seat], 1 << card)
@@ -89,7 +77,7 @@ def worth_of_winning(state: State, card: int, weights: Facts) -> float:
 
 
 @compiled
-def rate_with_stock(state: State, card: int, weights: Facts) -> float:
+def rate_with_stock(state: State, card: int, weights: FeatureRecord) -> float:
     seat, trump = state.to_move, state.trump
     hidden = unseen(state, seat)
     points = POINTS[card]
@@ -107,7 +95,7 @@ def rate_with_stock(state: State, card: int, weights: Facts) -> float:
 
 
 @compiled
-def rate_declaration(state: State, action: int, weights: Facts) -> float:
+def rate_declaration(state: State, action: int, weights: FeatureRecord) -> float:
     """The dix first, since a meld may follow it. Then the best meld, unless laying it spoils a better one."""
     if action in (DIX, PASS):
         return 1e9 if action == DIX else 0.0
@@ -118,9 +106,8 @@ def rate_declaration(state: State, action: int, weights: Facts) -> float:
         and has(declarable(state, seat), SINGLE_RUN)
         and chances_to_declare(state) > weights.run_waits
     ):
-        return (
-            points + state.meld_values[state.trump, SINGLE_RUN]
-        )  # A marriage may grow into a run, but not the reverse.
+        # A marriage may grow into a run, but not the reverse.
+        return points + state.meld_values[state.trump, SINGLE_RUN]
     if meld >= MARRIAGES and not is_double(meld):
         ready = usable(state, seat, TYPES[meld])
         points -= weights.wait_for_double * prospect(state, meld + 1, ready, unseen(state, seat), weights)

@@ -1,0 +1,106 @@
+"""What every agent can do."""
+
+from abc import ABC, abstractmethod
+from copy import copy
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from meldzoo.envs import Batch, Game, batch_of
+from meldzoo.envs.core.options import MatchOptions
+from meldzoo.envs.core.variant import Variant
+from meldzoo.envs.seeds import checked_seed
+
+Actions = NDArray[np.int64]
+Scores = NDArray[np.float32]
+
+LOGIT_PRUNE_MARGIN = 4.0
+
+
+class Evaluation(NamedTuple):
+    probabilities: NDArray[np.float64]
+    """[choices]: the policy, in the order of `batch.legal`."""
+    values: Scores | None
+    """[n]: the reward that each seat to move expects, or None from an agent that cannot tell."""
+    actions: Actions
+    """[n]: what it would play."""
+
+
+class Agent(ABC):
+    """Plays for the seat to move, from what that seat may know."""
+
+    prune_margin = np.inf
+    """Search does not try a move that `scores` puts this far behind the best."""
+
+    def __init__(self, name: str, seed: int | None = None) -> None:
+        self.name = name
+        self.reseed(checked_seed(seed))
+
+    @abstractmethod
+    def act(self, batch: Batch) -> Actions:
+        """An action for each game of the batch: [n]."""
+
+    def choose(self, game: Game) -> str:
+        """A legal move."""
+        return game.move_of(self.act(batch_of([game]))[0])
+
+    def weigh(self, game: Game) -> dict[str, float]:
+        """The probability that the agent gives each legal move."""
+        batch = batch_of([game])
+        return by_move(game, batch, self._probabilities(batch))
+
+    def evaluate(self, batch: Batch) -> Evaluation:
+        """The agent's policy and values for a batch. One that has no probabilities gives its own move all of them."""
+        actions = self.act(batch)
+        return Evaluation(batch.legal.one_hot(actions), None, actions)
+
+    def scores(self, batch: Batch) -> Scores:
+        """[choices]: the higher, the better the agent likes that action."""
+        return batch.legal.one_hot(self.act(batch)).astype(np.float32)
+
+    def shortfalls(self, game: Game) -> dict[str, float] | None:
+        """From an agent that values each move in points, how far each lies behind the best."""
+        return None
+
+    def check(self, variant: Variant, options: MatchOptions) -> None:  # noqa: B027
+        """Raise BadInput if the agent cannot play this game, and warn if it may play it badly."""
+
+    def reseed(self, seed: int) -> None:
+        self._random = np.random.default_rng(seed)
+
+    def clone(self) -> Self:
+        """The same agent, which can be reseeded without disturbing this one."""
+        twin = copy(self)
+        twin.reseed(0)
+        return twin
+
+    def _probabilities(self, batch: Batch) -> NDArray[np.float64]:
+        """Not by `evaluate`, which a user's subclass may have named a method of its own."""
+        return batch.legal.one_hot(np.asarray(self.act(batch)))
+
+    def _streams(self, count: int) -> NDArray[np.uint64]:
+        return self._random.integers(2**64, size=count, dtype=np.uint64)
+
+    def __repr__(self) -> str:
+        return f"<Agent {self.name}>"
+
+
+class RandomAgent(Agent):
+    """Gives every legal move the same chance."""
+
+    def act(self, batch: Batch) -> Actions:
+        legal = batch.legal
+        return legal.actions[legal.starts + (self._random.random(len(batch)) * legal.counts).astype(np.int64)]
+
+    def evaluate(self, batch: Batch) -> Evaluation:
+        return Evaluation(self._probabilities(batch), None, self.act(batch))
+
+    def _probabilities(self, batch: Batch) -> NDArray[np.float64]:
+        return 1 / batch.legal.counts[batch.legal.rows]
+
+
+def by_move(game: Game, batch: Batch, figures: NDArray[np.floating]) -> dict[str, float]:
+    """Label a figure for each legal action of the game's batch with its move."""
+    by_action = dict(zip(batch.legal.actions.tolist(), figures.tolist(), strict=True))
+    return {game.move_of(action): by_action[action] for action in sorted(by_action)}

@@ -1,0 +1,1 @@
+"""Determinized search, and exact solvers for endings."""

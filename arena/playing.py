@@ -1,0 +1,61 @@
+"""Seating agents at many games, and playing them all to the end."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from meldzoo.agents import load
+from meldzoo.agents.base import Actions, Agent
+from meldzoo.agents.external import AgentFault
+from meldzoo.envs import Batch
+from meldzoo.envs.core.state import Ints, States
+
+
+class Played(NamedTuple):
+    last_states: States  # [games]
+    rewards: NDArray[np.float32]  # [games, seats]
+    steps: int
+
+
+def play_out(batch: Batch, agent: Any) -> NDArray[np.float32]:
+    """[n, seats]: the rewards of each game, played to its end with the agent in every seat. The batch is unchanged."""
+    copies = Batch(batch.spec, batch.rule_options, batch.state_array.take(np.arange(len(batch))), batch.ids)
+    return play_games(copies, [load(agent)]).rewards
+
+
+def play_games(batch: Batch, players: Sequence[Agent], seating: Ints | None = None) -> Played:
+    """Play each game of a new batch once, and use the batch up.
+
+    `seating` [games, sides] gives each side's index in `players`. Without it the first player has every seat.
+    """
+    last_states = np.zeros_like(batch.state_array)
+    rewards = np.zeros((len(batch), batch.spec.seats), np.float32)
+    history: list[tuple[Ints, Actions]] = []
+    while len(batch):
+        try:
+            actions = _moves(batch, players, seating)
+        except AgentFault as fault:
+            fault.actions = [int(made[ids == fault.row][0]) for ids, made in history]
+            raise
+        history.append((batch.origins, actions))
+        paid, done = batch.step(actions)
+        if done.any():
+            rows = np.flatnonzero(done)
+            last_states.put(batch.origins[rows], batch.final_states.take(rows))
+            rewards[batch.origins[rows]] = paid[rows]
+            batch = batch.take(np.flatnonzero(~done))
+    return Played(last_states, rewards, sum(len(ids) for ids, _ in history))
+
+
+def _moves(batch: Batch, players: Sequence[Agent], seating: Ints | None) -> Actions:
+    if seating is None or len(players) == 1:
+        return players[0].act(batch)
+    movers = seating[batch.origins, batch.seats % batch.spec.sides]
+    actions = np.empty(len(batch), np.int64)
+    for index, player in enumerate(players):
+        rows = np.flatnonzero(movers == index)
+        if len(rows):
+            actions[rows] = player.act(batch.subset(rows))
+    return actions

@@ -1,0 +1,157 @@
+"""All that the rest of meldzoo asks of a game: its rules, its features and its presentation, named in a `Definition`.
+
+Rules and features are modules, since the loops that call them are compiled as closures over a module.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from meldzoo.envs.core.cards import Pack
+from meldzoo.envs.core.events import Event, Log
+from meldzoo.envs.core.layout import FeatureRecord, Layout, Segments
+from meldzoo.envs.core.options import MatchOptions
+from meldzoo.envs.core.state import Ints, State, States
+
+if TYPE_CHECKING:
+    from meldzoo.envs.render.canvas import Canvas
+    from meldzoo.envs.render.style import Box
+
+Table = dict[str, Any]
+"""All that one seat can see at one moment, as plain JSON data."""
+
+
+class Rules(Protocol):
+    """What may happen, and who learns of it. Every function is compiled."""
+
+    STATE: np.dtype[Any]
+    """Made by `state_type`."""
+    PACK: Pack
+    ACTIONS: int
+    EVENT_KINDS: tuple[str, ...]
+    """`COMMON_KINDS`, and then the game's own."""
+
+    def __hash__(self) -> int: ...
+
+    def deal(self, state: State) -> None:
+        """Begin a deal from `state.deck`, whatever the last one left behind, and set `to_move`."""
+
+    def refusal(self, state: State, action: int) -> int:
+        """ALLOWED, or a code for the rule that forbids an action in `range(ACTIONS)`."""
+
+    def legal_actions(self, state: State, out: Ints) -> int:
+        """Write the actions that are not refused into `out`, each once, and return how many there are."""
+
+    def apply(self, state: State, action: int) -> None:
+        """Make a legal move. If it ends the deal, set `to_move` to NOBODY; if it wins a match, set `winner`."""
+
+    def standing(self, state: State, side: int) -> int:
+        """A side's score with what it has laid toward this deal's: the potential for reward shaping."""
+
+    def log_deal(self, state: State, log: Log) -> None:
+        """Log the events of dealing, given the state just after it."""
+
+    def log_move(self, before: State, action: int, after: State, log: Log) -> None:
+        """Log the events of a move: first the move itself, and then what followed from it."""
+
+    def unseen_cards(self, state: State, seat: int, out: Ints) -> int:
+        """Write the cards that the seat cannot place into `out`, in a fixed order, and return how many there are."""
+
+    def place_unseen(self, state: State, seat: int, cards: Ints) -> None:
+        """Put those cards, in the order given, into the places that the seat cannot see."""
+
+    def contradictions(self, state: State, seat: int, cards: Ints) -> int:
+        """How far the cards just placed are from agreeing with what the seat has watched: 0 if they agree."""
+
+
+class Features(Protocol):
+    """What a network reads: the observation, and hand-made features of the position and of each legal action.
+
+    Bot files rely on a version, so it never changes. All of a game's versions share the environment's observation.
+    """
+
+    POSITION_FEATURES: np.dtype[Any]
+    ACTION_FEATURES: np.dtype[Any]
+    """Both made by `features_type`."""
+    ACTION_CARDS: NDArray[np.int64]
+    """[actions]: the card that each action is about, or NO_CARD. A network scores an action from that card's planes."""
+
+    def __hash__(self) -> int: ...
+
+    def layout(self, seats: int, sides: int) -> Layout:
+        """The segments of the observation. This alone is not compiled."""
+
+    def observe(self, state: State, seat: int, out: Segments) -> None:
+        """Fill `layout` with what the seat may know."""
+
+    def reveal(self, state: State, seat: int, out: Segments) -> None:
+        """Fill `hidden_layout`, counting seats from `seat`."""
+
+    def compute_features(
+        self, state: State, actions: Ints, position: FeatureRecord, by_action: FeatureRecord, spare: States
+    ) -> None:
+        """Work them out from what the seat to move knows. `spare` has two states to scribble on."""
+
+
+@dataclass(frozen=True)
+class Presentation:
+    """The game in words and pictures, in plain Python. A game can be played without the parts that have defaults."""
+
+    read_move: Callable[[State, str], int]
+    """The action that a text names, legal or not. Raises BadInput if it names none."""
+    write_move: Callable[[State, int], str]
+    """The text of a legal action."""
+    explain: Callable[[State, int, int], str]
+    """Why an action got a refusal, in a player's words."""
+    hand: Callable[[State, int], list[str]]
+    table: Callable[[State, int], Table]
+    """What a seat may see beyond the common fields. Each of its `seats` has a count of `cards`, and those `known`."""
+    view: Callable[[Table], list[str]] = lambda table: []
+    """That part of a table, as lines of text."""
+    paint: Callable[[Table, "Canvas", "Box"], None] = lambda table, canvas, box: None
+    """That part of a table, drawn in a box."""
+    narrate: Callable[[Sequence[Event]], str | None] = lambda events: None
+    """The events of one move as a phrase like "plays AS", or None if there is nothing to add to the move's text."""
+    spell_out: Callable[[Table, str], list[list[str]]] = lambda table, text: [[text]]
+    """The sequences of moves that a typed short cut could mean."""
+    card_verb: str = "play"
+    """The move that a person means by naming just a card."""
+
+
+class Seating(NamedTuple):
+    """Seat `s` plays for side `s % sides`."""
+
+    seats: int
+    sides: int
+
+
+@dataclass(frozen=True, eq=False)
+class Definition:
+    """A game, or one form of it, with the variants that share its rules."""
+
+    title: str
+    variants: Mapping[str, Seating]
+    help: str
+    """The game in a few paragraphs, for a person at the table."""
+    rules: Rules
+    features: Sequence[Features]
+    """By version."""
+    presentation: Presentation
+    heuristic: str
+    """The name of the module that holds its scripted player."""
+    options: type[MatchOptions]
+    points_per_reward: int
+    """The reward scale: the margin that pays 1, which is about that of a typical deal."""
+    widest_margin: Callable[[Any], int]
+    """Given the options, the points by which no side can lose a deal more heavily. A forfeit costs more."""
+    count_cards: Callable[[States], Ints]
+    """[games, cards]: the copies outside the stock, counted apart from the rules, to show that none is lost."""
+    tallies: tuple[str, ...] = ()
+    """What `state.tallies` counts, to show how an agent plays."""
+    score_items: tuple[str, ...] = ()
+    """What `state.last_score` lists."""
+    configure: Callable[[State, Any], None] = lambda state, options: None
+    """Write the game's own options into a blank state."""

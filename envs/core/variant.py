@@ -1,0 +1,71 @@
+"""One variant of a game, with the compiled loops that run it."""
+
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from meldzoo.common.errors import UnknownKeyword
+from meldzoo.common.validation import unknown, validated, whole_number
+from meldzoo.envs.core.contracts import Definition, Features
+from meldzoo.envs.core.layout import hidden_layout
+from meldzoo.envs.core.loops import ObservationLoops, RuleLoops, feature_loop, observation_loops, rule_loops
+from meldzoo.envs.core.options import MatchOptions
+from meldzoo.envs.core.state import NOBODY, States
+
+
+class Variant:
+    """What `envs.spec` gives. Its `name`, `seats`, `sides`, `actions` and `observation_size` are public."""
+
+    def __init__(self, name: str, version: int, definition: Definition) -> None:
+        self.name, self.version, self.definition = name, version, definition
+        self.rules, self.presentation = definition.rules, definition.presentation
+        self.seats, self.sides = definition.variants[name]
+        self.pack, self.actions = self.rules.PACK, self.rules.ACTIONS
+        self.layout = definition.features[0].layout(self.seats, self.sides)
+        self.observation_size = self.layout.size
+        self.hidden = hidden_layout(self.seats, len(self.pack.names), int(np.bincount(self.pack.cards).max()))
+        self.no_decks = self.pack.read_decks([])
+
+    @cached_property
+    def rule_loops(self) -> RuleLoops:
+        return rule_loops(self.rules, self.definition.title)
+
+    @cached_property
+    def observation_loops(self) -> ObservationLoops:
+        return observation_loops(self.rules, self.definition.features[0], self.name)
+
+    def features(self, version: int) -> Features:
+        versions = self.definition.features
+        return versions[whole_number(f"the version of {self.name}'s features", version, 0, len(versions) - 1)]
+
+    def feature_loop(self, version: int) -> Callable[..., None]:
+        return feature_loop(self.features(version), f"{self.definition.title} v{version}")
+
+    def options(self, given: Mapping[str, Any]) -> MatchOptions:
+        return validated(self.definition.options, given, "option")
+
+    def keyword_options(self, given: Mapping[str, Any]) -> MatchOptions:
+        """`options`, for those that came as a function's keywords."""
+        known = self.definition.options.model_fields
+        for name in given:
+            if name not in known:
+                raise UnknownKeyword(f"{unknown('option', name, known)} (got an unexpected keyword argument {name!r})")
+        return self.options(given)
+
+    def blank_states(self, options: MatchOptions, streams: NDArray[np.uint64]) -> States:
+        """A state for each stream, ready to be dealt."""
+        blank = np.zeros(1, self.rules.STATE)
+        state = blank[0]
+        state.seats, state.sides, state.dealer = self.seats, self.sides, NOBODY
+        state.match, state.target, state.max_deals = options.match, options.target, options.max_deals
+        state.points_per_reward = self.definition.points_per_reward
+        self.definition.configure(state, options)
+        states = blank.repeat(len(streams))
+        states["stream"] = streams
+        return states
+
+    def __repr__(self) -> str:
+        return f"<Variant {self.name}>"

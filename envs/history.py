@@ -1,0 +1,107 @@
+"""A game's events as each seat has watched them. They are worked out on demand, by replaying its actions."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from meldzoo.envs.core.events import EVERYONE, LOG, MOST_ROWS, Event
+from meldzoo.envs.core.state import NO_CARD, NOBODY, States
+from meldzoo.envs.core.variant import Variant
+
+
+class Entry(NamedTuple):
+    """An event, with who knows of it. `details` are for the eyes of its viewers, as its cards are."""
+
+    seat: int | None
+    kind: str
+    cards: list[str]
+    details: dict[str, Any]
+    witnesses: int = EVERYONE
+    viewers: int = EVERYONE
+
+    def as_seen_by(self, seat: int) -> "Entry":
+        return self if self.viewers >> seat & 1 else Entry(self.seat, self.kind, [], {})
+
+    def as_event(self) -> Event:
+        details = {name: list(value) if isinstance(value, tuple) else value for name, value in self.details.items()}
+        return {"seat": self.seat, "kind": self.kind, "cards": list(self.cards), **details}
+
+
+@dataclass(frozen=True)
+class History:
+    """It never changes, so the copies of a game can share it."""
+
+    states: States
+    """The game after `moves` of its actions. If it has no deals yet, it is still to be dealt."""
+    by_seat: tuple[tuple[Entry, ...], ...]
+    """And last, what an onlooker without a seat has watched."""
+    moves: int = 0
+
+    @classmethod
+    def beginning(cls, variant: Variant, states: States) -> Self:
+        return cls(states.take([0]), ((),) * (variant.seats + 1))
+
+    def kept_by(self, seat: int, states: States) -> Self:
+        """For a resampled world, in which the others' past is only what was there for all to see."""
+        kept = tuple(entries if other == seat else self.by_seat[-1] for other, entries in enumerate(self.by_seat))
+        return type(self)(states.take([0]), kept)
+
+    def caught_up(self, variant: Variant, decks: NDArray[np.int8], actions: Sequence[int]) -> Self:
+        states = self.states.take([0]).view(variant.rules.STATE)
+        new: list[Entry] = []
+        if states["deals"].item() == 0:
+            variant.rule_loops.begin(states, decks)
+            new += _dealing(variant, states)
+        for action in actions[self.moves :]:
+            new += _moving(variant, states, action, decks)
+        by_seat = tuple(
+            old + tuple(entry.as_seen_by(seat) for entry in new if entry.witnesses >> seat & 1)
+            for seat, old in enumerate(self.by_seat)
+        )
+        return replace(self, states=states, by_seat=by_seat, moves=len(actions))
+
+
+def _dealing(variant: Variant, states: States) -> Iterator[Entry]:
+    logs = np.zeros(1, LOG)
+    variant.rule_loops.log_deal(states, logs)
+    yield from _read(variant, logs)
+    yield from _scoring(variant, states)
+
+
+def _moving(variant: Variant, states: States, action: int, decks: NDArray[np.int8]) -> Iterator[Entry]:
+    """Make the move in `states`, and yield its events."""
+    before, after, logs = states.take([0]), states, np.zeros(1, LOG)
+    variant.rule_loops.play(states, action, decks)
+    if states["deals"].item() != before["deals"].item():
+        # The next deal has swept the table, so the move is made again in a match that stops with it.
+        after = before.take([0])
+        after["max_deals"] = 0
+        variant.rule_loops.play(after, action, decks)
+    variant.rule_loops.log_move(before, action, after, logs)
+    move, *consequences = _read(variant, logs)
+    yield move._replace(details={"move": variant.presentation.write_move(before[0], action)})
+    yield from consequences
+    yield from _scoring(variant, after)
+    if after is not states:
+        yield from _dealing(variant, states)
+
+
+def _scoring(variant: Variant, states: States) -> Iterator[Entry]:
+    if states["to_move"].item() == NOBODY:
+        yield Entry(None, "score", [], {"scores": tuple(states["scores"][0, : variant.sides].tolist())})
+
+
+def _read(variant: Variant, logs: NDArray[Any]) -> list[Entry]:
+    if (length := logs["length"].item()) > MOST_ROWS:
+        raise OverflowError(f"{variant.name} logged {length} rows at once, and a log holds {MOST_ROWS}")
+    entries: list[Entry] = []
+    for seat, kind, card, witnesses, viewers in logs["rows"][0, :length].tolist():
+        if card == NO_CARD:
+            actor = None if seat == NOBODY else seat
+            entries.append(Entry(actor, variant.rules.EVENT_KINDS[kind], [], {}, witnesses, viewers))
+        else:
+            entries[-1].cards.append(variant.pack.names[card])
+    return entries

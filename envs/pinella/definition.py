@@ -1,0 +1,35 @@
+"""Pinella, as the registry finds it."""
+
+from meldzoo.envs.core.contracts import Definition, Seating
+from meldzoo.envs.pinella import rules
+from meldzoo.envs.pinella.audit import count_cards
+from meldzoo.envs.pinella.features import v0
+from meldzoo.envs.pinella.presentation import PRESENTATION
+from meldzoo.envs.pinella.presentation.narration import HELP
+from meldzoo.envs.pinella.rules.options import Options
+from meldzoo.envs.pinella.rules.scoring import widest_margin
+from meldzoo.envs.pinella.rules.state import SCORE_ITEMS, TALLIES, configure
+
+DEFINITIONS = [
+    Definition(
+        title="Pinella",
+        variants={
+            "pinella-2p": Seating(seats=2, sides=2),
+            "pinella-3p": Seating(seats=3, sides=3),
+            "pinella-4p": Seating(seats=4, sides=2),
+            "pinella-4p-solo": Seating(seats=4, sides=4),
+        },
+        help=HELP,
+        rules=rules,
+        features=[v0],
+        presentation=PRESENTATION,
+        heuristic="meldzoo.agents.heuristics.pinella",
+        options=Options,
+        points_per_reward=100,
+        widest_margin=widest_margin,
+        count_cards=count_cards,
+        tallies=TALLIES,
+        score_items=SCORE_ITEMS,
+        configure=configure,
+    )
+]

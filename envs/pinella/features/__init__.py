@@ -1,0 +1,1 @@
+"""What a network reads of Pinella. `v0` meets the `Features` contract."""

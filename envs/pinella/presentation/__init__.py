@@ -1,0 +1,11 @@
+"""Pinella in words and pictures."""
+
+from meldzoo.envs.core.contracts import Presentation
+from meldzoo.envs.pinella.notation import read_move, write_move
+from meldzoo.envs.pinella.presentation.narration import narrate
+from meldzoo.envs.pinella.presentation.picture import paint
+from meldzoo.envs.pinella.presentation.reasons import explain
+from meldzoo.envs.pinella.presentation.shortcuts import spell_out
+from meldzoo.envs.pinella.presentation.tables import hand, table, view
+
+PRESENTATION = Presentation(read_move, write_move, explain, hand, table, view, paint, narrate, spell_out, "discard")

@@ -1,0 +1,39 @@
+"""Refusals in a player's words."""
+
+from meldzoo.envs.core.bits import members
+from meldzoo.envs.core.state import State
+from meldzoo.envs.pinella.rules import refusals
+from meldzoo.envs.pinella.rules.actions import ALL_ACTIONS, SWAP
+from meldzoo.envs.pinella.rules.cards import PACK
+
+FIXED = {
+    refusals.GET_CARDS_FIRST: "first draw from the stock, or take from the pile",
+    refusals.ALREADY_GOT_CARDS: "you have already got your cards this turn: lay or discard",
+    refusals.MUST_OPEN: "you have not opened, and can: lay a meld before you discard",
+    refusals.KEEP_A_DISCARD: "you must keep a card for the discard",
+    refusals.NOT_OPENED: "you have not opened yet: lay a meld of your own before you attach or swap",
+    refusals.BACK_INTO_MELD: "a freed wild may not go back into the meld that it came from",
+}
+
+
+def explain(state: State, action: int, refusal: int) -> str:
+    found = ALL_ACTIONS[action]
+    card = PACK.names[found.card]
+    match refusal:
+        case refusals.NOT_IN_PILE:
+            return f"the pile has no {'further ' * (found.ordinal > 0)}{card}"
+        case refusals.CANNOT_LAY_DEEPEST:
+            return f"the deepest card taken, {card}, would be owed, and you could not lay it at once"
+        case refusals.CARD_OWED:
+            return f"{PACK.names[state.owed]} is owed: your next move must meld or attach it"
+        case refusals.NOT_HELD:
+            lacking = PACK.write(members(found.needs & ~int(state.held[state.to_move])))
+            return f"you do not hold {' or '.join(lacking) or f'three of {card}'}"
+        case refusals.NO_MELD_FITS:
+            wanted = f"has a {PACK.names[found.wild]} to free with" if found.verb == SWAP else "takes"
+            return f"no {'further ' * (found.ordinal > 0)}meld that is open to you {wanted} {card}"
+        case refusals.NO_ROOM_FOR_WILD:
+            return "a run holds at most one wild" if state.single_wild else "two wilds never lie side by side"
+        case refusals.CANNOT_LAY_FREED:
+            return f"the freed {PACK.names[found.wild]} would be owed, and you could not lay it at once in another meld"
+    return FIXED[refusal]

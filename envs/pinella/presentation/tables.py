@@ -1,0 +1,65 @@
+"""What a seat sees of the table, as data and as text."""
+
+from meldzoo.envs.core.contracts import Table
+from meldzoo.envs.core.state import NO_CARD, State, stock_size
+from meldzoo.envs.pinella.notation import laid_in, names_in_meld
+from meldzoo.envs.pinella.rules.cards import PACK, names_in
+from meldzoo.envs.pinella.rules.melds import KIND_NAMES, NO_MELD, Meld, meld_points
+
+
+def hand(state: State, seat: int) -> list[str]:
+    return names_in(state.hand[seat])
+
+
+def table(state: State, seat: int) -> Table:
+    return {
+        "stock": int(stock_size(state)),
+        "pile": PACK.write(state.pile[: state.pile_size]),
+        "melds": list(map(_meld, laid_in(state).melds)),
+        "laying": bool(state.laying),
+        "just_opened": bool(state.just_opened),
+        "owed": _name(state.owed),
+        "freed_from": None if state.freed_from == NO_MELD else int(state.freed_from) + 1,
+        "discards": int(state.discards),
+        "seats": [_seat(state, other) for other in range(state.seats)],
+    }
+
+
+def _name(card: int) -> str | None:
+    return None if card == NO_CARD else PACK.names[card]
+
+
+def _meld(meld: Meld) -> Table:
+    return {
+        "side": meld.side,
+        "kind": KIND_NAMES[meld.kind],
+        "cards": names_in_meld(meld),
+        "points": int(meld_points(meld)),
+    }
+
+
+def _seat(state: State, seat: int) -> Table:
+    return {
+        "cards": int(state.hand_size[seat]),
+        "opened": bool(state.opened[seat]),
+        "last_discard": _name(state.last_discard[seat]),
+        **{field: names_in(state[field][seat]) for field in ("known", "discarded", "taken")},
+    }
+
+
+def view(table: Table) -> list[str]:
+    lines = []
+    for number, seat in enumerate(table["seats"]):
+        facts = [f"{seat['cards']} card{'s' * (seat['cards'] != 1)}"] + ["not opened"] * (not seat["opened"])
+        if seat["known"] and number != table["seat"]:
+            facts.append(f"holds {' '.join(seat['known'])}")
+        lines.append(f"Seat {number}: {'; '.join(facts)}")
+    sides = len(table["scores"])
+    for side in range(sides):
+        melds = [(number, meld) for number, meld in enumerate(table["melds"], 1) if meld["side"] == side]
+        if melds:
+            owner = "Your melds" if side == table["seat"] % sides else f"Seat {side}'s melds"
+            lines.append(f"{owner}, {sum(meld['points'] for _, meld in melds)} points:")
+            lines += [f"{number:>4}) {' '.join(meld['cards'])}" for number, meld in melds]
+    lines.append(f"Stock: {table['stock']}. Pile, top last: {' '.join(table['pile']) or 'empty'}")
+    return lines + [f"{table['owed']} is owed."] * bool(table["owed"])

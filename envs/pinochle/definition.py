@@ -1,0 +1,42 @@
+"""Pinochle's two forms, as the registry finds them."""
+
+from dataclasses import replace
+
+from meldzoo.envs.core.contracts import Definition, Seating
+from meldzoo.envs.pinochle.audit import count_cards
+from meldzoo.envs.pinochle.features import three_or_four_v0, two_hand_v0
+from meldzoo.envs.pinochle.presentation import PRESENTATION
+from meldzoo.envs.pinochle.presentation.narration import HELP
+from meldzoo.envs.pinochle.rules import three_or_four, two_hand
+from meldzoo.envs.pinochle.rules.melds import widest_margin
+from meldzoo.envs.pinochle.rules.options import Options
+from meldzoo.envs.pinochle.rules.state import SCORE_ITEMS, TALLIES, configure
+
+TWO_HAND = Definition(
+    title="two-hand Pinochle",
+    variants={"pinochle-2p": Seating(seats=2, sides=2)},
+    help=HELP,
+    rules=two_hand,
+    features=[two_hand_v0],
+    presentation=PRESENTATION,
+    heuristic="meldzoo.agents.heuristics.pinochle",
+    options=Options,
+    points_per_reward=100,
+    widest_margin=widest_margin,
+    count_cards=count_cards,
+    tallies=TALLIES,
+    score_items=SCORE_ITEMS,
+    configure=configure,
+)
+THREE_OR_FOUR = replace(
+    TWO_HAND,
+    title="three- and four-hand Pinochle",
+    variants={
+        "pinochle-3p": Seating(seats=3, sides=3),
+        "pinochle-4p": Seating(seats=4, sides=2),
+        "pinochle-4p-solo": Seating(seats=4, sides=4),
+    },
+    rules=three_or_four,
+    features=[three_or_four_v0],
+)
+DEFINITIONS = [TWO_HAND, THREE_OR_FOUR]

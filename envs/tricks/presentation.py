@@ -1,0 +1,81 @@
+"""Tricks in words and pictures."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from meldzoo.envs.core.cards import SUIT_NAMES, SUITS
+from meldzoo.envs.core.contracts import Table
+from meldzoo.envs.core.events import Event
+from meldzoo.envs.core.state import NO_CARD, NOBODY, Ints, State, left_of
+from meldzoo.envs.render.style import ASPECT, Box
+from meldzoo.envs.tricks import trick
+from meldzoo.envs.tricks.cards import RANK_NAMES, suit_of
+
+if TYPE_CHECKING:
+    from meldzoo.envs.render.canvas import Canvas
+
+NAMES = tuple(rank + suit for suit in SUITS for rank in RANK_NAMES)
+
+# By the number of seats: where each one's card lies in the trick, from the observer's on, in card widths and heights.
+PLACES = {
+    2: [(0.1, 0.55), (-0.1, -0.55)],
+    3: [(0, 0.55), (-0.6, -0.55), (0.6, -0.55)],
+    4: [(0, 0.55), (-1.15, 0), (0, -0.55), (1.15, 0)],
+}
+TRICK_HEIGHT = 130
+
+
+def explain_play(state: State, card: int, refusal: int) -> str:
+    """For the refusals that `duty_refusal` gives."""
+    match refusal:
+        case trick.NOT_HELD:
+            return f"you do not hold {NAMES[card]}"
+        case trick.MUST_FOLLOW_SUIT:
+            return f"you must follow suit: {SUIT_NAMES[suit_of(state.trick[state.leader])]} were led"
+        case trick.MUST_TRUMP:
+            return f"you cannot follow suit, so you must play a trump ({SUIT_NAMES[state.trump]})"
+    return f"you must beat {NAMES[state.trick[state.taker]]}, since you can"
+
+
+def narrate_play(events: Sequence[Event]) -> str:
+    """For a move whose first event is a lead or a play."""
+    taken = [f", and seat {event['seat']} takes the trick" for event in events if event["kind"] == "trick"]
+    return f"{events[0]['kind']}s {events[0]['cards'][0]}{''.join(taken)}"
+
+
+def trick_table(state: State) -> Table:
+    return {
+        "trick": _plays(state, state.trick, state.leader),
+        "last_trick": _plays(state, state.last_trick, state.last_leader),
+        "tricks_won": state.tricks_won[: state.sides].tolist(),
+    }
+
+
+def _plays(state: State, cards: Ints, leader: int) -> list[Table]:
+    seats = [int(left_of(state, leader, place)) for place in range(state.seats) if leader != NOBODY]
+    return [{"seat": seat, "card": NAMES[cards[seat]]} for seat in seats if cards[seat] != NO_CARD]
+
+
+def trick_lines(table: Table) -> list[str]:
+    return [
+        f"{title}: " + ", ".join(f"{play['card']} from seat {play['seat']}" for play in plays)
+        for title, plays in (("Last trick", table["last_trick"]), ("Trick", table["trick"]))
+        if plays
+    ]
+
+
+def paint_trick(table: Table, canvas: "Canvas", box: Box) -> None:
+    seats, x, y = len(table["seats"]), box.left + box.width / 2, box.top + box.height / 2
+    for play in table["trick"]:
+        across, down = PLACES[seats][(play["seat"] - table["seat"]) % seats]
+        canvas.card(
+            play["card"], x + (across - 0.5) * TRICK_HEIGHT * ASPECT, y + (down - 0.5) * TRICK_HEIGHT, TRICK_HEIGHT
+        )
+
+
+def paint_last_trick(table: Table, canvas: "Canvas", box: Box) -> None:
+    """At the foot of the box."""
+    if plays := table["last_trick"]:
+        foot = box.top + box.height
+        canvas.text(box.left + 10, foot - 104, f"Last trick, led by seat {plays[0]['seat']}")
+        canvas.fan([play["card"] for play in plays], Box(box.left + 10, foot - 88, box.width, 80), centred=False)

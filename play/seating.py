@@ -1,0 +1,53 @@
+"""Who has the other seats of a person's game."""
+
+import hashlib
+import warnings
+from pathlib import Path
+
+from meldzoo.agents import Agent
+from meldzoo.agents.loading import Loader, bot_path
+from meldzoo.common.errors import BadInput
+from meldzoo.envs.records import BotFile
+from meldzoo.play.saved_game import SavedGame
+
+
+def seated(
+    saved: SavedGame, against: list[str], partner: str | None, seed: int | None, networks: list[str]
+) -> list[Agent | None]:
+    """The agents that the flags give, and for the other seats those of the saved game, in which all are then noted."""
+    variant, own = saved.game.spec, saved.players.index(None)
+    opponents = [seat for seat in range(variant.seats) if (seat - own) % variant.sides]
+    if len(against) not in (0, 1, len(opponents)):
+        raise BadInput(f"give --against once, or once for each opponent: {variant.name} has {len(opponents)}")
+    if partner is not None and variant.sides == variant.seats:
+        raise BadInput(f"{variant.name} has no partners")
+    given = dict(zip(opponents, against * len(opponents), strict=False))
+    if partner is not None:
+        given[(own + variant.sides) % variant.seats] = partner
+
+    anew = Loader(networks)
+    again = Loader(networks, saved.path.parent, may_import_agents=False)
+    again.paths = {name: _found(name, file, saved.path.parent) for name, file in saved.bot_files.items()}
+    saved.players = [given.get(seat, name) for seat, name in enumerate(saved.players)]
+    players = [
+        None if name is None else (anew if seat in given else again).load(name, None if seed is None else seed ^ seat)
+        for seat, name in enumerate(saved.players)
+    ]
+    paths = {name: again.paths[name] for name in again.bots} | anew.paths
+    files = {name: BotFile(path=str(path.absolute()), sha256=_sha256(path)) for name, path in paths.items()}
+    for name in again.bots.keys() & saved.bot_files.keys():
+        if name not in anew.paths and files[name].sha256 != saved.bot_files[name].sha256:
+            warnings.warn(f"{paths[name]} has changed since this game was saved", stacklevel=2)
+    saved.bot_files = files
+    return players
+
+
+def _found(name: str, file: BotFile, beside: Path) -> Path:
+    """Where the bot was, unless the very same file has been moved along with the game."""
+    places = [Path(file.path), bot_path(str(beside / name)), bot_path(name)]
+    return next((place for place in places if place.is_file() and _sha256(place) == file.sha256), places[0])
+
+
+def _sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

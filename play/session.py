@@ -1,0 +1,92 @@
+"""The turn logic of a person's game against agents. It neither reads nor writes: a front end drives it."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from meldzoo.agents import Agent, load
+from meldzoo.common.errors import IllegalMove
+from meldzoo.common.validation import brief
+from meldzoo.envs import Game
+from meldzoo.envs.core.events import Event
+from meldzoo.play.typed_moves import moves_meant
+
+
+class Update(NamedTuple):
+    """One move, as the person watched it."""
+
+    seat: int
+    events: list[Event]
+    narration: str | None
+    """A phrase like "plays AS", or None if there is nothing to tell."""
+    received: list[str]
+    """The cards that came into the person's hand without the move naming them."""
+    ends_deal: bool
+
+
+class Advice(NamedTuple):
+    move: str
+    probability: float | None = None
+    shortfall: float | None = None
+    """The points by which it trails the best move, from an adviser that has action values instead of probabilities."""
+
+
+class Session:
+    def __init__(self, game: Game, players: Sequence[Agent | None], adviser: Agent | None = None) -> None:
+        """The person's seat has None for a player. The adviser is by default the champion."""
+        self.game, self.players, self.adviser = game, list(players), adviser or load("champion")
+        self.seat = self.players.index(None)
+        for agent in filter(None, [*players, adviser]):
+            agent.check(game.spec, game.rule_options)
+        self._record, self._watched = game.record(), len(game.events(self.seat))
+
+    @property
+    def awaits_person(self) -> bool:
+        return self.game.to_move == self.seat
+
+    def record(self) -> dict[str, Any]:
+        """`Game.record`, without replaying the game. It tells every card, so it is not for the person's eyes."""
+        return self._record | {"moves": list(self._record["moves"])}
+
+    def advance(self) -> Iterator[Update]:
+        """Let the agents move, one move for each update taken, until it is the person's turn or the game is over."""
+        while (seat := self.game.to_move) is not None and (player := self.players[seat]):
+            yield self._make(seat, player.choose(self.game))
+
+    def play(self, move: str) -> Update:
+        """Make one move for the person."""
+        self._check_turn(move)
+        return self._make(self.seat, move)
+
+    def play_line(self, line: str) -> Iterator[Update]:
+        """Make the moves of a typed line. A refusal makes none of them, but for those up to a draw."""
+        while line.strip("; "):
+            self._check_turn(line.strip("; "))
+            moves, line = moves_meant(self.game, line)
+            yield from map(self.play, moves)
+
+    def advice(self) -> list[Advice]:
+        """The person's moves with the adviser's own figures, the best first."""
+        self._check_turn("a hint")
+        if shortfalls := self.adviser.shortfalls(self.game):
+            return [Advice(move, shortfall=shortfalls[move]) for move in sorted(shortfalls, key=shortfalls.__getitem__)]
+        weights = self.adviser.weigh(self.game)
+        return [Advice(move, weights[move]) for move in sorted(weights, key=lambda move: -weights[move])]
+
+    def _check_turn(self, text: str) -> None:
+        if not self.awaits_person:
+            raise IllegalMove(f"your turn is over before {brief(text)}")
+
+    def _make(self, seat: int, move: str) -> Update:
+        action = self.game.action_of(move)
+        self._record["moves"].append(self.game.move_of(action))
+        self.game.step(action)
+        events = self.game.events(self.seat, self._watched)
+        self._watched += len(events)
+        own = [event for event in events if event["seat"] == self.seat and event["kind"] in ("draw", "receive")]
+        return Update(
+            seat,
+            events,
+            narration=self.game.spec.presentation.narrate(events) if events else None,
+            received=[card for event in own for card in event["cards"]],
+            ends_deal=any(event["kind"] == "score" for event in events),
+        )

@@ -1,0 +1,82 @@
+"""Batches of positions, as search and researchers use them."""
+
+import itertools
+
+import numpy as np
+import pytest
+from positions import random_positions
+
+from meldzoo import agents, arena, envs
+
+
+@pytest.fixture
+def games(variant):
+    return [game.copy() for game in itertools.islice(random_positions(variant, 0), 0, 20, 4)]
+
+
+def test_a_batch_of_games_shows_what_they_do_and_leaves_them_alone(games):
+    batch, before, spec = envs.batch_of(games), games[0].record(), envs.spec(games[0].variant)
+    assert (batch.observations.shape, batch.masks.shape) == ((5, spec.observation_size), (5, spec.actions))
+    assert (spec.seats, spec.sides) == (len(games[0].table(0)["seats"]), len(games[0].scores))
+    assert batch.options == games[0].options == before["options"]
+    for row, game in enumerate(games):
+        assert batch.game(row).table(0) == game.table(0)
+        assert sorted(batch.legal.actions[batch.legal.rows == row]) == [
+            game.action_of(move) for move in game.legal_moves()
+        ]
+    features = batch.features()
+    assert features.positions.shape == (5, len(features.position_names))
+    assert features.actions.shape == (batch.legal.counts.sum(), len(set(features.action_names)))
+    batch.step(batch.masks.argmax(axis=1))
+    assert games[0].record() == before
+
+
+def test_copies_keep_their_ids_and_a_game_that_starts_anew_gets_another(variant):
+    batch, agent = envs.make_batch(variant, 3, seed=0), agents.load("random", 0)
+    copies = batch.take([2, 2, 0]).resample(1)
+    assert copies.ids.tolist() == batch.ids[[2, 2, 0]].tolist()
+    assert np.array_equal(copies.observations, batch.observations[[2, 2, 0]])
+    assert not np.array_equal(*copies.states()[:2])
+    assert np.array_equal(batch.resample(1).states(), batch.resample(1).states())
+    done = np.zeros(3, bool)
+    while not done.any():
+        before, done = batch.ids, batch.step(agent.act(batch))[1]
+        assert np.array_equal(batch.ids != before, done)
+    assert len({*batch.ids, *envs.make_batch(variant, 3, seed=0).ids}) == 6
+
+
+def test_play_out_gives_the_rewards_of_playing_each_game_on(games):
+    batch, heuristic = envs.batch_of(games), agents.load("heuristic")
+    before, rewards = batch.states(), arena.play_out(batch, "heuristic")
+    assert np.array_equal(batch.states(), before)
+    while not games[-1].over:
+        games[-1].play(heuristic.choose(games[-1]))
+    own, *others = games[-1].scores
+    assert rewards[-1, 0] == pytest.approx((own - np.mean(others)) / 100)
+
+
+@pytest.mark.parametrize("name", ["random", "heuristic", "champion"])
+def test_an_evaluation_has_a_policy_and_from_a_trained_bot_values(name):
+    batch, agent = envs.make_batch("pinochle-2p", 512, seed=0), agents.load(name, 0)
+    seen = agent.evaluate(batch)
+    assert np.bincount(batch.legal.rows, seen.probabilities) == pytest.approx(1)
+    if name == "champion":
+        rewards = arena.play_out(batch, agent)[np.arange(512), batch.seats]
+        assert np.corrcoef(seen.values, rewards)[0, 1] > 0.25
+    else:
+        assert seen.values is None
+
+
+def test_what_cannot_be_a_batch_is_refused():
+    one, (*_, over) = envs.new_game("pinochle-2p"), random_positions("pinochle-2p", 0)
+    for games, cause in [
+        ([], "one or more games"),
+        (one, "one or more games"),
+        ([one, over], "game 1 is over"),
+        ([one, envs.new_game("pinochle-2p", must_beat="trump")], "other options"),
+    ]:
+        with pytest.raises(ValueError, match=cause):
+            envs.batch_of(games)
+    for rows, cause in [([1], "rows 0 to 0"), ([0.5], "whole numbers"), (0, "whole numbers")]:
+        with pytest.raises(ValueError, match=cause):
+            envs.batch_of([one]).take(rows)

@@ -1,0 +1,137 @@
+"""What people do to a run's folder never stops the run without cause, and costs them nothing."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import safetensors.torch
+import torch
+from safetensors import safe_open
+
+from meldzoo import train
+from meldzoo.cli import main
+from meldzoo.train.reporting.metrics import read_metrics
+
+SAVED_AGAIN = {
+    "semicolons": lambda text: text.replace(",", ";").replace(".", ",").encode(),
+    "an empty row": lambda text: (text + ",,,,\n").encode("utf-8-sig"),
+    "notes": lambda text: text.replace("\n", ",très bien\n").encode("cp1252"),
+    "tabs and a title": lambda text: ("My run\n\n" + text.replace(",", "\t")).encode("utf-16"),
+}
+
+
+@pytest.fixture
+def run(trained, here):
+    return Path(shutil.copytree(trained, "run"))
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir() if not path.name.startswith(".")}
+
+
+@pytest.mark.parametrize("lost", [["checkpoint"], ["checkpoint", "bot"]])
+def test_a_run_without_its_checkpoint_is_refused_and_left_as_it_is(run, lost):
+    for name in lost:
+        (run / f"{name}.safetensors").unlink()
+    before = contents(run)
+    with pytest.raises(ValueError, match="train anew" if "bot" in lost else "start_from=run"):
+        train.resume(run, steps=20_000)
+    assert contents(run) == before
+
+
+def test_the_advice_for_such_a_run_works(run, capsys):
+    (run / "checkpoint.safetensors").unlink()
+    assert main(["train", "--resume=run"]) == 2
+    assert main([*capsys.readouterr().err.partition("run: meldzoo")[2].split(), "--out=more", "--steps=1"]) == 0
+    assert read_metrics(Path("more"))[0]["points_per_deal/random"] == read_metrics(run)[-1]["points_per_deal/random"]
+
+
+def test_a_run_that_was_killed_before_its_first_checkpoint_begins_again(run, trained):
+    for path in run.iterdir():
+        if path.name != "config.yaml":
+            path.unlink()
+    assert read_metrics(train.resume(run))[-1]["losses/entropy"] == read_metrics(trained)[-1]["losses/entropy"]
+
+
+def test_going_back_to_an_older_checkpoint_keeps_the_later_bot(run, trained):
+    later = (train.resume(run, steps=12_000) / "bot.safetensors").read_bytes()
+    shutil.copy(trained / "checkpoint.safetensors", run)
+    with pytest.warns(UserWarning, match="from later than the checkpoint"):
+        train.resume(run, steps=1)
+    assert [path.read_bytes() for path in run.glob("bot-*.safetensors")] == [later]
+
+
+def test_a_config_that_is_cut_short_is_refused(run):
+    (run / "config.yaml").write_text((run / "config.yaml").read_text().partition("deals:")[0])
+    with pytest.raises(ValueError, match="cut short: it lacks deals, which was 32"):
+        train.resume(run, steps=20_000)
+
+
+@pytest.mark.parametrize(
+    "wrong", [torch.zeros(1), torch.zeros(128, 128).half(), None], ids=["shape", "type", "missing"]
+)
+def test_a_checkpoint_whose_moments_do_not_fit_is_refused(run, wrong):
+    path = run / "checkpoint.safetensors"
+    with safe_open(path, "pt") as file:
+        metadata = {"meldzoo": file.metadata()["meldzoo"]}
+    tensors = safetensors.torch.load(path.read_bytes()) | {"adam/exp_avg.position.weight": wrong}
+    path.write_bytes(
+        safetensors.torch.save({name: each for name, each in tensors.items() if each is not None}, metadata)
+    )
+    with pytest.raises(ValueError, match=r"moments for position\.weight do not fit"):
+        train.resume(run, steps=20_000)
+
+
+@pytest.mark.parametrize("way", SAVED_AGAIN)
+def test_metrics_that_a_spreadsheet_has_saved_are_read_and_that_copy_is_kept(run, way):
+    before, theirs = read_metrics(run), SAVED_AGAIN[way]((run / "metrics.csv").read_text())
+    (run / "metrics.csv").write_bytes(theirs)
+    assert read_metrics(run) == before
+    with pytest.warns(UserWarning, match="kept as metrics-edited.csv"):
+        after = read_metrics(train.resume(run, steps=12_000))
+    assert (after[: len(before)], len(after) > len(before)) == (before, True)
+    assert [path.read_bytes() for path in run.glob("metrics-*")] == [theirs]
+
+
+def test_metrics_that_are_beyond_reading_do_not_stop_the_run(run):
+    (run / "metrics.csv").write_bytes(b"PK\3\4\x81")
+    with pytest.warns(UserWarning, match="kept as"):
+        assert read_metrics(train.resume(run, steps=12_000))[-1]["steps"] >= 12_000
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_resume_makes_no_copy_of_its_own_files_and_keeps_comments(run):
+    (run / "config.yaml").write_text(text := "# Mine.\n" + (run / "config.yaml").read_text())
+    assert (train.resume(run) / "config.yaml").read_text() == text
+    assert not list(train.resume(run, steps=12_000).glob("metrics-*"))
+
+
+def test_metrics_that_are_held_open_lose_no_row(run, monkeypatch):
+    before, replace = read_metrics(run), Path.replace
+
+    def locked(source, target):
+        if target.name == "metrics.csv":
+            raise PermissionError(13, "Access is denied")
+        return replace(source, target)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "replace", locked)
+        with pytest.warns(UserWarning, match="Access is denied"):
+            held = read_metrics(train.resume(run, steps=12_000))
+    assert (held[: len(before)], held[-1]["steps"] >= 12_000) == (before, True)
+    assert read_metrics(train.resume(run)) == held
+    assert not list(run.glob("metrics-*"))
+
+
+@pytest.mark.lowest
+def test_a_run_and_a_report_outlive_the_reader_of_their_output(run):
+    reader, writer = os.pipe()
+    os.close(reader)
+    for command in ("train --resume run --steps 12000", "benchmark pinochle-2p random random --deals 2 --report out"):
+        done = subprocess.run([sys.executable, "-m", "meldzoo.cli", *command.split()], stdout=writer, stderr=writer)
+        assert done.returncode in (1, 141)
+    os.close(writer)
+    assert (read_metrics(run)[-1]["steps"] >= 12_000, len(contents(Path("out")))) == (True, 3)

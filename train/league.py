@@ -1,0 +1,38 @@
+"""The league: who the learner plays against. That is itself, a pool of its past selves, and any fixed agents."""
+
+from collections.abc import Callable, Mapping
+
+import numpy as np
+
+from meldzoo.agents import Agent
+from meldzoo.agents.networks.base import Network
+from meldzoo.envs.core.state import Ints
+
+SELF, POOL = "self", "pool"
+
+
+class League:
+    def __init__(self, weights: Mapping[str, float], pool_size: int, load: Callable[[str], Agent]) -> None:
+        self._weights = {name: weight for name, weight in sorted(weights.items()) if weight}
+        self._fixed = {name: load(name) for name in self._weights if name not in (SELF, POOL)}
+        self._pool_size, self.has_pool = pool_size, POOL in self._weights
+        self.pool: list[Network] = []
+
+    def add_to_pool(self, network: Network) -> None:
+        """The oldest makes way."""
+        self.pool = [*self.pool, network][-self._pool_size :]
+
+    def matchmake(
+        self, learner: Agent, as_agent: Callable[[Network], Agent], games: int, sides: int, random: np.random.Generator
+    ) -> tuple[list[Agent], Ints]:
+        """The players, and [games, sides] who has each side: the learner one, and a drawn opponent the rest."""
+        players, indices = [learner], []
+        for name in self._weights:
+            if name != SELF:
+                players.append(self._fixed.get(name) or as_agent(self.pool[random.integers(len(self.pool))]))
+                players[-1].reseed(int(random.integers(2**52)))
+            indices.append(0 if name == SELF else len(players) - 1)
+        weights = np.array(list(self._weights.values())) / max(self._weights.values())
+        seating = random.choice(indices, (games, 1), p=weights / weights.sum()).repeat(sides, axis=1)
+        seating[np.arange(games), random.integers(sides, size=games)] = 0
+        return players, seating

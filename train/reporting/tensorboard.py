@@ -1,0 +1,74 @@
+"""The run's TensorBoard events.
+
+They are held back until a checkpoint covers them. A run that is killed therefore never leaves points beyond the step
+that it resumes from, and its curves cannot double back in any reader.
+"""
+
+import io
+import textwrap
+import time
+import warnings
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from tensorboard.compat.proto.event_pb2 import Event
+from tensorboard.compat.proto.summary_pb2 import Summary
+from tensorboard.summary.writer.record_writer import RecordWriter
+from torch.utils.tensorboard import summary as summaries
+
+from meldzoo.common.yaml_files import flattened
+from meldzoo.train.algorithms import ALGORITHMS
+from meldzoo.train.config import Config
+
+
+class TensorBoardWriter:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._held: list[Any] = []
+        self._path: Path | None = None
+
+    def describe(self, config: Config) -> None:
+        """Fill the HParams tab, and lay out a chart with the interval for each opponent.
+
+        No experiment is declared. TensorBoard would take its columns from one run's, and without one it gathers them
+        from all the runs.
+        """
+        opponents = config.evaluation.against
+        settings = dict(flattened(config.model_dump(exclude=ALGORITHMS.keys() - {config.algorithm})))
+        _, session_start, _ = summaries.hparams(settings, {})
+        self._hold(session_start, 0)
+        charts = {
+            f"against {name}": ["Margin", [f"points_per_deal/{name}", f"interval/{name}/low", f"interval/{name}/high"]]
+            for name in opponents
+        }
+        self._hold(summaries.custom_scalars({"Points a deal, with the 95% interval": charts}), 0)
+
+    def scalars(self, figures: Mapping[str, float], step: int) -> None:
+        self._hold(Summary(value=[Summary.Value(tag=tag, simple_value=value) for tag, value in figures.items()]), step)
+
+    def text(self, tag: str, text: str, step: int) -> None:
+        self._hold(summaries.text(tag, textwrap.indent(text, "    ")), step)  # Indented, it is not read as Markdown.
+
+    def flush(self) -> None:
+        """If the events cannot be written they are held, and go to a new file next time."""
+        path, opening = self._path, []
+        if path is None:
+            # TensorBoard reads a folder's files in the order of their names.
+            number = len(list(self._folder.glob("events.out.tfevents.*")))
+            path = self._folder / f"events.out.tfevents.{int(time.time())}.{number:04}"
+            opening = [Event(wall_time=time.time(), file_version="brain.Event:2")]
+        records = io.BytesIO()
+        for event in opening + self._held:
+            RecordWriter(records).write(event.SerializeToString())
+        try:
+            with path.open("ab") as file:
+                file.write(records.getvalue())
+        except OSError as fault:
+            warnings.warn(f"cannot write the TensorBoard events in {self._folder}: {fault.strerror}", stacklevel=2)
+            self._path = None
+        else:
+            self._path, self._held = path, []
+
+    def _hold(self, summary: Any, step: int) -> None:
+        self._held.append(Event(wall_time=time.time(), step=step, summary=summary))

@@ -1,0 +1,80 @@
+"""All that a run needs to carry on, as a file and as a message to the other ranks."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Literal, NamedTuple, Self
+
+import safetensors.torch
+from pydantic import Field
+from torch import Tensor
+
+from meldzoo.agents.bot import BotMetadata
+from meldzoo.agents.bot_file import StoredBot
+from meldzoo.agents.networks.storage import portable, read_tensors, write_tensors
+from meldzoo.common.validation import Settings
+from meldzoo.train.runtime.distributed import Ranks
+
+Groups = dict[str, dict[str, Tensor]]
+
+
+class Counters(Settings):
+    """The metadata of a checkpoint."""
+
+    kind: Literal["checkpoint"] = "checkpoint"
+    format: int = 1
+    variant: str
+    updates: int = Field(default=0, ge=0)
+    steps: int = Field(default=0, ge=0)
+    seconds: float = Field(default=0, ge=0)
+    home: str | None = None
+    """The folder in which the run was begun, where the user's modules that it names are looked for."""
+    bots: dict[str, BotMetadata] = Field(default={})
+    """By name, the bots that it plays against. Their weights are kept too, so that it always meets the same ones."""
+
+
+class Checkpoint(NamedTuple):
+    groups: Groups
+    """`network`, `adam`, `pool0`, `pool1`, ... and `bot0`, `bot1`, ..."""
+    counters: Counters
+
+    @classmethod
+    def of(cls, groups: Groups, counters: Counters, bots: Mapping[str, StoredBot]) -> Self:
+        weights = {f"bot{index}": bot.weights for index, bot in enumerate(bots.values())}
+        return cls(groups | weights, counters.model_copy(update={"bots": {n: b.metadata for n, b in bots.items()}}))
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        tensors, counters = read_tensors(path, Counters)
+        return cls(_grouped(tensors), counters)
+
+    def write(self, path: Path) -> None:
+        write_tensors(path, self.tensors, self.counters)
+
+    @property
+    def tensors(self) -> dict[str, Tensor]:
+        return {f"{group}/{name}": each for group, tensors in self.groups.items() for name, each in tensors.items()}
+
+    @property
+    def bots(self) -> dict[str, StoredBot]:
+        return {
+            name: StoredBot(self.groups.get(f"bot{index}", {}), description)
+            for index, (name, description) in enumerate(self.counters.bots.items())
+        }
+
+
+def from_first_rank(checkpoint: Checkpoint | None, ranks: Ranks) -> Checkpoint | None:
+    if ranks.count == 1:
+        return checkpoint
+    counters = ranks.share(checkpoint.counters.model_dump_json().encode() if checkpoint else b"")
+    if not counters:
+        return None
+    tensors = ranks.share(safetensors.torch.save(portable(checkpoint.tensors)) if checkpoint else b"")
+    return Checkpoint(_grouped(safetensors.torch.load(tensors)), Counters.model_validate_json(counters))
+
+
+def _grouped(tensors: Mapping[str, Tensor]) -> Groups:
+    groups: Groups = {}
+    for key, tensor in tensors.items():
+        group, _, name = key.partition("/")
+        groups.setdefault(group, {})[name] = tensor
+    return groups
