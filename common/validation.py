@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from meldzoo.common.errors import BadInput
 
 MOST_LISTED = 20
+_WHOLE = int | np.integer
 
 _brief = reprlib.Repr()
 _brief.maxstring = 80
@@ -38,7 +39,7 @@ def unknown(what: str, name: object, known: Iterable[str]) -> str:
 
 
 def is_whole(value: object) -> bool:
-    return isinstance(value, int | np.integer) and not isinstance(value, bool)
+    return isinstance(value, _WHOLE) and not isinstance(value, bool)
 
 
 def whole_number(name: str, value: Any, low: int, high: int) -> int:

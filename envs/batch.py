@@ -21,6 +21,7 @@ from meldzoo.envs.registry import spec
 from meldzoo.envs.seeds import Purpose, checked_seed, streams
 
 MOST_GAMES = 2**20
+ROOM_A_GAME = 16  # For its legal actions, at first.
 
 
 class BatchFeatures(NamedTuple):
@@ -41,8 +42,8 @@ class Batch:
     - `masks`: [n, actions] int8
     - `seats`: [n] int64
 
-    `truncated` [n] says which of the games that the last step finished were cut off. `ids` [n] names each game in
-    progress: copies keep the number, and a game that starts anew gets a new one.
+    `legal` has the legal `actions` [choices], the `rows` [choices] that they are in, and their `counts` [n].
+    `truncated` [n] says which of the games that the last step finished were cut off.
     """
 
     def __init__(
@@ -55,14 +56,15 @@ class Batch:
     ) -> None:
         n = len(state_array)
         self.spec, self.rule_options, self.state_array = variant, rule_options, state_array
-        self.ids = fresh_ids(n) if ids is None else ids
+        self._ids, self._begun_anew = fresh_ids(n) if ids is None else ids, np.zeros(n, np.bool_)
         # Each game's row in the batch that it was first taken from.
         self.origins = np.arange(n) if origins is None else origins
         # Where the last step finished a game, its last state.
         self.final_states = np.zeros(n, state_array.dtype)
+        self._ended_truncated = self.final_states["truncated"]
         self.seats = np.empty(n, np.int64)
         self.truncated = np.zeros(n, np.bool_)
-        self._listed, self._bounds = np.empty(n * variant.actions, np.int16), np.zeros(n + 1, np.int64)
+        self._room = n * ROOM_A_GAME + variant.actions
         self._refresh()
 
     @property
@@ -74,6 +76,15 @@ class Batch:
         """Every rule option."""
         return self.rule_options.model_dump()
 
+    @property
+    def ids(self) -> Indices:
+        """[n]: a number for each game in progress. Copies keep it, and a game that starts anew gets a new one."""
+        if count := np.count_nonzero(self._begun_anew):
+            self._ids = self._ids.copy()
+            self._ids[self._begun_anew] = fresh_ids(int(count))
+            self._begun_anew[:] = False
+        return self._ids
+
     @cached_property
     def observations(self) -> NDArray[np.float32]:
         with _room_for(len(self)):
@@ -83,13 +94,8 @@ class Batch:
     def masks(self) -> NDArray[np.int8]:
         with _room_for(len(self)):
             masks = np.empty((len(self), self.spec.actions), np.int8)
-        fill_masks(self._listed, self._bounds, masks)
+        fill_masks(self.legal.actions, self.legal.bounds, masks)
         return masks
-
-    @cached_property
-    def legal(self) -> LegalActions:
-        """All the games' legal `actions` [choices], the `rows` [choices] that they are in, and their `counts` [n]."""
-        return LegalActions(self._listed[: self._bounds[-1]].astype(np.int64), self._bounds.copy())
 
     def __len__(self) -> int:
         return len(self.state_array)
@@ -99,27 +105,22 @@ class Batch:
 
         A finished game starts anew. If any action is illegal, `IllegalMove` names the game and no game moves.
         """
-        given = np.asarray(actions)
-        if given.shape == (len(self), 1):
-            given = given[:, 0]
-        if given.shape != (len(self),):
-            raise IllegalMove(f"{len(self)} games need actions of shape ({len(self)},), not {given.shape}")
+        given, n = np.asarray(actions), len(self)
+        if given.shape not in ((n,), (n, 1)):
+            raise IllegalMove(f"{n} games need actions of shape ({n},), not {given.shape}")
         if given.dtype.kind not in "iu":
             raise IllegalMove(f"actions are whole numbers, not {given.dtype.name}")
-        rewards, done = np.zeros((len(self), self.spec.seats), np.float32), np.zeros(len(self), np.bool_)
+        rewards, done = np.zeros((n, self.spec.seats), np.float32), np.zeros(n, np.bool_)
         row = self.spec.rule_loops.step(
-            self.state_array, given.astype(np.int64), self.spec.no_decks, rewards, done, self.final_states
+            self.state_array, given.astype(np.int64).reshape(n), self.spec.no_decks, rewards, done, self.final_states
         )
         if row != NO_FAULT:
             try:
                 self.game(row).move_of(given[row])
             except IllegalMove as fault:
                 raise IllegalMove(f"game {row} of the batch: {fault}") from None
-        self.truncated[:] = False
-        if len(finished := done.nonzero()[0]):
-            self.truncated[finished] = self.final_states["truncated"][finished]
-            self.ids = self.ids.copy()
-            self.ids[finished] = fresh_ids(len(finished))
+        np.logical_and(done, self._ended_truncated, out=self.truncated)
+        self._begun_anew |= done
         self._refresh()
         return rewards, done
 
@@ -192,12 +193,15 @@ class Batch:
 
     def _refresh(self) -> None:
         """The observations and the masks are each kept up from the first time that they are asked for."""
-        self.spec.rule_loops.list_actions(self.state_array, self.seats, self._listed, self._bounds)
-        self.__dict__.pop("legal", None)
+        listed, bounds = np.empty(self._room, np.int64), np.empty(len(self.seats) + 1, np.int64)
+        while not self.spec.rule_loops.list_actions(self.state_array, self.seats, listed, bounds):
+            self._room *= 2
+            listed = np.empty(self._room, np.int64)
+        self.legal = LegalActions(listed[: bounds[-1]], bounds)
         if "observations" in self.__dict__:
             self._observe(self.observations)
         if "masks" in self.__dict__:
-            fill_masks(self._listed, self._bounds, self.masks)
+            fill_masks(listed, bounds, self.masks)
 
     def _observe(self, out: NDArray[np.float32]) -> NDArray[np.float32]:
         self.spec.observation_loops.observe_movers(self.state_array, out, out.reshape(-1).view(self.spec.layout.record))

@@ -56,6 +56,7 @@ class Game:
         """Without a `history`, its events begin from here. Without an `origin`, it has no record."""
         self.spec, self.rule_options = variant, rule_options
         self.state_array = state_array  # An array of one, which is the quickest thing to hand to compiled code.
+        self._to_move = state_array["to_move"]  # A view, since looking a field up takes a good part of a step.
         self.id = next(_ids) if game_id is None else game_id
         self.actions: list[int] = []
         self._history = history or History.beginning(variant, state_array)
@@ -74,7 +75,7 @@ class Game:
     @property
     def to_move(self) -> int | None:
         """The seat to move, or None when the game is over."""
-        seat: int = self.state_array["to_move"].item()
+        seat: int = self._to_move.item()
         return None if seat == NOBODY else seat
 
     @property
@@ -191,7 +192,7 @@ class Game:
         """Serves `copy` and `pickle` alike. An unpickled dtype is equal but not identical, which slows every call."""
         self.__dict__.update(fields)
         self.state_array = self.state_array.copy().view(self.spec.rules.STATE)
-        self.actions = list(self.actions)
+        self._to_move, self.actions = self.state_array["to_move"], list(self.actions)
 
     def dealt_so_far(self) -> tuple[int, int]:
         """The deals, and the cards drawn in this one. A move that changes these turns up cards that were hidden."""

@@ -3,7 +3,6 @@
 One legal action of one position is a *choice*.
 """
 
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
@@ -13,26 +12,16 @@ from numpy.typing import NDArray
 Indices = NDArray[np.int64]
 
 
-@dataclass(frozen=True)
 class LegalActions:
-    actions: Indices
-    """[choices]: each position's lie together."""
-    bounds: Indices
-    """[positions + 1]: those of position `i` are `actions[bounds[i] : bounds[i + 1]]`."""
+    def __init__(self, actions: Indices, bounds: Indices) -> None:
+        """Those of position `i` are `actions[bounds[i] : bounds[i + 1]]`."""
+        self.actions, self.bounds = actions, bounds
+        self.starts = bounds[:-1]  # [positions]: where each position's choices begin.
+        self.counts = bounds[1:] - self.starts  # [positions]: how many choices each has.
 
     @classmethod
     def with_counts(cls, actions: Indices, counts: Indices) -> Self:
         return cls(actions, np.concatenate([[0], np.cumsum(counts)]))
-
-    @property
-    def starts(self) -> Indices:
-        """[positions]: where each position's choices begin."""
-        return self.bounds[:-1]
-
-    @cached_property
-    def counts(self) -> Indices:
-        """[positions]: how many choices each has."""
-        return self.bounds[1:] - self.bounds[:-1]
 
     @cached_property
     def rows(self) -> Indices:

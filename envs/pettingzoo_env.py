@@ -87,7 +87,7 @@ class Environment(pettingzoo.AECEnv):  # type: ignore[misc]
         asks. The rule options are those given to `make`.
         """
         options = options or {}
-        if misplaced := options.keys() & type(self._options).model_fields:
+        if options and (misplaced := options.keys() & type(self._options).model_fields):
             warnings.warn(f"reset() ignores the rule option {min(misplaced)}: give it to make()", stacklevel=2)
         decks, dealer = checked_deal(self._variant, options.get("decks"), options.get("dealer"))
         if seed is not None:

@@ -31,7 +31,7 @@ class RuleLoops(NamedTuple):
     legal: Callable[[States, Ints], int]
     play: Callable[[States, int, Ints], int]
     step: Callable[[States, Ints, Ints, Floats, Flags, States], int]
-    list_actions: Callable[[States, Ints, Ints, Ints], None]
+    list_actions: Callable[[States, Ints, Ints, Ints], bool]
     standings: Callable[[States, Ints], None]
     resample: Callable[[States, Ints, Ints], None]
     log_deal: Callable[[States, Any], None]
@@ -159,11 +159,15 @@ def rule_loops(rules: Rules, title: str) -> RuleLoops:
         return NO_FAULT
 
     @compile_entry
-    def list_actions(states: States, seats: Ints, legal: Ints, bounds: Ints) -> None:
-        """List the legal actions of game `i` in `legal[bounds[i] : bounds[i + 1]]`."""
+    def list_actions(states: States, seats: Ints, legal: Ints, bounds: Ints) -> bool:
+        """List the legal actions of game `i` in `legal[bounds[i] : bounds[i + 1]]`, and say whether there was room."""
+        bounds[0] = 0
         for row, state in enumerate(states):
+            if bounds[row] + rules.ACTIONS > len(legal):
+                return False
             seats[row] = state.to_move
             bounds[row + 1] = bounds[row] + rules.legal_actions(state, legal[bounds[row] :])
+        return True
 
     @compile_entry
     def standings(states: States, out: Ints) -> None:

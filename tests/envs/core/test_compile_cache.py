@@ -20,7 +20,7 @@ SMALL = """
 import numpy as np
 from meldzoo.envs.core.loops import fill_masks
 masks = np.ones((1, 3), np.int8)
-fill_masks(np.array([1], np.int16), np.array([0, 1]), masks)
+fill_masks(np.array([1]), np.array([0, 1]), masks)
 print(masks)
 """
 DAMAGE = {
