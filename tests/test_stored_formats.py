@@ -7,9 +7,12 @@ from pathlib import Path
 import pytest
 
 from meldzoo import agents, arena, envs, train
+from meldzoo.play.saved_game import open_saved_game
+from meldzoo.play.seating import seated
 from meldzoo.train.reporting.metrics import read_metrics
 
 SAMPLES = Path(__file__).parent / "samples" / "format-1"
+WITH_CHECKSUMS = SAMPLES.with_name("format-1-checksums")
 
 
 @pytest.mark.parametrize(("variant", "scores"), [("pinochle-2p", (272, 298)), ("pinella-2p", (170, 265))])
@@ -42,3 +45,17 @@ def test_a_result_keeps_its_fields_and_its_decks():
         stored["rules"],
         stored["pairs"][0]["points_per_deal"],
     )
+
+
+def test_a_run_with_checksums_and_a_kept_opponent_resumes(tmp_path):
+    run = shutil.copytree(WITH_CHECKSUMS / "run", tmp_path / "run")
+    assert agents.load(run).metadata.network.architecture == "card-v0"
+    before = read_metrics(run)
+    after = read_metrics(train.resume(run, steps=int(before[-1]["steps"]) + 1))
+    assert (after[:-1], "points_per_deal/old" in after[-1]) == (before, True)
+
+
+def test_a_saved_game_finds_its_bot_by_the_checksum():
+    saved = open_saved_game(WITH_CHECKSUMS / "game.json")
+    opponent = seated(saved, [], None, None, [])[1]
+    assert (opponent.name, len(saved.game.record()["moves"]) > 3) == ("run", True)

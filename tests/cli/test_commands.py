@@ -139,6 +139,7 @@ def test_the_report_holds_what_was_given_away(here, capsys):
         ),
     ],
 )
+@pytest.mark.slow
 def test_a_lack_of_memory_names_the_setting(here, code, advice):
     script = f"""
 import resource

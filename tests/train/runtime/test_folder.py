@@ -127,6 +127,7 @@ def test_metrics_that_are_held_open_lose_no_row(run, monkeypatch):
 
 
 @pytest.mark.lowest
+@pytest.mark.slow
 def test_a_run_and_a_report_outlive_the_reader_of_their_output(run):
     reader, writer = os.pipe()
     os.close(reader)

@@ -90,6 +90,7 @@ def test_the_same_seed_gives_the_same_weights_and_another_does_not(trained, quic
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL], ids=lambda number: number.name)
+@pytest.mark.slow
 def test_a_stopped_run_resumes_to_the_same_weights(number, unbroken, quick, tmp_path):
     command = [sys.executable, "-m", "meldzoo.cli", *flags(tmp_path, quick | MIX)]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
@@ -157,6 +158,7 @@ def two_ranks(arguments, script=RANK):
     return [subprocess.Popen(command, env=group | {"RANK": rank}, stderr=subprocess.PIPE, text=True) for rank in "01"]
 
 
+@pytest.mark.slow
 def test_two_ranks_stay_equal_stop_together_and_resume(here, quick):
     run = here / "run"
     first, second = two_ranks(flags(run, quick | MIX))
@@ -176,6 +178,7 @@ def test_two_ranks_stay_equal_stop_together_and_resume(here, quick):
 
 
 @pytest.mark.lowest
+@pytest.mark.slow
 def test_torchrun_starts_it(here, quick):
     launch = [
         "-m",
@@ -192,6 +195,7 @@ def test_torchrun_starts_it(here, quick):
     assert saved_steps(here / "run") >= 2 * quick["deals"] * 48
 
 
+@pytest.mark.slow
 def test_two_ranks_train_tied_weights(here, quick):
     settings = quick | {"network.class": "user_networks:Tied"}
     for rank in two_ranks(
