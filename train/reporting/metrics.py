@@ -60,18 +60,23 @@ def _parsed(names: list[str], records: Iterable[list[str]], path: Path) -> Itera
         if re.fullmatch(r"\d{1,3}([.,'\s]\d{3})+", steps := cells.get("steps", "")):
             cells["steps"] = re.sub(r"\D", "", steps)
         row = {name: value for name, cell in cells.items() if (value := _number(cell)) is not None}
-        if isfinite(row.get("steps", nan)) and "minutes" in row:
-            if unread := [name for name in cells if name not in row and "/" in name]:
-                warnings.warn(f"{path}: {brief(cells[unread[0]])} under {unread[0]} is not a number", stacklevel=2)
-            yield row
+        if not isfinite(row.get("steps", nan)):
+            continue
+        if not isfinite(row.get("minutes", nan)):
+            warnings.warn(
+                f"{path}: the row for {row['steps']:.0f} steps is left out, for lack of minutes", stacklevel=2
+            )
+            continue
+        if unread := [name for name in cells if name not in row and "/" in name]:
+            warnings.warn(f"{path}: {brief(cells[unread[0]])} under {unread[0]} is not a number", stacklevel=2)
+        yield row
 
 
 def _number(cell: str) -> float | None:
-    """A decimal comma and a percent sign are read too."""
+    """The last point or comma is the decimal mark, and any before it part the thousands. A percent sign is read too."""
+    digits = re.sub(r"(?<=\d)[\s'.,](?=\d{3}\b.*[.,])|(?<=\d)[\s'](?=\d{3}\b)", "", cell.removesuffix("%"))
     try:
-        return float(cell.replace(",", ".").replace("\N{MINUS SIGN}", "-").removesuffix("%")) / 100 ** cell.endswith(
-            "%"
-        )
+        return float(digits.replace(",", ".").replace("\N{MINUS SIGN}", "-")) / 100 ** cell.endswith("%")
     except ValueError:
         return None
 

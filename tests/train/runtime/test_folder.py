@@ -1,6 +1,7 @@
 """What people do to a run's folder never stops the run without cause, and costs them nothing."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -17,6 +18,7 @@ from meldzoo.train.reporting.metrics import read_metrics
 
 SAVED_AGAIN = {
     "semicolons": lambda text: text.replace(",", ";").replace(".", ",").encode(),
+    "thousands": lambda text: re.sub(r"(?<=,)(\d\d?)(\d{3}\.\d+)", r'"\1,\2"', text).encode() + b"\n",
     "an empty row": lambda text: (text + ",,,,\n").encode("utf-8-sig"),
     "notes": lambda text: text.replace("\n", ",très bien\n").encode("cp1252"),
     "tabs and a title": lambda text: ("My run\n\n" + text.replace(",", "\t")).encode("utf-16"),
