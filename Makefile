@@ -4,6 +4,8 @@ BIN := .venv/bin
 PACKAGES := common envs agents arena train play cli configs
 # On Linux, PyPI's PyTorch brings about 3 GB of CUDA. `make CPU=1 ...` takes the build without it.
 CPU_WHEELS := https://download.pytorch.org/whl/cpu
+# The pinned versions have no wheels for Python 3.15, which gets the newest instead.
+PINS = $(shell $(BIN)/python -c 'import sys; print("--constraint constraints.txt" * (sys.version_info < (3, 15)))')
 RUN ?= runs/pinochle-2p-$(shell date +%Y%m%d-%H%M%S)
 RUN := $(RUN)
 
@@ -41,10 +43,10 @@ $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 .venv/installed: pyproject.toml constraints.txt | $(BIN)/python
-	$(if $(CPU),$(BIN)/pip install --constraint constraints.txt torch --extra-index-url $(CPU_WHEELS))
-	$(BIN)/pip install --constraint constraints.txt --editable .
+	$(if $(CPU),$(BIN)/pip install $(PINS) torch --extra-index-url $(CPU_WHEELS))
+	$(BIN)/pip install $(PINS) --editable .
 	touch $@
 
 .venv/installed-%: .venv/installed
-	$(BIN)/pip install --constraint constraints.txt --editable '.[$*]'
+	$(BIN)/pip install $(PINS) --editable '.[$*]'
 	touch $@

@@ -18,7 +18,7 @@ WITH_CHECKSUMS = SAMPLES.with_name("format-1-checksums")
 @pytest.mark.parametrize(("variant", "scores"), [("pinochle-2p", (272, 298)), ("pinella-2p", (170, 265))])
 @pytest.mark.lowest
 def test_a_record_replays_and_its_bot_still_makes_those_moves(variant, scores):
-    """The bot played both seats, so this also fails if the shuffle, the observation or the appraisal drifts."""
+    """The bot played both seats, so this also fails if the shuffle, the observation or the features drift."""
     record, bot = json.loads((SAMPLES / f"{variant}.json").read_text()), agents.load(SAMPLES / f"{variant}.safetensors")
     assert envs.replay(record).scores == scores
     game = envs.replay(record | {"moves": []})

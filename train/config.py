@@ -154,12 +154,12 @@ def resolve(source: str | os.PathLike[str], settings: dict[str, Any]) -> Config:
     config = validated(Config, values, "setting")
     if config.start_from and not any("network" in layer for layer in layers):
         return config.model_copy(
-            update={"network": shape_of(bot_path(config.start_from, config.variant), config.networks)}
+            update={"network": network_of(bot_path(config.start_from, config.variant), config.networks)}
         )
     return config
 
 
-def shape_of(bot: Path, networks: list[str]) -> NetworkConfig:
+def network_of(bot: Path, networks: list[str]) -> NetworkConfig:
     """A class comes only from `networks`, since a bot file may cause no import. The trainer reports what is missing."""
     shape = read_metadata(bot, BotMetadata).network if bot.is_file() else NetworkConfig()
     if not shape.user_class:

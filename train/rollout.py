@@ -47,12 +47,8 @@ class Rollout:
         legal = LegalActions.with_counts(every.actions[places], every.counts[decisions])
         inputs = Inputs(tuple(_rows(each, decisions) for each in positions), _rows(action_inputs, places), legal)
         scores, values = network.train()(inputs)
-        return (
-            legal,
-            scores,
-            torch.as_tensor(legal.starts + self.chosen[decisions], device=action_inputs.device),
-            values,
-        )
+        chosen = torch.as_tensor(legal.starts + self.chosen[decisions], device=action_inputs.device)
+        return legal, scores, chosen, values
 
 
 def _rows(tensor: Tensor, indices: Indices) -> Tensor:
@@ -91,10 +87,9 @@ class RolloutCollector(Agent):
         if len(rows):
             deciding = batch.subset(rows)
             legal, (positions, action_inputs) = deciding.legal, self._network.encode(deciding)
-            *kept, offered = (
-                self._buffers[index].append(each) for index, each in enumerate([*positions, action_inputs])
-            )
-            scores, values = (each.cpu().numpy() for each in self._network.eval()(Inputs(tuple(kept), offered, legal)))
+            stored = [self._buffers[index].append(each) for index, each in enumerate([*positions, action_inputs])]
+            inputs = Inputs(tuple(stored[:-1]), stored[-1], legal)
+            scores, values = (each.cpu().numpy() for each in self._network.eval()(inputs))
             chosen = self._explore(scores, legal, self._random)
             actions[rows] = legal.actions[legal.starts + chosen]
             players = deciding.origins * batch.spec.seats + deciding.seats

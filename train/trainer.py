@@ -1,7 +1,7 @@
 """One update after another: collect a rollout of whole games, then learn from it.
 
-An update's deals and chance legal come from the seed and its number alone, and no game spans two updates. So the
-weights, the optimiser, the pool and three counters are all that a checkpoint needs.
+An update's deals and all its other randomness come from the seed and its number alone, and no game spans two
+updates. So the weights, the optimizer, the pool and three counters are all that a checkpoint needs.
 """
 
 import time

@@ -39,11 +39,10 @@ class NetworkConfig(Settings):
     @model_validator(mode="before")
     @classmethod
     def _follow_the_class(cls, given: Any) -> Any:
-        if isinstance(given, dict) and given.get("architecture", FIRST_ARCHITECTURE) in (
-            FIRST_ARCHITECTURE,
-            USER_ARCHITECTURE,
-        ):
-            return given | {"architecture": USER_ARCHITECTURE if given.get("class") else FIRST_ARCHITECTURE}
+        if isinstance(given, dict) and given.get("class"):
+            return given | {"architecture": USER_ARCHITECTURE}
+        if isinstance(given, dict) and given.get("architecture") == USER_ARCHITECTURE:
+            return given | {"architecture": FIRST_ARCHITECTURE}
         return given
 
 

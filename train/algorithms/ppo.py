@@ -1,4 +1,4 @@
-"""Proximal policy optimisation over the legal actions alone."""
+"""Proximal policy optimization (PPO), with actions masked by a softmax over the legal ones alone."""
 
 import numpy as np
 import torch
@@ -32,8 +32,8 @@ class PPO:
 
         figures = []
         for decisions in optimizer.minibatches(len(returns), random):
-            offered, scores, chosen, values = rollout.evaluate(network, decisions)
-            log_probs = log_softmax(offered, scores)
+            minibatch, scores, chosen, values = rollout.evaluate(network, decisions)
+            log_probs = log_softmax(minibatch, scores)
             log_ratio = log_probs.index_select(0, chosen) - old_log_probs[decisions]
             ratio, advantage = log_ratio.exp(), advantages[decisions]
 

@@ -1,13 +1,17 @@
 """Ctrl-C and SIGTERM: the work in hand is dropped if that loses nothing, and otherwise finished and saved."""
 
 import signal
+import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager
+from math import inf
 from typing import TypeVar
 
 from meldzoo.common.signals import STOP_SIGNALS, handling
 
 T = TypeVar("T")
+
+ECHO_SECONDS = 0.05  # `timeout` and other launchers deliver one signal twice, faster than a person could.
 
 
 class Stopped(KeyboardInterrupt):
@@ -28,7 +32,7 @@ class Stop:
     def __init__(self, ranks: int = 1) -> None:
         self.signals: list[int] = []
         self._patience = 1 if ranks == 1 else 2  # Under `torchrun` one Ctrl-C can arrive twice.
-        self._may_abandon = False
+        self._may_abandon, self._last = False, -inf
 
     @property
     def signal_number(self) -> int:
@@ -50,6 +54,9 @@ class Stop:
             return None
 
     def _catch(self, number: int, frame: object) -> None:
+        if time.monotonic() - self._last < ECHO_SECONDS:
+            return
+        self._last = time.monotonic()
         self.signals.append(number)
         if len(self.signals) > self._patience:
             raise KeyboardInterrupt

@@ -213,6 +213,8 @@ def interrupting(monkeypatch, owner, method, times):
     def interrupted(*arguments):
         for _ in range(times * (len(ended) == 2)):
             signal.raise_signal(signal.SIGINT)
+            signal.raise_signal(signal.SIGINT)  # As `timeout` would repeat it.
+            time.sleep(0.1)
         ended.append(original(*arguments))
         return ended[-1]
 
