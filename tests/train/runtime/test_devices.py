@@ -9,6 +9,7 @@ from torch import distributed
 from torch.nn.utils import clip_grad
 
 from meldzoo import train
+from meldzoo.agents.networks.torch_state import seeded
 from meldzoo.train.config import resolve
 from meldzoo.train.reporting.metrics import read_metrics
 from meldzoo.train.runtime.devices import pick_device
@@ -77,3 +78,14 @@ def test_on_cuda_a_resumed_run_has_the_weights_of_an_unbroken_one(more, here, qu
     assert not same_weights(part, whole)
     assert same_weights(train.resume(part, steps=60_000), whole)
     assert not torch.are_deterministic_algorithms_enabled()
+
+
+def test_on_cuda_the_generator_is_seeded_and_the_kernels_are_deterministic_for_a_while(monkeypatch):
+    calls = []
+    monkeypatch.setattr(torch.cuda, "get_rng_state", lambda device: "before")
+    monkeypatch.setattr(torch.cuda, "manual_seed", calls.append)
+    monkeypatch.setattr(torch.cuda, "set_rng_state", lambda state, device: calls.append(state))
+    with seeded(7, torch.device("cuda", 0)):
+        assert torch.are_deterministic_algorithms_enabled()
+    assert (calls, torch.are_deterministic_algorithms_enabled()) == ([7, "before"], False)
+    assert torch.utils.deterministic.fill_uninitialized_memory
