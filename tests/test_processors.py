@@ -23,7 +23,7 @@ from fingerprints import fingerprint
 from meldzoo import envs, train
 
 found = {variant: fingerprint(variant) for variant in envs.VARIANTS}
-for variant in ("pinochle-2p", "pinella-2p"):
+for variant in envs.VARIANTS:
     train.run(variant, steps=1, settings={"deals": 8, "evaluation.deals": 2, "evaluation.against": ["champion"]})
 ours = [each for each in gc.get_objects() if type(each).__name__ == "CPUDispatcher" and "meldzoo" in each.__module__]
 print(json.dumps([found, len(ours), [each.__qualname__ for each in ours if not each.signatures]]))
