@@ -1,9 +1,10 @@
 """The processes that train one bot together under `torchrun`, or this one alone."""
 
 import os
+from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import Any
 
@@ -20,6 +21,7 @@ class Ranks:
     rank: int = 0
     count: int = 1
     gpu_group: Any = None
+    _sent: deque[Tensor] = field(default_factory=lambda: deque(maxlen=4))
 
     @property
     def writes(self) -> bool:
@@ -41,7 +43,7 @@ class Ranks:
             flat = torch.cat([tensor.flatten() for tensor in tensors])
             with _contact():
                 if self.gpu_group is None:
-                    distributed.all_reduce(on_cpu := flat.cpu())
+                    distributed.all_reduce(on_cpu := self._kept(flat.cpu()))
                     flat = on_cpu.to(flat.device)
                 else:
                     distributed.all_reduce(flat, group=self.gpu_group)
@@ -53,7 +55,7 @@ class Ranks:
         sums = torch.tensor(numbers, dtype=torch.float64)
         if self.count > 1:
             with _contact():
-                distributed.all_reduce(sums)
+                distributed.all_reduce(self._kept(sums))
         return sums.tolist()
 
     def share(self, content: bytes) -> bytes:
@@ -65,8 +67,16 @@ class Ranks:
             return b""
         buffer = torch.frombuffer(bytearray(content if self.writes else size), dtype=torch.uint8)
         with _contact():
-            distributed.broadcast(buffer, src=0)
+            distributed.broadcast(self._kept(buffer), src=0)
         return buffer.numpy().tobytes()
+
+    def _kept(self, tensor: Tensor) -> Tensor:
+        """Python must be the last to let go of what gloo is given.
+
+        A thread of gloo's that frees a tensor waits for the GIL, which PyTorch 2.4 holds while it ends that thread.
+        """
+        self._sent.append(tensor)
+        return tensor
 
 
 @contextmanager
@@ -84,7 +94,8 @@ def joined() -> Iterator[Ranks]:
         yield Ranks()
         return
     distributed.init_process_group("gloo", timeout=PATIENCE)
+    ranks = Ranks(distributed.get_rank(), distributed.get_world_size())  # It outlives the group: see `_kept`.
     try:
-        yield Ranks(distributed.get_rank(), distributed.get_world_size())
+        yield ranks
     finally:
         distributed.destroy_process_group()
