@@ -8,6 +8,7 @@ import random
 import statistics
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -20,11 +21,9 @@ from meldzoo import agents, envs
 
 Loop = Iterator[tuple[int, int]]  # Yields the steps and the deals made since it last yielded.
 
-GAMES_IN_A_BATCH = 1024
 
-
-def batch_loop(variant: str) -> Loop:
-    batch, agent = envs.make_batch(variant, GAMES_IN_A_BATCH, seed=0), agents.load("random", seed=0)
+def batch_loop(variant: str, games: int) -> Loop:
+    batch, agent = envs.make_batch(variant, games, seed=0), agents.load("random", seed=0)
     assert len(batch.observations) == len(batch.masks)  # Having been asked for, both are written at every step.
     while True:
         yield len(batch), int(np.count_nonzero(batch.step(agent.act(batch))[1]))
@@ -69,8 +68,10 @@ def rlcard_loop(name: str) -> Loop:
 
 Contestant = tuple[str, Callable[[str], Loop], str]
 RACES: list[tuple[Contestant, Contestant]] = [
-    (("meldzoo batch", batch_loop, "pinochle-2p"), ("OpenSpiel", openspiel_loop, "skat")),
-    (("meldzoo batch", batch_loop, "pinella-2p"), ("OpenSpiel", openspiel_loop, "gin_rummy")),
+    (("batch of 1024", partial(batch_loop, games=1024), "pinochle-2p"), ("OpenSpiel", openspiel_loop, "skat")),
+    # A Pinella game takes about 9 KB, so the larger batch is fast only where it has some 10 MB of cache to itself.
+    (("batch of 512", partial(batch_loop, games=512), "pinella-2p"), ("OpenSpiel", openspiel_loop, "gin_rummy")),
+    (("batch of 1024", partial(batch_loop, games=1024), "pinella-2p"), ("OpenSpiel", openspiel_loop, "gin_rummy")),
     (
         ("PettingZoo", pettingzoo_loop, "meldzoo/pinochle-2p-v0"),
         ("PettingZoo", pettingzoo_loop, "classic/texas_holdem-v4"),
