@@ -51,6 +51,9 @@ def test_search_gives_nothing_away_in_the_ending_and_random_play_does():
         arena.given_away("pinella-2p", "random")
 
 
+@pytest.mark.parametrize(
+    "variant", [pytest.param(name, marks=[pytest.mark.slow] * ("2p" not in name)) for name in envs.VARIANTS]
+)
 def test_search_improves_on_a_weak_base(variant):
     deals = 8 if variant.startswith("pinella") else 24
     assert arena.benchmark(variant, ["search,base=random,budget=16", "random"], deals).pairs[0].points_per_deal > 0
