@@ -23,7 +23,8 @@ def speed(variant: str, device: str, ranks: int, deals: int, seconds: float) -> 
         train = ["-m", "meldzoo.cli", "train", variant, f"--out={folder}", f"--minutes={seconds / 60}"]
         flags = [f"--set={name}={value}" for name, value in settings.items()]
         subprocess.run([sys.executable, *launch * (ranks > 1), *train, *flags], check=True, capture_output=True)
-        return statistics.median(row["charts/steps_per_second"] for row in read_metrics(Path(folder))[2:])
+        _, first, *later = read_metrics(Path(folder))
+        return statistics.median(row["charts/steps_per_second"] for row in later or [first])
 
 
 def main(variant: str = "pinochle-2p", seconds: float = 10) -> None:
