@@ -50,6 +50,8 @@ class History:
         return type(self)(states.take([0]), kept)
 
     def caught_up(self, variant: Variant, decks: NDArray[np.int8], actions: Sequence[int]) -> Self:
+        if self.moves == len(actions) and self.states["deals"].item():
+            return self
         states = self.states.take([0]).view(variant.rules.STATE)
         new: list[Entry] = []
         if states["deals"].item() == 0:

@@ -110,6 +110,11 @@ class Config(Settings):
     def algorithm_settings(self) -> OptimizerSettings:
         return getattr(self, self.algorithm)
 
+    @property
+    def user_networks(self) -> list[str]:
+        """Every network class that the run names, the learner's own first."""
+        return [*filter(None, [self.network.user_class]), *self.networks]
+
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         spec(self.variant).options(self.rules)

@@ -86,12 +86,12 @@ def _train(config: Config, folder: Path | None, ranks: Ranks, *, new: bool) -> P
         if trainer.device.type == "cuda":
             stack.enter_context(torch.cuda.device(trainer.device))
         evaluator = Evaluator(trainer)
-        try:
-            if checkpoint:
+        if checkpoint:
+            try:
                 trainer.restore(checkpoint)
-        except BadInput as fault:
-            raise BadInput(f"the checkpoint in {folder} cannot be resumed: {fault}") from None
-        if not checkpoint:
+            except BadInput as fault:
+                raise BadInput(f"the checkpoint in {folder} cannot be resumed: {fault}") from None
+        else:
             if ranks.writes and config.start_from:
                 trainer.network.load_state_dict(_first_weights(config.start_from, trainer))
             if ranks.count > 1 and (first := from_first_rank(trainer.checkpoint(), ranks)):

@@ -40,7 +40,7 @@ class Trainer:
         self.config, self.ranks, self.stop = config, ranks, Stop(ranks.count)
         self.variant = spec(config.variant)
         self.options = self.variant.options(config.rules)
-        self.loader = Loader([*filter(None, [config.network.user_class]), *config.networks], Path.cwd())
+        self.loader = Loader(config.user_networks, Path.cwd())
         if checkpoint:
             self.loader.home, self.loader.bots = Path(checkpoint.counters.home or Path.cwd()), checkpoint.bots
         self.device = pick_device(config)
@@ -60,7 +60,7 @@ class Trainer:
 
     def repeatable(self, seed: int) -> AbstractContextManager[None]:
         """Only users' code and CUDA depend on global state, so without them runs in threads need not take turns."""
-        needed = self.loader.has_imported or self.config.network.user_class or self.device.type != "cpu"
+        needed = self._runs_user_code or self.device.type != "cpu"
         return seeded(seed, self.device) if needed else nullcontext()
 
     @property
@@ -134,6 +134,10 @@ class Trainer:
         figures = {f"losses/{name}": figure for name, figure in losses.items()}
         return figures | {"charts/learning_rate": rate, "charts/steps_per_second": steps / seconds}
 
+    @property
+    def _runs_user_code(self) -> bool:
+        return self.loader.has_imported or bool(self.config.network.user_class)
+
     def _new_network(self, weights: dict[str, Tensor] | None = None) -> Network:
         """Copies are made this way too, since not every module can be deep-copied."""
         settings = self.config.network
@@ -147,8 +151,7 @@ class Trainer:
     def checkpoint(self) -> Checkpoint:
         groups = {"network": self.network.state_dict(), "adam": self.optimizer.tensors()}
         groups |= {f"pool{age}": past.state_dict() for age, past in enumerate(self.league.pool)}
-        imports = self.loader.has_imported or self.config.network.user_class
-        counters = self.counters.model_copy(update={"home": str(self.loader.home) if imports else None})
+        counters = self.counters.model_copy(update={"home": str(self.loader.home) if self._runs_user_code else None})
         return Checkpoint.of(groups, counters, self.loader.bots)
 
     def restore(self, checkpoint: Checkpoint) -> None:
