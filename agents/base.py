@@ -7,6 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from meldzoo.common.validation import is_whole
 from meldzoo.envs import Batch, Game, batch_of
 from meldzoo.envs.core.options import MatchOptions
 from meldzoo.envs.core.variant import Variant
@@ -16,6 +17,7 @@ Actions = NDArray[np.int64]
 Scores = NDArray[np.float32]
 
 LOGIT_PRUNE_MARGIN = 4.0
+USUAL_HISTORY = 64
 
 
 class Evaluation(NamedTuple):
@@ -33,6 +35,9 @@ class Agent(ABC):
     prune_margin = np.inf
     """Search does not try a move that `scores` puts this far behind the best."""
 
+    history = False
+    """Whether it reads what its seat has watched. The arena and the trainer then keep that for it."""
+
     def __init__(self, name: str, seed: int | None = None) -> None:
         self.name = name
         self.reseed(checked_seed(seed))
@@ -43,11 +48,11 @@ class Agent(ABC):
 
     def choose(self, game: Game) -> str:
         """A legal move."""
-        return game.move_of(self.act(batch_of([game]))[0])
+        return game.move_of(self.act(self._batch_of(game))[0])
 
     def weigh(self, game: Game) -> dict[str, float]:
         """The probability that the agent gives each legal move."""
-        batch = batch_of([game])
+        batch = self._batch_of(game)
         return by_move(game, batch, self._probabilities(batch))
 
     def evaluate(self, batch: Batch) -> Evaluation:
@@ -79,8 +84,11 @@ class Agent(ABC):
         """Not by `evaluate`, which a user's subclass may have named a method of its own."""
         return batch.legal.one_hot(np.asarray(self.act(batch)))
 
-    def _streams(self, count: int) -> NDArray[np.uint64]:
-        return self._random.integers(2**64, size=count, dtype=np.uint64)
+    def _batch_of(self, game: Game) -> Batch:
+        return batch_of([game], history=bool(history_length(self)))
+
+    def _fresh_seed(self) -> int:
+        return int(self._random.integers(2**64, dtype=np.uint64))
 
     def __repr__(self) -> str:
         return f"<Agent {self.name}>"
@@ -98,6 +106,12 @@ class RandomAgent(Agent):
 
     def _probabilities(self, batch: Batch) -> NDArray[np.float64]:
         return 1 / batch.legal.counts[batch.legal.rows]
+
+
+def history_length(reader: object) -> int:
+    """The rows of events that an agent or a network asks for. Any other kind of `history` is its own affair."""
+    asked = getattr(reader, "history", False)
+    return USUAL_HISTORY if asked is True else int(asked) if is_whole(asked) else 0
 
 
 def by_move(game: Game, batch: Batch, figures: NDArray[np.floating]) -> dict[str, float]:

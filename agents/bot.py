@@ -7,16 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from meldzoo.agents.base import LOGIT_PRUNE_MARGIN, Actions, Agent, Evaluation, Scores, by_move
-from meldzoo.agents.networks.base import Network, NetworkConfig
+from meldzoo.agents.networks.base import Network
+from meldzoo.agents.networks.config import NetworkConfig
+from meldzoo.agents.networks.model import Model
 from meldzoo.common.errors import BadInput
 from meldzoo.common.validation import Settings
-from meldzoo.envs import Batch, Game, batch_of
+from meldzoo.envs import Batch, Game
 from meldzoo.envs.core.options import MatchOptions
 from meldzoo.envs.core.variant import Variant
-
-# What each algorithm trains a network's outputs to mean. The scores of any other are taken for logits.
-HAS_ACTION_VALUES = {"dmc"}
-HAS_STATE_VALUES = {"ppo"}
 
 
 class BotMetadata(Settings):
@@ -33,6 +31,16 @@ class BotMetadata(Settings):
         config = self.training.get("config")
         return str(config["algorithm"]) if isinstance(config, dict) and "algorithm" in config else None
 
+    @property
+    def has_action_values(self) -> bool:
+        """Whether its scores are action values, and not logits. A file that does not say goes by its algorithm."""
+        return bool(self.training.get("action_values", self.algorithm == "dmc"))
+
+    @property
+    def has_state_values(self) -> bool:
+        """Whether its values are the game's own reward that is still to come, shaped by the potentials."""
+        return bool(self.training.get("state_values", self.algorithm == "ppo"))
+
 
 class Bot(Agent):
     """Plays greedily: the move that its network scores highest.
@@ -41,34 +49,39 @@ class Bot(Agent):
     values, so the best move has all of the probability.
     """
 
-    def __init__(self, name: str, network: Network, metadata: BotMetadata, seed: int | None = None) -> None:
+    def __init__(self, name: str, model: Model, metadata: BotMetadata, seed: int | None = None) -> None:
         super().__init__(name, seed)
-        self.network, self.metadata = network, metadata
-        self._has_action_values = metadata.algorithm in HAS_ACTION_VALUES
+        self.model, self.metadata, self.history = model, metadata, bool(model.history)
+        self._has_action_values = metadata.has_action_values
         self._trained_on_matches = bool(metadata.rules.get("match"))
         self.prune_margin = np.inf if self._has_action_values else LOGIT_PRUNE_MARGIN
         self._checked: tuple[Variant, MatchOptions] | None = None
+
+    @property
+    def network(self) -> Network:
+        return self.model.network
 
     def act(self, batch: Batch) -> Actions:
         return batch.legal.best_actions(self.scores(batch))
 
     def evaluate(self, batch: Batch) -> Evaluation:
         self.check(batch.spec, batch.rule_options)
-        scores, values = self.network.infer(batch)
+        scores, values = self.model.infer(batch)
         actions = batch.legal.best_actions(scores)
         probabilities = batch.legal.one_hot(actions) if self._has_action_values else batch.legal.softmax(scores)
-        usable = self.metadata.algorithm in HAS_STATE_VALUES and self._trained_on_matches == batch.rule_options.match
+        if values is None or not self.metadata.has_state_values or self._trained_on_matches != batch.rule_options.match:
+            return Evaluation(probabilities, None, actions)
         # The network learns the shaped reward still to come, which leaves out the potential.
-        return Evaluation(probabilities, values + batch.potentials() if usable else None, actions)
+        return Evaluation(probabilities, values + batch.potentials(), actions)
 
     def scores(self, batch: Batch) -> Scores:
         self.check(batch.spec, batch.rule_options)
-        return self.network.infer(batch)[0]
+        return self.model.infer(batch)[0]
 
     def shortfalls(self, game: Game) -> dict[str, float] | None:
         if not self._has_action_values or self._trained_on_matches:
             return None
-        batch = batch_of([game])
+        batch = self._batch_of(game)
         scores = self.scores(batch)
         return by_move(game, batch, (scores.max() - scores) * game.spec.definition.points_per_reward)
 

@@ -8,7 +8,7 @@ from torch import Tensor
 
 from meldzoo.agents.bot import Bot, BotMetadata
 from meldzoo.agents.importing import class_among
-from meldzoo.agents.networks.architectures import check_architecture, new_network
+from meldzoo.agents.networks.architectures import check_architecture, new_model
 from meldzoo.agents.networks.storage import read_tensors, write_tensors
 from meldzoo.agents.networks.torch_state import threads
 from meldzoo.common.errors import BadInput
@@ -54,12 +54,12 @@ def build_bot(
         if (user_class := class_among(wanted, networks)) is None:
             raise BadInput(f"{name} {advice}")
     with threads(1):
-        network = new_network(variant, metadata.network, user_class, home=home)
+        model = new_model(variant, metadata.network, user_class, home=home)
         try:
-            network.load_state_dict(weights)
+            model.network.load_state_dict(weights)
         except RuntimeError:
             why = f". It {advice}" if advice else ""
             raise BadInput(f"the weights of {name} do not fit the network that it is loaded with{why}") from None
-        if damage := network.damage():
+        if damage := model.damage():
             raise BadInput(f"{name} is damaged: {damage}")
-    return Bot(name, network, metadata, seed)
+    return Bot(name, model, metadata, seed)

@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from meldzoo.agents.base import Actions, Agent
+from meldzoo.agents.base import Actions, Agent, history_length
 from meldzoo.common.errors import BadInput
 from meldzoo.common.validation import brief
-from meldzoo.envs import Batch, Game, IllegalMove, batch_of
+from meldzoo.envs import Batch, Game, IllegalMove
 
 
 class AgentFault(BadInput):
@@ -35,6 +35,8 @@ class ExternalAgent(Agent):
             raise BadInput(f"{brief(player)} is not an agent: it has neither choose(game) nor act(batch)")
         super().__init__(name, seed)
         self._player = player
+        # Beside a call for each game, keeping the events costs nothing.
+        self.history = bool(history_length(player)) or not callable(getattr(player, "act", None))
 
     def act(self, batch: Batch) -> Actions:
         if callable(getattr(self._player, "act", None)):
@@ -51,7 +53,7 @@ class ExternalAgent(Agent):
         """The object's own `weigh(game)`, if it has one. The moves that it leaves out get 0."""
         if not callable(getattr(self._player, "weigh", None)):
             return super().weigh(game)
-        shown = self._redealt(batch_of([game])).game(0)
+        shown = self._redealt(self._batch_of(game)).game(0)
         try:
             given = {game.action_of(move): float(chance) for move, chance in self._player.weigh(shown).items()}
         except Exception as cause:
@@ -63,7 +65,7 @@ class ExternalAgent(Agent):
     def _act(self, batch: Batch) -> Actions:
         try:
             actions = np.asarray(self._player.act(self._redealt(batch)))
-            batch.take(np.arange(len(batch))).step(actions)  # On copies, to find a fault while its owner is known.
+            batch.copy(history=False).step(actions)  # On copies, to find a fault while its owner is known.
         except Exception as cause:
             if len(batch) > 1:  # If one half fails by itself, that narrows down the game.
                 for half in np.array_split(np.arange(len(batch)), 2):
@@ -72,7 +74,7 @@ class ExternalAgent(Agent):
         return actions.reshape(-1).astype(np.int64)
 
     def _redealt(self, batch: Batch) -> Batch:
-        return batch.resample_rows(np.arange(len(batch)), self._streams(len(batch)))
+        return batch.copy(history=self.history).resample(self._fresh_seed())
 
     def _fault(self, cause: Exception, row: int) -> AgentFault:
         what = "moved illegally" if isinstance(cause, IllegalMove) else f"raised {type(cause).__name__}"

@@ -7,7 +7,7 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from meldzoo.agents.loading import load
+from meldzoo.agents.seating import opponent_and_partner
 from meldzoo.common.errors import BadInput
 from meldzoo.envs import VARIANTS, Game, IllegalMove, batch_of, make
 from meldzoo.envs.pettingzoo_env import FRAMES_A_SECOND, RENDER_MODES
@@ -42,13 +42,7 @@ class SingleAgentEnvironment(gymnasium.Env[Observation, np.int64]):
         self._aec = aec = make(variant, render_mode=render_mode, on_illegal=on_illegal, **options)
         aec.watcher = 0
         found = spec(variant)
-        if partner is not None and found.sides == found.seats:
-            raise BadInput(f"{variant} has no partners")
-        # One loaded agent may sit in several environments, and each seeds it for itself.
-        self._opponent = load(opponent).clone()
-        self._partner = self._opponent if partner is None else load(partner).clone()
-        for agent in (self._opponent, self._partner):
-            agent.check(found, found.options(options))
+        self._opponent, self._partner = opponent_and_partner(found, found.options(options), opponent, partner)
         self.render_mode = render_mode
         self._mask_in_observation = mask_in_observation
         seen = aec.observation_spaces[LEARNER]
@@ -97,7 +91,7 @@ class SingleAgentEnvironment(gymnasium.Env[Observation, np.int64]):
         aec = self._aec
         while not aec.ended and (seat := aec.game.to_move):
             agent = self._opponent if seat % aec.game.spec.sides else self._partner
-            aec.step(agent.act(batch_of([aec.game]))[0])
+            aec.step(agent.act(batch_of([aec.game], history=agent.history))[0])
 
     def _seen(self) -> tuple[Observation, dict[str, Any]]:
         seen = self._aec.observe(LEARNER)

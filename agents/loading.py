@@ -12,7 +12,9 @@ from meldzoo.agents.champion import Champion, champion_file
 from meldzoo.agents.external import ExternalAgent
 from meldzoo.agents.heuristics import Heuristic
 from meldzoo.agents.importing import imported, is_class_name
+from meldzoo.agents.partnership import Partnership
 from meldzoo.agents.search.determinized import Search, SearchSettings
+from meldzoo.agents.search.ismcts import ISMCTS, ISMCTSSettings
 from meldzoo.common.errors import BadInput
 from meldzoo.common.validation import unknown, validated
 from meldzoo.common.yaml_files import read_assignments
@@ -21,7 +23,8 @@ if TYPE_CHECKING:
     from meldzoo.agents.bot_file import StoredBot
 
 BOT_FILE = "bot.safetensors"
-MOST_COMMAS = 100
+MOST_COMMAS = MOST_PLUSES = 100
+SEARCHES = ("search", "ismcts")  # Their names may go on with settings.
 BUILT_IN: dict[str, Callable[[str, int | None], Agent]] = {
     "random": RandomAgent,
     "heuristic": Heuristic,
@@ -33,9 +36,10 @@ def load(agent: Any, seed: int | None = None, *, network: Any = None) -> Agent:
     """The agent that `agent` names. `seed` fixes whatever it leaves to chance.
 
     It is `"random"`, `"heuristic"`, `"champion"`, `"search"` (with settings: `"search,base=heuristic,budget=64"`), a
-    bot file, a folder that holds `bot.safetensors`, or `"my_module:MyBot"` for a class of your own. An object with
-    `choose(game)` or `act(batch)` is taken as it is. A bot that was trained with your own network needs its class as
-    `network`, which may also be a list of classes in which it finds its own.
+    bot file, a folder that holds `bot.safetensors`, or `"my_module:MyBot"` for a class of your own. `"ismcts"` is
+    OpenSpiel's search, and `"a+b"` a partnership of two agents. An object with `choose(game)` or `act(batch)` is taken
+    as it is. A bot that was trained with your own network needs its class as `network`, which may also be a list of
+    classes in which it finds its own.
     """
     networks = [] if network is None else list(network) if isinstance(network, list | tuple) else [network]
     return Loader(networks).load(agent, seed)
@@ -66,6 +70,10 @@ class Loader:
         if isinstance(agent, str):
             if name in BUILT_IN:
                 return BUILT_IN[name](name, seed)
+            if halves := self._partners(name):
+                return Partnership(name, (self.load(halves[0]), self.load(halves[1])), seed)
+            if name.split(",")[0] == "ismcts" and not self._is_bot(name):
+                return ISMCTS(name, validated(ISMCTSSettings, read_assignments(name.split(",")[1:]), "setting"), seed)
             if name.split(",")[0] == "search":
                 settings = self._search_settings(name.split(",")[1:])
                 return Search(name, self.load(settings.base), settings, seed)
@@ -76,8 +84,24 @@ class Loader:
         if os.sep in name or "/" in name or name.endswith(".safetensors") or not isinstance(agent, str):
             raise BadInput(f"there is no bot file or run folder at {name}")
         raise BadInput(
-            f"{unknown('agent', name, [*BUILT_IN, 'search'])} (or give a bot file, a run or my_module:MyBot)"
+            f"{unknown('agent', name, [*BUILT_IN, *SEARCHES])} (or give a bot file, a run or my_module:MyBot)"
         )
+
+    def _partners(self, name: str) -> tuple[str, str] | None:
+        """The halves of `a+b`. A path that exists wins, as a whole name, as a half, or as the base of a search."""
+        if "+" not in name or self._is_bot(name) or name.count("+") > MOST_PLUSES:
+            return None
+        splits = [(name[:at].strip(), name[at + 1 :].strip()) for at, letter in enumerate(name) if letter == "+"]
+        known = [sum(map(self._is_one_agent, halves)) for halves in splits]
+        if max(known) < 2 and name.split(",")[0] in SEARCHES:
+            return None
+        halves = splits[known.index(max(known))]
+        if any("+" in half and not self._is_one_agent(half) for half in halves):
+            raise BadInput(f"there is no bot file or run folder at {name}, nor is it a partnership of two agents")
+        return halves
+
+    def _is_one_agent(self, name: str) -> bool:
+        return name in BUILT_IN or name.split(",")[0] in SEARCHES or self._is_bot(name) or is_class_name(name)
 
     def _path(self, name: str) -> Path | None:
         places = [Path(name)] if self.home is None else [self.home / name, Path(name)]

@@ -8,9 +8,8 @@ from numpy.typing import NDArray
 
 from meldzoo.agents import Agent, AgentFault
 from meldzoo.arena.playing import play_games
-from meldzoo.envs.batch import deal_batch
+from meldzoo.envs.batching import deal_batch
 from meldzoo.envs.core.options import MatchOptions
-from meldzoo.envs.core.state import NOBODY
 from meldzoo.envs.core.variant import Variant
 from meldzoo.envs.records import record_from_stream
 
@@ -48,19 +47,21 @@ def duel(variant: Variant, options: MatchOptions, a: Agent, b: Agent, starts: ND
 def _duel(variant: Variant, options: MatchOptions, a: Agent, b: Agent, starts: NDArray[np.uint64]) -> Duel:
     sides, games = variant.sides, len(lineups(variant.sides))
     is_a = lineups(sides).repeat(len(starts), axis=0)
-    batch = deal_batch(variant, options, np.tile(starts, games))
+    batch = deal_batch(variant, options, np.tile(starts, games), history=a.history or b.history)
     try:
-        last = play_games(batch, [b, a], is_a.astype(np.int64)).last_states
+        ended = play_games(batch, [b, a], is_a.astype(np.int64)).outcomes
     except AgentFault as fault:
         fault.record = record_from_stream(variant, options, starts[fault.row % len(starts)], fault.actions)
         raise
 
-    scores = last["scores"][:, :sides]
-    margins = (scores.mean(axis=1, where=is_a) - scores.mean(axis=1, where=~is_a)) / last["deals"]
+    scores, won = ended.scores[:, :sides], ended.won[:, :sides]
+    margins = (scores.mean(axis=1, where=is_a) - scores.mean(axis=1, where=~is_a)) / ended.deals
     # Without a winner, the win is shared: among the sides with the highest score, or in a cut-off match among all.
     sharing = options.match | (scores == scores.max(axis=1, keepdims=True))
-    winners = np.where(last["winner"][:, None] == NOBODY, sharing, last["winner"][:, None] == np.arange(sides))
+    winners = np.where(won.any(axis=1, keepdims=True), won, sharing)
     wins = (winners & is_a).sum(axis=1) / winners.sum(axis=1)
-    tallies = last["tallies"][:, :sides] / last["deals"][:, None, None]
+    tallies = [each[:, :sides] / ended.deals[:, None] for each in ended.tallies.values()]
     by_deck = (each.reshape(games, -1).mean(axis=0) for each in (margins, wins))
-    return Duel(next(by_deck), next(by_deck), np.array([tallies[is_a].mean(axis=0), tallies[~is_a].mean(axis=0)]))
+    return Duel(
+        next(by_deck), next(by_deck), np.array([[each[own].mean() for each in tallies] for own in (is_a, ~is_a)])
+    )

@@ -13,7 +13,7 @@ from meldzoo.arena.playing import play_games
 from meldzoo.arena.statistics import Interval, mean_and_interval
 from meldzoo.common.errors import BadInput
 from meldzoo.envs import Batch
-from meldzoo.envs.batch import deal_batch
+from meldzoo.envs.batching import deal_batch
 from meldzoo.envs.registry import spec
 from meldzoo.envs.seeds import checked_seed
 
@@ -53,6 +53,6 @@ def given_away(variant: str, agent: Any, deals: int = 2000, seed: int = 0, **opt
     player.reseed(seed)
     for starts in in_parts(benchmark_streams(seed, deals)):
         watched = _Watched(player, solver, len(starts))
-        play_games(deal_batch(found, rules, starts), [watched])
+        play_games(deal_batch(found, rules, starts, history=player.history), [watched])
         lost.append(watched.lost / found.seats)
     return mean_and_interval(np.concatenate(lost))

@@ -9,20 +9,19 @@ from numpy.typing import NDArray
 from meldzoo.agents import load
 from meldzoo.agents.base import Actions, Agent
 from meldzoo.agents.external import AgentFault
-from meldzoo.envs import Batch
-from meldzoo.envs.core.state import Ints, States
+from meldzoo.envs import Batch, Outcomes
+from meldzoo.envs.core.state import Ints
 
 
 class Played(NamedTuple):
-    last_states: States  # [games]
-    rewards: NDArray[np.float32]  # [games, seats]
+    outcomes: Outcomes
     steps: int
 
 
 def play_out(batch: Batch, agent: Any) -> NDArray[np.float32]:
     """[n, seats]: the rewards of each game, played to its end with the agent in every seat. The batch is unchanged."""
-    copies = Batch(batch.spec, batch.rule_options, batch.state_array.take(np.arange(len(batch))), batch.ids)
-    return play_games(copies, [load(agent)]).rewards
+    player = load(agent)
+    return play_games(batch.copy(history=player.history), [player]).outcomes.rewards
 
 
 def play_games(batch: Batch, players: Sequence[Agent], seating: Ints | None = None) -> Played:
@@ -30,23 +29,23 @@ def play_games(batch: Batch, players: Sequence[Agent], seating: Ints | None = No
 
     `seating` [games, sides] gives each side's index in `players`. Without it the first player has every seat.
     """
-    last_states = np.zeros_like(batch.state_array)
-    rewards = np.zeros((len(batch), batch.spec.seats), np.float32)
-    history: list[tuple[Ints, Actions]] = []
+    variant, final_states = batch.spec, np.zeros_like(batch.final_states)
+    rewards = np.zeros((len(batch), variant.seats), np.float32)
+    made: list[tuple[Ints, Actions]] = []
     while len(batch):
         try:
             actions = _moves(batch, players, seating)
         except AgentFault as fault:
-            fault.actions = [int(made[ids == fault.row][0]) for ids, made in history]
+            fault.actions = [int(actions[rows == fault.row][0]) for rows, actions in made]
             raise
-        history.append((batch.origins, actions))
+        made.append((batch.origins, actions))
         paid, done = batch.step(actions)
         if done.any():
             rows = np.flatnonzero(done)
-            last_states.put(batch.origins[rows], batch.final_states.take(rows))
+            final_states.put(batch.origins[rows], batch.final_states.take(rows))
             rewards[batch.origins[rows]] = paid[rows]
             batch = batch.take(np.flatnonzero(~done))
-    return Played(last_states, rewards, sum(len(ids) for ids, _ in history))
+    return Played(Outcomes.of(variant, final_states, rewards), sum(len(rows) for rows, _ in made))
 
 
 def _moves(batch: Batch, players: Sequence[Agent], seating: Ints | None) -> Actions:

@@ -5,9 +5,12 @@ from pkgutil import iter_modules
 from types import ModuleType
 
 from meldzoo.common.errors import IllegalMove
-from meldzoo.envs import pettingzoo_env
-from meldzoo.envs.batch import Batch, batch_of, make_batch
+from meldzoo.envs import parallel_env, pettingzoo_env
+from meldzoo.envs.batch import Batch
+from meldzoo.envs.batching import batch_of, make_batch
 from meldzoo.envs.game import Game, new_game
+from meldzoo.envs.outcomes import Outcomes
+from meldzoo.envs.parallel_env import make_parallel
 from meldzoo.envs.pettingzoo_env import make
 from meldzoo.envs.records import replay
 from meldzoo.envs.registry import VARIANTS, segments, spec
@@ -17,9 +20,11 @@ __all__ = [
     "Batch",
     "Game",
     "IllegalMove",
+    "Outcomes",
     "batch_of",
     "make",
     "make_batch",
+    "make_parallel",
     "new_game",
     "pinochle",
     "replay",
@@ -28,6 +33,7 @@ __all__ = [
 ]
 
 pettingzoo_env.register()
+parallel_env.register()
 
 
 def __getattr__(name: str) -> ModuleType:

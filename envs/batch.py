@@ -1,6 +1,5 @@
 """Many games, stepped together by one compiled loop."""
 
-from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from functools import cached_property
 from typing import Any, NamedTuple, Self
@@ -10,17 +9,19 @@ from numpy.typing import ArrayLike, NDArray
 
 from meldzoo.common.errors import BadInput, IllegalMove, within_memory
 from meldzoo.common.validation import brief, whole_number
+from meldzoo.envs.batch_history import BatchHistory, UnreadHistory
 from meldzoo.envs.core.layout import feature_names
 from meldzoo.envs.core.loops import NO_FAULT, fill_masks
 from meldzoo.envs.core.options import MatchOptions
-from meldzoo.envs.core.state import NOBODY, States
+from meldzoo.envs.core.state import States
 from meldzoo.envs.core.variant import Variant
 from meldzoo.envs.game import Game, fresh_ids
+from meldzoo.envs.history import History
+from meldzoo.envs.history_loops import MOST_KEPT
 from meldzoo.envs.legal_actions import Indices, LegalActions
-from meldzoo.envs.registry import spec
+from meldzoo.envs.outcomes import Outcomes
 from meldzoo.envs.seeds import Purpose, checked_seed, streams
 
-MOST_GAMES = 2**20
 ROOM_A_GAME = 16  # For its legal actions, at first.
 
 
@@ -43,7 +44,8 @@ class Batch:
     - `seats`: [n] int64
 
     `legal` has the legal `actions` [choices], the `rows` [choices] that they are in, and their `counts` [n].
-    `truncated` [n] says which of the games that the last step finished were cut off.
+    `truncated` [n] says which of the games that the last step finished were cut off. `origins` [n] has each game's
+    row in the batch that it was first taken from.
     """
 
     def __init__(
@@ -53,11 +55,12 @@ class Batch:
         state_array: States,
         ids: Indices | None = None,
         origins: Indices | None = None,
+        past: BatchHistory | UnreadHistory | None = None,
     ) -> None:
         n = len(state_array)
+        self._past = past
         self.spec, self.rule_options, self.state_array = variant, rule_options, state_array
         self._ids, self._begun_anew = fresh_ids(n) if ids is None else ids, np.zeros(n, np.bool_)
-        # Each game's row in the batch that it was first taken from.
         self.origins = np.arange(n) if origins is None else origins
         # Where the last step finished a game, its last state.
         self.final_states = np.zeros(n, state_array.dtype)
@@ -87,12 +90,12 @@ class Batch:
 
     @cached_property
     def observations(self) -> NDArray[np.float32]:
-        with _room_for(len(self)):
+        with room_for(len(self)):
             return self._observe(np.empty((len(self), self.spec.observation_size), np.float32))
 
     @cached_property
     def masks(self) -> NDArray[np.int8]:
-        with _room_for(len(self)):
+        with room_for(len(self)):
             masks = np.empty((len(self), self.spec.actions), np.int8)
         fill_masks(self.legal.actions, self.legal.bounds, masks)
         return masks
@@ -105,20 +108,19 @@ class Batch:
 
         A finished game starts anew. If any action is illegal, `IllegalMove` names the game and no game moves.
         """
-        given, n = np.asarray(actions), len(self)
-        if given.shape not in ((n,), (n, 1)):
-            raise IllegalMove(f"{n} games need actions of shape ({n},), not {given.shape}")
-        if given.dtype.kind not in "iu":
-            raise IllegalMove(f"actions are whole numbers, not {given.dtype.name}")
+        n, kept = len(self), self.kept_history()
+        made = checked_actions(actions, n)
         rewards, done = np.zeros((n, self.spec.seats), np.float32), np.zeros(n, np.bool_)
-        row = self.spec.rule_loops.step(
-            self.state_array, given.astype(np.int64).reshape(n), self.spec.no_decks, rewards, done, self.final_states
-        )
+        before = self.state_array.take(np.arange(n)) if kept else self.state_array
+        row = self.spec.rule_loops.step(self.state_array, made, self.spec.no_decks, rewards, done, self.final_states)
         if row != NO_FAULT:
             try:
-                self.game(row).move_of(given[row])
+                self.game(row).move_of(np.asarray(actions)[row])
             except IllegalMove as fault:
                 raise IllegalMove(f"game {row} of the batch: {fault}") from None
+        self._past = kept
+        if kept:
+            kept.append_step(before, made, self.state_array, done)
         np.logical_and(done, self._ended_truncated, out=self.truncated)
         self._begun_anew |= done
         self._refresh()
@@ -126,7 +128,7 @@ class Batch:
 
     def states(self) -> NDArray[np.float32]:
         """[n, ...]: everything about each game, hidden cards included, as the environment's `state` gives it."""
-        with _room_for(len(self)):
+        with room_for(len(self)):
             return np.hstack([self.observations, hidden_of(self.spec, self.state_array)])
 
     def features(self, version: int = 0) -> BatchFeatures:
@@ -143,6 +145,17 @@ class Batch:
         self.spec.feature_loop(version)(self.state_array, legal.actions, legal.bounds, *records, spare)
         return BatchFeatures(positions, actions, *names)
 
+    def history(self, length: int) -> Indices:
+        """[n, length, 3]: the last events that each seat to move has watched, oldest first, padded in front with -1.
+
+        A row has the seat that acted, counted from the watcher's own; the kind, in `spec.event_kinds`; and the card,
+        in `spec.cards`. An event has a row for each card that was seen. No seat, or no card, is -1.
+        """
+        length = whole_number("the length of a history", length, 1, MOST_KEPT)
+        if self._past is None:
+            raise BadInput("this batch keeps no history: make it with history=True, or give your agent history = True")
+        return self._read_history().last(self.seats, length)
+
     def take(self, rows: ArrayLike) -> Self:
         """A batch of copies of some of the games. A row may be named many times."""
         rows = np.asarray(rows)
@@ -151,27 +164,61 @@ class Batch:
         if len(rows) and not -len(self) <= rows.min() <= rows.max() < len(self):
             raise BadInput(f"the batch has the rows 0 to {len(self) - 1}, and not all of {brief(rows.tolist())}")
         rows = rows.astype(np.int64, copy=False)
-        return type(self)(self.spec, self.rule_options, self.state_array.take(rows), self.ids[rows], self.origins[rows])
+        past = self._past and self._past.take(rows)
+        return type(self)(
+            self.spec, self.rule_options, self.state_array.take(rows), self.ids[rows], self.origins[rows], past
+        )
+
+    def copy(self, *, match: bool = True, history: bool | None = None) -> Self:
+        """A copy whose `origins` are its own rows.
+
+        With `match=False`, a match becomes the deal in hand, which then pays the margin in the whole score. With
+        `history=True` it keeps up whatever history there is, and with `history=False` it has none.
+        """
+        rows = np.arange(len(self))
+        states, options = self.state_array.take(rows), self.rule_options
+        if options.match and not match:
+            states["match"], states["first_scores"], options = False, 0, options.model_copy(update={"match": False})
+        past = self._read_history() if history and self._past else None if history is False else self._past
+        return type(self)(self.spec, options, states, self.ids, None, past and past.take(rows))
 
     def game(self, row: int) -> Game:
-        """A copy of one game. It has no record, and its events begin from here."""
+        """A copy of one game. It has no record, and has past events only if the batch has a history."""
         row = whole_number("row", row, -len(self), len(self) - 1)
-        return Game(self.spec, self.rule_options, self.state_array.take([row]), game_id=int(self.ids[row]))
+        states, history = self.state_array.take([row]), None
+        if isinstance(self._past, UnreadHistory):
+            history = History(states.take([0]), self._past.entries(row))
+        elif self._past:
+            history = History(states.take([0]), (), unread=self._past.take(np.array([row])).entries)
+        return Game(self.spec, self.rule_options, states, game_id=int(self.ids[row]), history=history)
 
     def resample(self, seed: int | None = None) -> Self:
         """Determinizations: copies in which all that each seat to move cannot know is dealt anew."""
-        return self.resample_rows(np.arange(len(self)), streams(Purpose.RESAMPLE, checked_seed(seed), len(self)))
+        states = self.state_array.take(np.arange(len(self)))
+        states["stream"] = streams(Purpose.RESAMPLE, checked_seed(seed), len(self))
+        self.spec.rule_loops.resample(states, self.seats, np.empty_like(self.spec.pack.cards, np.int64))
+        past = self._past and self._past.kept_by(self.seats)
+        return type(self)(self.spec, self.rule_options, states, self.ids, self.origins, past)
 
-    def resample_rows(self, rows: Indices, starts: NDArray[np.uint64]) -> Self:
-        """`take` and `resample` in one, with a given random stream for each copy."""
-        states = self.state_array.take(rows)
-        states["stream"] = starts
-        self.spec.rule_loops.resample(states, self.seats[rows], np.empty_like(self.spec.pack.cards, np.int64))
-        return type(self)(self.spec, self.rule_options, states, self.ids[rows], self.origins[rows])
+    def put(self, rows: Indices, games: "Batch") -> None:
+        """The reverse of `take`: those rows become copies of the games of another batch, which is like this one."""
+        if len(rows) != len(games) or (games.spec, games.rule_options) != (self.spec, self.rule_options):
+            raise BadInput("put needs a batch of the same variant and options, with a game for each row")
+        self.state_array.put(rows, games.state_array)
+        self._ids = self.ids.copy()
+        self._ids[rows] = games.ids
+        self._past, theirs = self.kept_history(), games.kept_history()
+        if self._past:
+            self._past.put(rows, theirs or BatchHistory.blank(self.spec, len(rows)))
+        self._refresh()
 
     def subset(self, rows: Indices) -> Self:
         """Some of the games, in their order. If that is all of them, it is this very batch."""
         return self if len(rows) == len(self) else self.take(rows)
+
+    def outcomes(self, rewards: NDArray[np.float32], done: NDArray[np.bool_]) -> Outcomes:
+        """How the games ended that the last step finished, given what that step returned."""
+        return Outcomes.of(self.spec, self.final_states[done], rewards[done])
 
     def potentials(self) -> NDArray[np.float32]:
         """[n]: for reward shaping, the lead of the side to move as a reward. In a match, which pays only wins, 0."""
@@ -184,12 +231,23 @@ class Batch:
         return ((own * sides - standings.sum(axis=1)) / ((sides - 1) * scale)).astype(np.float32)
 
     def __getstate__(self) -> tuple[Any, ...]:
-        return self.spec, self.rule_options, self.state_array, self.ids, self.truncated
+        return self.spec, self.rule_options, self.state_array, self.ids, self.truncated, self._past
 
     def __setstate__(self, fields: tuple[Any, ...]) -> None:
-        variant, options, states, ids, truncated = fields
-        Batch.__init__(self, variant, options, states.copy().view(variant.rules.STATE), ids)
+        variant, options, states, ids, truncated, past = fields
+        past = past and past.take(np.arange(len(states)))
+        Batch.__init__(self, variant, options, states.copy().view(variant.rules.STATE), ids, None, past)
         self.truncated[:] = truncated
+
+    def kept_history(self) -> BatchHistory | None:
+        """The history, if it has been asked for. One that has not is dropped at the first step."""
+        return self._past if isinstance(self._past, BatchHistory) else None
+
+    def _read_history(self) -> BatchHistory:
+        if isinstance(self._past, UnreadHistory):
+            self._past = self._past.read(self.spec)
+        assert self._past
+        return self._past
 
     def _refresh(self) -> None:
         """The observations and the masks are each kept up from the first time that they are asked for."""
@@ -208,7 +266,16 @@ class Batch:
         return out
 
 
-def _room_for(games: int) -> AbstractContextManager[None]:
+def checked_actions(actions: ArrayLike, games: int) -> Indices:
+    given = np.asarray(actions)
+    if given.shape not in ((games,), (games, 1)):
+        raise IllegalMove(f"{games} games need actions of shape ({games},), not {given.shape}")
+    if given.dtype.kind not in "iu":
+        raise IllegalMove(f"actions are whole numbers, not {given.dtype.name}")
+    return given.astype(np.int64).reshape(games)
+
+
+def room_for(games: int) -> AbstractContextManager[None]:
     return within_memory(f"a batch of {games:,} games", "lower the number of games, n")
 
 
@@ -217,40 +284,3 @@ def hidden_of(variant: Variant, states: States) -> NDArray[np.float32]:
     hidden = np.zeros((len(states), variant.hidden.size), np.float32)
     variant.observation_loops.reveal(states, hidden.reshape(-1).view(variant.hidden.record))
     return hidden
-
-
-def make_batch(variant: str, n: int, *, seed: int | None = None, **options: Any) -> Batch:
-    """`n` games under the given rule options. The first is the one that `new_game` deals from the same seed."""
-    found = spec(variant)
-    starts = streams(Purpose.PLAY, checked_seed(seed), whole_number("the number of games", n, 1, MOST_GAMES))
-    with _room_for(n):
-        return deal_batch(found, found.keyword_options(options), starts)
-
-
-def deal_batch(variant: Variant, options: MatchOptions, starts: NDArray[np.uint64]) -> Batch:
-    """Deal a game from each random stream, and deal again any that is over before its first move."""
-    states = variant.blank_states(options, starts)
-    rows = np.arange(len(states))
-    while len(rows):
-        dealt = states.take(rows)
-        variant.rule_loops.begin(dealt, variant.no_decks)
-        states.put(rows, dealt)
-        rows = rows[dealt["to_move"] == NOBODY]
-    return Batch(variant, options, states)
-
-
-def batch_of(games: Iterable[Game]) -> Batch:
-    """Copies of games in progress, of one variant and the same options. A match's later deals come from its seed."""
-    given = list(games) if isinstance(games, Iterable) else []
-    if not given or not all(isinstance(game, Game) for game in given):
-        raise BadInput(f"a batch is made of a list of one or more games, not {brief(games)}")
-    first = given[0]
-    states = first.state_array.repeat(len(given))
-    for row, game in enumerate(given):
-        if game.over:
-            raise BadInput(f"{f'game {row}' if len(given) > 1 else 'the game'} is over, so there is no move to choose")
-        if row:
-            if (game.variant, game.rule_options) != (first.variant, first.rule_options):
-                raise BadInput(f"game {row} has another variant or other options than game 0")
-            states.put([row], game.state_array)
-    return Batch(first.spec, first.rule_options, states, np.array([game.id for game in given]))

@@ -2,8 +2,9 @@
 
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from copy import copy
+from functools import partial
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -30,6 +31,7 @@ class Origin(NamedTuple):
     seed: int
     dealer: int
     decks: NDArray[np.int8]
+    scores: tuple[int, ...]
 
 
 _ids = itertools.count()
@@ -95,7 +97,7 @@ class Game:
 
     def legal_moves(self) -> list[str]:
         state = self.state_array[0]
-        return [self.spec.presentation.write_move(state, action) for action in self._legal_actions()]
+        return [self.spec.presentation.write_move(state, action) for action in self.legal_actions()]
 
     def play(self, move: str) -> None:
         """Make a move. If it is refused, `IllegalMove` says why and the game is unchanged."""
@@ -169,8 +171,8 @@ class Game:
         """The game so far as plain JSON data, for `replay`. It tells every card, so it is not for a player's eyes."""
         if self._origin is None:
             raise BadInput("this game has no record: its unseen cards were dealt anew, so no moves lead to it")
-        seed, dealer, decks = self._origin
-        again = deal_game(self.spec, self.rule_options, seed, decks, dealer)
+        seed, dealer, decks, scores = self._origin
+        again = deal_game(self.spec, self.rule_options, seed, decks, dealer, scores)
         moves = []
         for action in self.actions:
             moves.append(again.move_of(action))
@@ -182,6 +184,7 @@ class Game:
             "seed": seed,
             "dealer": dealer,
             "decks": [self.spec.pack.write(deck) for deck in self._decks],
+            **({"scores": list(scores)} if any(scores) else {}),
             "moves": moves,
         }
 
@@ -194,15 +197,26 @@ class Game:
         self.state_array = self.state_array.copy().view(self.spec.rules.STATE)
         self._to_move, self.actions = self.state_array["to_move"], list(self.actions)
 
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        """All that a copy shares with the game never changes."""
+        return copy(self)
+
     def dealt_so_far(self) -> tuple[int, int]:
         """The deals, and the cards drawn in this one. A move that changes these turns up cards that were hidden."""
         return self.state_array["deals"].item(), self.state_array["drawn"].item()
+
+    def history_reader(self, *, now: bool) -> Callable[[], History]:
+        """Gives the history as it stands, whatever is played later. With `now` the work is done here, and kept."""
+        return partial(
+            (self._caught_up() if now else self._history).caught_up, self.spec, self._decks, (*self.actions,)
+        )
 
     def _caught_up(self) -> History:
         self._history = self._history.caught_up(self.spec, self._decks, self.actions)
         return self._history
 
-    def _legal_actions(self) -> list[int]:
+    def legal_actions(self) -> list[int]:
+        """`legal_moves`, as actions."""
         if self.over:
             return []
         room = np.empty(self.spec.actions, np.int64)
@@ -243,29 +257,36 @@ def new_game(
     seed: int | None = None,
     decks: Sequence[Sequence[str]] | None = None,
     dealer: int | None = None,
+    scores: Sequence[int] | None = None,
     **options: Any,
 ) -> Game:
     """Deal a game under the given rule options.
 
     `decks` has a list of cards, top first, for each deal. Further deals, and the first dealer unless `dealer` names
-    the seat, come from `seed`.
+    the seat, come from `seed`. A match may be taken up at `scores`, one for each side.
     """
     found = spec(variant)
-    return deal_game(found, found.keyword_options(options), checked_seed(seed), *checked_deal(found, decks, dealer))
+    rules = found.keyword_options(options)
+    return deal_game(
+        found, rules, checked_seed(seed), *checked_deal(found, decks, dealer), found.checked_scores(rules, scores)
+    )
 
 
 def deal_game(
-    variant: Variant, options: MatchOptions, seed: int, decks: NDArray[np.int8] | None = None, dealer: int = NOBODY
+    variant: Variant,
+    options: MatchOptions,
+    seed: int,
+    decks: NDArray[np.int8] | None = None,
+    dealer: int = NOBODY,
+    scores: tuple[int, ...] = (),
 ) -> Game:
     """`new_game`, from input that has been checked."""
-    states, decks = (
-        variant.blank_states(options, streams(Purpose.PLAY, seed, 1)),
-        variant.no_decks if decks is None else decks,
-    )
+    states = variant.blank_states(options, streams(Purpose.PLAY, seed, 1), scores)
+    decks = variant.no_decks if decks is None else decks
     states["dealer"] = dealer
     history = History.beginning(variant, states)
     variant.rule_loops.begin(states, decks)
-    return Game(variant, options, states, history=history, origin=Origin(seed, states["dealer"].item(), decks))
+    return Game(variant, options, states, history=history, origin=Origin(seed, states["dealer"].item(), decks, scores))
 
 
 def checked_deal(

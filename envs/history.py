@@ -1,6 +1,6 @@
 """A game's events as each seat has watched them. They are worked out on demand, by replaying its actions."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self
 
@@ -30,26 +30,36 @@ class Entry(NamedTuple):
         return {"seat": self.seat, "kind": self.kind, "cards": list(self.cards), **details}
 
 
+BySeat = tuple[tuple[Entry, ...], ...]
+"""What each seat has watched, and last what an onlooker without a seat has."""
+
+
+def kept_by(by_seat: BySeat, seat: int) -> BySeat:
+    """For a resampled world, in which the others' past is only what was there for all to see."""
+    return tuple(entries if other == seat else by_seat[-1] for other, entries in enumerate(by_seat))
+
+
 @dataclass(frozen=True)
 class History:
     """It never changes, so the copies of a game can share it."""
 
     states: States
     """The game after `moves` of its actions. If it has no deals yet, it is still to be dealt."""
-    by_seat: tuple[tuple[Entry, ...], ...]
-    """And last, what an onlooker without a seat has watched."""
+    by_seat: BySeat
     moves: int = 0
+    unread: Callable[[], BySeat] | None = None
+    """Gives `by_seat`, if that is still to be read out of a batch."""
 
     @classmethod
     def beginning(cls, variant: Variant, states: States) -> Self:
         return cls(states.take([0]), ((),) * (variant.seats + 1))
 
     def kept_by(self, seat: int, states: States) -> Self:
-        """For a resampled world, in which the others' past is only what was there for all to see."""
-        kept = tuple(entries if other == seat else self.by_seat[-1] for other, entries in enumerate(self.by_seat))
-        return type(self)(states.take([0]), kept)
+        return type(self)(states.take([0]), kept_by(self.by_seat, seat))
 
     def caught_up(self, variant: Variant, decks: NDArray[np.int8], actions: Sequence[int]) -> Self:
+        if self.unread:
+            return replace(self, by_seat=self.unread(), unread=None).caught_up(variant, decks, actions)
         if self.moves == len(actions) and self.states["deals"].item():
             return self
         states = self.states.take([0]).view(variant.rules.STATE)

@@ -198,11 +198,9 @@ class Environment(pettingzoo.AECEnv):  # type: ignore[misc]
         if not self._warned:
             self._warned = True
             warnings.warn(f"{self.agent_selection} forfeits the episode: {fault}", stacklevel=3)
-        definition = self._variant.definition
-        worst = 1 if self._options.match else definition.widest_margin(self._options) / definition.points_per_reward
-        sides = self._variant.sides
+        sides, lost = self._variant.sides, self._variant.forfeit_reward(self._options)
         offender = self._seats[self.agent_selection] % sides
-        self._end([-worst - 1.0 if seat % sides == offender else 0.0 for seat in self._seats.values()], truncated=False)
+        self._end([lost if seat % sides == offender else 0.0 for seat in self._seats.values()], truncated=False)
 
     def _end(self, rewards: list[float], *, truncated: bool) -> None:
         self.ended = True

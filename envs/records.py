@@ -34,6 +34,7 @@ class Record(Settings):
     seed: int
     dealer: int
     decks: list[list[str]]
+    scores: list[int] | None = None  # Of a match that was taken up.
     moves: list[Any]
     # From `meldzoo play`: each seat's agent, or None for the person; and the bot files behind their names.
     players: list[str | None] = Field(default=[])
@@ -51,7 +52,9 @@ def checked_record(record: Mapping[str, Any]) -> Record:
 def positions(record: Record) -> Iterator[Game]:
     """One game, yielded before its first move and again after each."""
     options = spec(record.variant).options(record.options).model_dump()
-    game = new_game(record.variant, seed=record.seed, decks=record.decks, dealer=record.dealer, **options)
+    game = new_game(
+        record.variant, seed=record.seed, decks=record.decks, dealer=record.dealer, scores=record.scores, **options
+    )
     yield game
     for number, move in enumerate(record.moves, 1):
         try:

@@ -1,7 +1,10 @@
-"""How bots learn: `run` trains one by self-play, `resume` carries a run on, and `plot` draws what it recorded."""
+"""How bots learn: `run` trains one by self-play, `resume` carries a run on, and `study` compares settings."""
 
+from meldzoo.train.algorithms.base import Algorithm
+from meldzoo.train.algorithms.learner import Learner, Minibatch
 from meldzoo.train.exploiting import exploit
 from meldzoo.train.reporting.plots import plot
+from meldzoo.train.rollout import Rollout
 from meldzoo.train.running import resume, run
 
-__all__ = ["exploit", "plot", "resume", "run"]
+__all__ = ["Algorithm", "Learner", "Minibatch", "Rollout", "exploit", "plot", "resume", "run"]

@@ -7,10 +7,10 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from meldzoo.agents.bot import BotMetadata
-from meldzoo.agents.importing import class_among
+from meldzoo.agents.importing import CodeName, class_among, is_class_name
 from meldzoo.agents.loading import bot_path
 from meldzoo.agents.networks.architectures import check_architecture
-from meldzoo.agents.networks.base import NetworkConfig
+from meldzoo.agents.networks.config import NetworkConfig
 from meldzoo.agents.networks.storage import read_metadata
 from meldzoo.common.errors import BadInput
 from meldzoo.common.validation import Settings, is_whole, unknown, validated
@@ -23,7 +23,10 @@ from meldzoo.envs.seeds import HIGHEST_SEED
 FORMAT = 1
 NO_PRESET = {"minutes": 5}  # For a game that has none yet.
 CONFIG = "config.yaml"  # In a run's folder.
-NAMES = ("start_from", "evaluation.against")  # The settings that name agents, which stay text even if called `2024`.
+# The settings that name agents and files, which stay text even if those are called `2024`.
+NAMES = ("start_from", "evaluation.against", "positions.source")
+BUILT_IN_ALGORITHMS = ("ppo", "dmc")
+USER_ALGORITHM = "user_algorithm"
 
 # `2e6` steps are a whole number too.
 Count = Annotated[
@@ -57,6 +60,25 @@ class DMCSettings(OptimizerSettings):
     epsilon: float = Field(default=0.05, ge=0, le=1, description="The share of decisions made at random.")
 
 
+class UserAlgorithmSettings(OptimizerSettings):
+    arguments: dict[str, Any] = Field(default={}, description="Keyword arguments for an `algorithm` of your own.")
+
+
+class Positions(Settings):
+    source: CodeName | None = Field(
+        default=None,
+        description="Where training games begin: a folder or a pattern of records, or a `module:function`.",
+    )
+    share: float = Field(default=1, gt=0, le=1, description="The share of games that begin there. The rest are dealt.")
+    resample: bool = Field(default=True, description="Deal anew, each time, what the seat to move cannot know.")
+
+
+class Snapshot(Settings):
+    every: Count | None = Field(
+        default=None, ge=100, description="Steps between kept bots, as `snapshots/STEPS.safetensors`."
+    )
+
+
 class Pool(Settings):
     size: int = Field(default=8, ge=1, le=100, description="Past selves kept for the `pool` opponent.")
     every: Count = Field(default=1_000_000, ge=1, description="Steps between additions. The oldest makes way.")
@@ -79,7 +101,10 @@ class Config(Settings):
     )
     steps: Count | None = Field(default=None, ge=1, description="Stop with the update that reaches this many steps.")
     minutes: float | None = Field(default=None, gt=0, description="Stop after this much training time.")
-    algorithm: Literal["ppo", "dmc"] = Field(default="ppo", description="Masked PPO, or Deep Monte Carlo.")
+    algorithm: CodeName = Field(
+        default="ppo", description="`ppo`, `dmc` for Deep Monte Carlo, or your own as `module:Class`."
+    )
+    reward: CodeName | None = Field(default=None, description="A reward function of your own, as `module:function`.")
     deals: int = Field(default=1024, ge=1, le=65536, description="Deals for each update and rank; in matches, roughly.")
     start_from: str | None = Field(
         default=None,
@@ -89,7 +114,7 @@ class Config(Settings):
         default={"self": 1.0},
         description="The league: a weight for `self`, for `pool`, and for any agent that `agents.load` takes.",
     )
-    networks: list[str] = Field(
+    networks: list[CodeName] = Field(
         default=[], description="Your own network classes, as `module:Class`, for other bots that the run names."
     )
     device: Literal["auto", "cpu", "cuda", "mps"] = Field(
@@ -103,12 +128,24 @@ class Config(Settings):
     network: NetworkConfig = NetworkConfig()
     ppo: PPOSettings = PPOSettings()
     dmc: DMCSettings = DMCSettings()
+    user_algorithm: UserAlgorithmSettings = UserAlgorithmSettings()
+    positions: Positions = Positions()
     pool: Pool = Pool()
+    snapshot: Snapshot = Snapshot()
     evaluation: Evaluation = Evaluation()
 
     @property
+    def algorithm_section(self) -> str:
+        return self.algorithm if self.algorithm in BUILT_IN_ALGORITHMS else USER_ALGORITHM
+
+    @property
     def algorithm_settings(self) -> OptimizerSettings:
-        return getattr(self, self.algorithm)
+        return getattr(self, self.algorithm_section)
+
+    @property
+    def names_user_code(self) -> bool:
+        """Whether the learner itself runs any, whoever it plays against."""
+        return bool(self.network.user_class or self.reward or self.positions.source) or is_class_name(self.algorithm)
 
     @property
     def user_networks(self) -> list[str]:
@@ -119,6 +156,8 @@ class Config(Settings):
     def _consistent(self) -> Self:
         spec(self.variant).options(self.rules)
         check_architecture(spec(self.variant), self.network)
+        if self.algorithm not in BUILT_IN_ALGORITHMS and not is_class_name(self.algorithm):
+            raise BadInput(f"{unknown('algorithm', self.algorithm, BUILT_IN_ALGORITHMS)} (or give module:Class)")
         if self.steps is None and self.minutes is None:
             raise BadInput("a run needs a length: give steps or minutes")
         if not any(self.opponents.values()):
@@ -138,6 +177,11 @@ def resolve(source: str | os.PathLike[str], settings: dict[str, Any]) -> Config:
         given = read_mapping(Path(source), NAMES)
     else:
         raise BadInput(f"{unknown('preset', os.fspath(source), VARIANTS)} (or give a YAML file)")
+    return resolve_mapping(given, settings, os.fspath(source))
+
+
+def resolve_mapping(given: dict[str, Any], settings: dict[str, Any], source: str) -> Config:
+    """`resolve`, for what has been read from a file."""
     if is_whole(version := given.get("format", FORMAT)) and version > FORMAT:
         raise BadInput(f"{source} has format {version}, and this meldzoo reads up to {FORMAT}: upgrade meldzoo")
     changes = nested(settings, whole_keys_under="opponents")

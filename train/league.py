@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 import numpy as np
 
 from meldzoo.agents import Agent
-from meldzoo.agents.networks.base import Network
+from meldzoo.agents.networks.model import Model
 from meldzoo.envs.core.state import Ints
 
 SELF, POOL = "self", "pool"
@@ -16,14 +16,15 @@ class League:
         self._weights = {name: weight for name, weight in sorted(weights.items()) if weight}
         self._fixed = {name: load(name) for name in self._weights if name not in (SELF, POOL)}
         self._pool_size, self.has_pool = pool_size, POOL in self._weights
-        self.pool: list[Network] = []
+        self.reads_history = any(agent.history for agent in self._fixed.values())
+        self.pool: list[Model] = []
 
-    def add_to_pool(self, network: Network) -> None:
+    def add_to_pool(self, model: Model) -> None:
         """The oldest makes way."""
-        self.pool = [*self.pool, network][-self._pool_size :]
+        self.pool = [*self.pool, model][-self._pool_size :]
 
     def matchmake(
-        self, learner: Agent, as_agent: Callable[[Network], Agent], games: int, sides: int, random: np.random.Generator
+        self, learner: Agent, as_agent: Callable[[Model], Agent], games: int, sides: int, random: np.random.Generator
     ) -> tuple[list[Agent], Ints]:
         """The players, and [games, sides] who has each side: the learner one, and a drawn opponent the rest."""
         players, indices = [learner], []

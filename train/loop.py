@@ -1,7 +1,11 @@
-"""The training loop: updates, with evaluations and checkpoints between them."""
+"""The training loop: updates, with evaluations, snapshots and checkpoints between them."""
 
 import time
+import warnings
+from collections.abc import Callable, Sequence
 from pathlib import Path
+
+import numpy as np
 
 from meldzoo.train.evaluation import Evaluator
 from meldzoo.train.reporting.metrics import Metrics
@@ -10,34 +14,62 @@ from meldzoo.train.reporting.tensorboard import TensorBoardWriter
 from meldzoo.train.runtime import folder as files
 from meldzoo.train.trainer import Trainer
 
+Callback = Callable[[int, dict[str, float]], object]
+
 
 class Loop:
-    """Every rank updates. The first alone evaluates and writes."""
+    """Every rank updates. The first alone evaluates, writes and calls back."""
 
-    def __init__(self, trainer: Trainer, evaluator: Evaluator, folder: Path, *, resumed: bool) -> None:
+    def __init__(
+        self, trainer: Trainer, evaluator: Evaluator, folder: Path, callbacks: Sequence[Callback], *, resumed: bool
+    ) -> None:
         self.trainer, self._evaluator, self._folder, self._writes = trainer, evaluator, folder, trainer.ranks.writes
         self._tensorboard = TensorBoardWriter(folder)
         self._metrics = Metrics(folder, trainer.counters.steps if resumed and self._writes else None)
-        self._saved = 0.0
+        self._callbacks, self._saved, self._is_pool_checked = callbacks, 0.0, False
 
     def run(self) -> bool:
-        """Train until the run is done or is asked to stop, leave it saved, and say whether it is done."""
+        """Train, and leave the run saved. Say whether it ended by its length or a callback, and not by a signal."""
         trainer = self.trainer
         self._tensorboard.describe(trainer.config)
-        first = self._evaluate({})
+        self._check_pool()
+        point = self._evaluate({})
         self._save()
+        if self._is_called_off(point):
+            return True
         if trainer.progress < 1:
             trainer.stop.attempt(trainer.warm_up)
         with progress_bar(trainer) as bar:
-            bar.show(first)
-            while trainer.progress < 1 and (figures := trainer.update()) is not None:
-                if self._writes:
-                    self._tensorboard.scalars(figures, trainer.counters.steps)
-                bar.show(self._evaluate(figures))
-                if time.monotonic() - self._saved >= trainer.config.checkpoint_seconds:
+            bar.show(point)
+            while trainer.progress < 1 and (figures := self._update()) is not None:
+                bar.show(point := self._evaluate(figures))
+                if (point and self._callbacks) or time.monotonic() - self._saved >= trainer.config.checkpoint_seconds:
                     self._save()
+                if self._is_called_off(point):
+                    return True
         self._save()
         return trainer.progress == 1 and not self._is_evaluation_due()
+
+    def _update(self) -> dict[str, float] | None:
+        trainer, before = self.trainer, self.trainer.counters.steps
+        if (figures := trainer.update()) is not None and self._writes:
+            self._tensorboard.scalars(figures, trainer.counters.steps)
+            files.save_snapshots(self._folder, trainer, before)
+            self._check_pool()
+        return figures
+
+    def _check_pool(self) -> None:
+        """Once, as soon as the run's length in steps can be told."""
+        config, counters = self.trainer.config, self.trainer.counters
+        steps = config.steps or (counters.steps and round(counters.steps / self.trainer.progress))
+        if steps and self._writes and self.trainer.league.has_pool and not self._is_pool_checked:
+            self._is_pool_checked, size = True, config.pool.size
+            if (filled := 1 + (steps - 1) // config.pool.every) < size:
+                warnings.warn(
+                    f"a run of about {steps:,} steps fills only {filled} of the pool's {size} places, the first with "
+                    f"the weights that it began from: lower pool.every to {max(1, steps // size):,}, or pool.size",
+                    stacklevel=2,
+                )
 
     def _is_evaluation_due(self) -> bool:
         """It goes by the last row of the curves, so an evaluation that a signal cut short is made on resuming."""
@@ -47,7 +79,7 @@ class Loop:
         )
 
     def _evaluate(self, learning: dict[str, float]) -> dict[str, float]:
-        """Add a point to the curves if one is due, and return its figures."""
+        """Add a point to the curves if one is due, and return its row."""
         evaluator, counters = self._evaluator, self.trainer.counters
         if not self._is_evaluation_due():
             return {}
@@ -55,10 +87,14 @@ class Loop:
         if found is None:
             return {}
         (figures, sample), minutes = found, counters.seconds / 60
-        self._tensorboard.scalars(figures | {"charts/minutes": minutes}, counters.steps)
+        self._tensorboard.evaluation(figures | {"charts/minutes": minutes}, counters.steps)
         self._tensorboard.text("sample_deal", sample, counters.steps)
         self._metrics.add(counters.steps, minutes, figures | learning)
-        return figures
+        return {"minutes": minutes} | figures | learning
+
+    def _is_called_off(self, point: dict[str, float]) -> bool:
+        answers = [callback(self.trainer.counters.steps, dict(point)) for callback in self._callbacks if point]
+        return bool(self.trainer.ranks.total(any(isinstance(each, bool | np.bool_) and each for each in answers))[0])
 
     def _save(self) -> None:
         if self._writes:

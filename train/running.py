@@ -3,7 +3,7 @@
 import os
 import signal
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -13,14 +13,14 @@ import torch
 from meldzoo.agents.bot_file import build_bot, read_bot
 from meldzoo.agents.importing import class_among
 from meldzoo.agents.loading import bot_path
-from meldzoo.agents.networks.base import NetworkConfig
+from meldzoo.agents.networks.config import NetworkConfig
 from meldzoo.agents.networks.torch_state import threads
 from meldzoo.common.console import shell_word
 from meldzoo.common.errors import BadInput, within_memory
 from meldzoo.common.validation import brief
 from meldzoo.train.config import CONFIG, Config, resolve
 from meldzoo.train.evaluation import Evaluator
-from meldzoo.train.loop import Loop
+from meldzoo.train.loop import Callback, Loop
 from meldzoo.train.runtime import folder as files
 from meldzoo.train.runtime.checkpoint import from_first_rank
 from meldzoo.train.runtime.distributed import Ranks, joined
@@ -38,20 +38,25 @@ def run(
     steps: int | None = None,
     seed: int | None = None,
     settings: Mapping[str, Any] | None = None,
+    callbacks: Iterable[Callback] = (),
 ) -> Path:
     """Train a bot from a variant's preset or a YAML file, and return its folder: `out`, or a new one in `runs`.
 
-    `settings` are laid over the config by their dotted names, like `{"ppo.entropy": 0.05}`.
+    `settings` are laid over the config by their dotted names, like `{"ppo.entropy": 0.05}`. Each of the
+    `callbacks` is called as `callback(steps, figures)` after each evaluation, with the run saved. If one returns True,
+    the run stops there.
     """
     resolved = resolve(config, _changes(settings or {}, minutes=minutes, steps=steps, seed=seed))
     with joined() as ranks:
         if ranks.count > 1:  # Only the first rank needs the file that `start_from` names.
             shape = NetworkConfig.model_validate_json(ranks.share(resolved.network.model_dump_json().encode()))
             resolved = resolved.model_copy(update={"network": shape})
-        return _train(resolved, None if out is None else Path(out), ranks, new=True)
+        return _train(resolved, None if out is None else Path(out), ranks, callbacks, new=True)
 
 
-def resume(folder: PathLike, *, minutes: float | None = None, steps: int | None = None) -> Path:
+def resume(
+    folder: PathLike, *, minutes: float | None = None, steps: int | None = None, callbacks: Iterable[Callback] = ()
+) -> Path:
     """Carry a run on from its checkpoint. `minutes` or `steps` is the new total."""
     with joined() as ranks:
         config = ""
@@ -59,7 +64,9 @@ def resume(folder: PathLike, *, minutes: float | None = None, steps: int | None 
             if not (Path(folder) / CONFIG).is_file():
                 raise BadInput(f"{folder} holds no run to resume: it has no {CONFIG}")
             config = resolve(Path(folder) / CONFIG, _changes({}, minutes=minutes, steps=steps)).model_dump_json()
-        return _train(Config.model_validate_json(ranks.share(config.encode())), Path(folder), ranks, new=False)
+        return _train(
+            Config.model_validate_json(ranks.share(config.encode())), Path(folder), ranks, callbacks, new=False
+        )
 
 
 def _changes(settings: Mapping[str, Any], **named: Any) -> dict[str, Any]:
@@ -71,7 +78,9 @@ def _changes(settings: Mapping[str, Any], **named: Any) -> dict[str, Any]:
     return {**settings, **given}
 
 
-def _train(config: Config, folder: Path | None, ranks: Ranks, *, new: bool) -> Path:
+def _train(config: Config, folder: Path | None, ranks: Ranks, callbacks: Iterable[Callback], *, new: bool) -> Path:
+    if not isinstance(callbacks, Iterable) or not all(map(callable, callbacks := list(callbacks))):
+        raise BadInput(f"callbacks are a list of functions of the steps and the figures, not {brief(callbacks)}")
     with ExitStack() as stack:
         stack.enter_context(threads(config.threads))
         checkpoint = None
@@ -105,7 +114,7 @@ def _train(config: Config, folder: Path | None, ranks: Ranks, *, new: bool) -> P
             files.keep_later_work(folder, trainer.counters.steps)
             files.save_config(folder, config)
         folder = Path(os.fsdecode(ranks.share(os.fsencode(folder or "."))))
-        _train_safely(Loop(trainer, evaluator, folder, resumed=checkpoint is not None), folder)
+        _train_safely(Loop(trainer, evaluator, folder, callbacks, resumed=checkpoint is not None), folder)
     return folder
 
 
@@ -138,7 +147,9 @@ def _first_weights(name: str, trainer: Trainer) -> dict[str, torch.Tensor]:
     if shape != config.network:
         wanted = " ".join(f"network.{key}={value}" for key, value in shape.model_dump().items())
         raise BadInput(f"{name} has another shape of network: to start from it, set {wanted}")
-    if (algorithm := stored.metadata.algorithm) not in (None, config.algorithm):
+    if (
+        algorithm := stored.metadata.algorithm
+    ) and stored.metadata.has_action_values != trainer.algorithm.action_values:
         warnings.warn(
             f"{name} was trained by {algorithm}, so its scores mean something else to {config.algorithm}", stacklevel=2
         )

@@ -15,18 +15,22 @@ from torch import Tensor
 from meldzoo.agents import Agent
 from meldzoo.agents.bot import Bot, BotMetadata
 from meldzoo.agents.loading import Loader
-from meldzoo.agents.networks.architectures import new_network
-from meldzoo.agents.networks.base import Network
+from meldzoo.agents.networks.architectures import new_model
+from meldzoo.agents.networks.model import Model
 from meldzoo.agents.networks.torch_state import seeded
 from meldzoo.arena.playing import play_games
 from meldzoo.common.errors import BadInput
-from meldzoo.envs.batch import deal_batch
+from meldzoo.envs.batching import deal_batch
 from meldzoo.envs.registry import spec
 from meldzoo.envs.seeds import Purpose, streams
-from meldzoo.train.algorithms import ALGORITHMS
+from meldzoo.train.algorithms import algorithm_class
+from meldzoo.train.algorithms.base import Stateful
+from meldzoo.train.algorithms.learner import Learner
 from meldzoo.train.algorithms.optimizer import Optimizer
 from meldzoo.train.config import CONFIG, Config
 from meldzoo.train.league import League
+from meldzoo.train.positions import Dealer
+from meldzoo.train.rewards import reward_function
 from meldzoo.train.rollout import RolloutCollector
 from meldzoo.train.runtime.checkpoint import Checkpoint, Counters
 from meldzoo.train.runtime.devices import pick_device, pick_dtype
@@ -45,12 +49,19 @@ class Trainer:
             self.loader.home, self.loader.bots = Path(checkpoint.counters.home or Path.cwd()), checkpoint.bots
         self.device = pick_device(config)
         ranks.connect(self.device)
-        self.network = self._new_network()
-        self.algorithm = ALGORITHMS[config.algorithm](config.algorithm_settings)
-        self.collector = RolloutCollector(self.network, self.algorithm.explore, pick_dtype(config, self.device))
+        self.model = self._new_model()
+        self.network, home = self.model.network, self.loader.home or Path.cwd()
+        self.league = League(config.opponents, config.pool.size, self.seat)
+        self._reward, build_algorithm = reward_function(config.reward, home), algorithm_class(config, home)
+        with self.repeatable(config.seed):
+            self.algorithm = build_algorithm()
+            history = bool(self.model.history) or self.league.reads_history
+            self._dealer = Dealer(self.variant, self.options, config.positions, home, history=history)
+        dtype = pick_dtype(config, self.device, mixed_precision=self.network.mixed_precision)
+        # The lead in points is a good potential only for the game's own reward.
+        self.collector = RolloutCollector(self.model, self.algorithm.explore, dtype, shaping=config.reward is None)
         self.optimizer = Optimizer(self.network, config.algorithm_settings, ranks)
         self.counters = Counters(variant=config.variant)
-        self.league = League(config.opponents, config.pool.size, self.seat)
 
     def seat(self, name: str) -> Agent:
         """Load an agent, and find out now whether it can play this game."""
@@ -71,7 +82,7 @@ class Trainer:
         by_time = counters.seconds / (60 * config.minutes) if config.minutes else 0
         return min(1.0, max(by_steps, by_time))
 
-    def bot(self, network: Network | None = None) -> Bot:
+    def bot(self, model: Model | None = None) -> Bot:
         """The network as an agent. It shares the weights, so it goes on learning."""
         metadata = BotMetadata(
             variant=self.variant.name,
@@ -82,16 +93,20 @@ class Trainer:
                 "steps": self.counters.steps,
                 "seconds": self.counters.seconds,
                 "config": self.config.model_dump(),
+                "action_values": self.algorithm.action_values,
+                "state_values": self.algorithm.state_values and self.config.reward is None,
             },
         )
-        return Bot("bot", network or self.network, metadata)
+        return Bot("bot", model or self.model, metadata)
 
     def warm_up(self) -> None:
         """Play a game that is then forgotten, so that no compiling is counted as training time."""
-        batch = deal_batch(self.variant, self.variant.options({}), streams(Purpose.TRAINING, 0, 1))
+        batch = deal_batch(
+            self.variant, self.variant.options({}), streams(Purpose.TRAINING, 0, 1), history=self.collector.history
+        )
         with self.repeatable(0):
             played = play_games(batch, [self.collector])
-        self.collector.rollout(played.rewards).advantages(gamma=1, gae_lambda=1)
+        self.collector.rollout(played.outcomes.rewards).advantages()
 
     def update(self) -> dict[str, float] | None:
         """Play and learn once. Returns figures by TensorBoard tag, or None if a signal came before the learning."""
@@ -104,20 +119,18 @@ class Trainer:
         starts = streams(Purpose.TRAINING, config.seed, games + 1, before.updates * self.ranks.count + self.ranks.rank)
         random = np.random.default_rng(starts[-1])
         if self.league.has_pool and not self.league.pool:
-            self.league.add_to_pool(self._new_network(self.network.state_dict()))
+            self.league.add_to_pool(self._new_model(self.network.state_dict()))
 
         self.collector.reset(int(random.integers(2**52)))
         with self.repeatable(int(starts[-1])):
             began = time.perf_counter()
             seating = self.league.matchmake(self.collector, self.bot, games, self.variant.sides, random)
-            played = self.stop.attempt(
-                lambda: play_games(deal_batch(self.variant, self.options, starts[:-1]), *seating)
-            )
+            played = self.stop.attempt(lambda: play_games(self._dealer.deal(starts[:-1], random), *seating))
             if self.ranks.total(played is None)[0] or played is None:
                 return None
             rate = self.optimizer.schedule(self.progress)
-            rollout = self.collector.rollout(played.rewards)
-            losses = self.algorithm.update(self.network, self.optimizer, rollout, random)
+            learner = Learner(self.model, self.optimizer, random)
+            more = self.algorithm.update(self.collector.rollout(self._reward(played.outcomes)), learner)
         # Batch normalization keeps statistics beside its weights.
         self.ranks.average([buffer for buffer in self.network.buffers() if buffer.is_floating_point()])
 
@@ -130,27 +143,27 @@ class Trainer:
             }
         )
         if self.league.has_pool and self.counters.steps // config.pool.every > before.steps // config.pool.every:
-            self.league.add_to_pool(self._new_network(self.network.state_dict()))
-        figures = {f"losses/{name}": figure for name, figure in losses.items()}
+            self.league.add_to_pool(self._new_model(self.network.state_dict()))
+        figures = {f"losses/{name}": float(figure) for name, figure in {**learner.figures(), **(more or {})}.items()}
         return figures | {"charts/learning_rate": rate, "charts/steps_per_second": steps / seconds}
 
     @property
     def _runs_user_code(self) -> bool:
-        return self.loader.has_imported or bool(self.config.network.user_class)
+        return self.loader.has_imported or self.config.names_user_code
 
-    def _new_network(self, weights: dict[str, Tensor] | None = None) -> Network:
+    def _new_model(self, weights: dict[str, Tensor] | None = None) -> Model:
         """Copies are made this way too, since not every module can be deep-copied."""
         settings = self.config.network
-        network = new_network(
-            self.variant, settings, settings.user_class, self.config.seed, self.loader.home, self.device
-        )
+        model = new_model(self.variant, settings, settings.user_class, self.config.seed, self.loader.home, self.device)
         if weights is not None:
-            network.load_state_dict(weights)
-        return network
+            model.network.load_state_dict(weights)
+        return model
 
     def checkpoint(self) -> Checkpoint:
         groups = {"network": self.network.state_dict(), "adam": self.optimizer.tensors()}
-        groups |= {f"pool{age}": past.state_dict() for age, past in enumerate(self.league.pool)}
+        groups |= {f"pool{age}": past.network.state_dict() for age, past in enumerate(self.league.pool)}
+        if isinstance(self.algorithm, Stateful):
+            groups["algorithm"] = self.algorithm.state_dict()
         counters = self.counters.model_copy(update={"home": str(self.loader.home) if self._runs_user_code else None})
         return Checkpoint.of(groups, counters, self.loader.bots)
 
@@ -159,10 +172,12 @@ class Trainer:
         try:
             self.network.load_state_dict(groups.get("network", {}))
             while (past := groups.get(f"pool{len(self.league.pool)}")) is not None:
-                self.league.pool.append(self._new_network(past))
+                self.league.pool.append(self._new_model(past))
         except RuntimeError:
             raise BadInput(f"its weights do not fit the network in {CONFIG}") from None
-        for network in (self.network, *self.league.pool):
-            if damage := network.damage():
+        if isinstance(self.algorithm, Stateful) and "algorithm" in groups:
+            self.algorithm.load_state_dict(groups["algorithm"])
+        for model in (self.model, *self.league.pool):
+            if damage := model.damage():
                 raise BadInput(damage)
         self.optimizer.restore(groups.get("adam", {}))

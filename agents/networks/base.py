@@ -1,88 +1,84 @@
-"""What the trainer and a bot ask of a network, and the settings that describe one."""
+"""The contract between meldzoo and a network, the built-in ones included."""
 
-from abc import ABC, abstractmethod
 from typing import Any, NamedTuple
 
-import numpy as np
 import torch
-from numpy.typing import NDArray
-from pydantic import ConfigDict, Field, model_validator
 from torch import Tensor, nn
-
-from meldzoo.agents.networks.torch_state import threads
-from meldzoo.common.validation import Settings
-from meldzoo.envs import Batch
-from meldzoo.envs.legal_actions import Indices, LegalActions
-
-FIRST_ARCHITECTURE, USER_ARCHITECTURE = "card-v0", "user-v0"
-
-
-class NetworkConfig(Settings):
-    """Bot files and runs that name no architecture or features rely on these defaults. A preset may choose others."""
-
-    model_config = ConfigDict(serialize_by_alias=True)
-
-    architecture: str = Field(
-        default=FIRST_ARCHITECTURE, description="The kind of network. It is `user-v0` when `network.class` is set."
-    )
-    features_version: int = Field(default=0, description="The version of the game's features that it reads.")
-    suit_width: int = Field(default=64, ge=1, le=2048, description="Units that describe one suit.")
-    width: int = Field(default=128, ge=1, le=2048, description="Units that describe the position.")
-    action_width: int = Field(default=64, ge=1, le=2048, description="Units that describe one legal action.")
-    user_class: str | None = Field(
-        default=None,
-        alias="class",
-        description="A network of your own, as `module:Class`, instead of the built-in one.",
-    )
-    arguments: dict[str, Any] = Field(default={}, description="Keyword arguments for that class.")
-
-    @model_validator(mode="before")
-    @classmethod
-    def _follow_the_class(cls, given: Any) -> Any:
-        if isinstance(given, dict) and given.get("class"):
-            return given | {"architecture": USER_ARCHITECTURE}
-        if isinstance(given, dict) and given.get("architecture") == USER_ARCHITECTURE:
-            return given | {"architecture": FIRST_ARCHITECTURE}
-        return given
 
 
 class Inputs(NamedTuple):
-    """What a network reads. The tensors may have spare rows at their ends, whose outputs are dropped."""
+    """What the seats to move in `n` games know. One legal action of one game is a *choice*."""
 
-    positions: tuple[Tensor, ...]  # Each [positions, ...].
-    actions: Tensor  # [choices, ...]: what describes each legal action.
-    legal: LegalActions
+    observations: Tensor
+    """[n, size]"""
+    positions: Tensor
+    """[n, P]: the features of each position."""
+    actions: Tensor
+    """[choices]: the index of each legal action. Those of one game lie together."""
+    action_features: Tensor
+    """[choices, A]"""
+    rows: Tensor
+    """[choices]: the game that each choice belongs to."""
+    history: Tensor | None = None
+    """[n, length, 3], as `Batch.history` gives it, for a network whose `history` is true."""
 
-
-Encoded = tuple[tuple[NDArray[np.float32], ...], NDArray[np.float32]]
-
-
-class Network(nn.Module, ABC):
-    @abstractmethod
-    def encode(self, batch: Batch) -> Encoded:
-        """The `positions` and `actions` of a batch's `Inputs`."""
-
-    @abstractmethod
-    def forward(self, inputs: Inputs) -> tuple[Tensor, Tensor]:
-        """The score of each choice [choices] and the value of each position [positions], in float32."""
-
-    @property
-    def device(self) -> torch.device:
-        return next(self.parameters()).device
-
-    def damage(self) -> str | None:
-        """What is wrong with the weights, if anything. Buffers are left out, since a mask is rightly infinite."""
-        return None if all(each.isfinite().all() for each in self.parameters()) else "the weights are not finite"
-
-    def infer(self, batch: Batch) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-        """The score of each legal action and the value of each game, always computed in float32."""
-        (positions, actions), device = self.encode(batch), self.device
-        # Not `inference_mode`: a tensor that a user's network kept from such a pass could never be trained through.
-        with threads(1), torch.no_grad():
-            tensors = tuple(torch.as_tensor(each, device=device) for each in positions)
-            scores, values = self.eval()(Inputs(tensors, torch.as_tensor(actions, device=device), batch.legal))
-        return scores.cpu().numpy(), values.cpu().numpy()
+    def to(self, device: torch.device) -> "Inputs":
+        return Inputs._make(None if each is None else each.to(device) for each in self)
 
 
-def padded(indices: Indices, length: int) -> Tensor:
-    return torch.from_numpy(np.concatenate([indices, np.zeros(length - len(indices), np.int64)]))
+class Output(NamedTuple):
+    scores: Tensor
+    """[choices]: the higher, the better. PPO takes them for logits."""
+    values: Tensor | None = None
+    """[n]: the shaped reward that each seat has still to come. A network that only plays needs none."""
+    extras: Any = None
+    """Whatever `privileged_values` and `auxiliary_losses` need of this pass."""
+
+
+class Hidden(NamedTuple):
+    """The true cards, as `Batch.states` has them. They are shown only in training, and never to `forward`."""
+
+    hands: Tensor
+    """[n, seats, cards]: the copies in each hand, with the seats counted from the one to move."""
+    stock: Tensor
+    """[n, copies, cards]: for each copy in the stock, 1 at the top, falling toward 0."""
+
+
+class Network(nn.Module):
+    """Scores the legal actions alone. It is built as `Net(variant, **network.arguments)`, and must define `forward`.
+
+    Set `history = True` to get the last 64 rows of events, or set it to their number.
+    """
+
+    mixed_precision = False
+    """Whether `precision: auto` may train it in bfloat16. Its inputs may then end in spare rows of zeros."""
+
+    def __init__(self, variant: str | None = None) -> None:
+        super().__init__()
+
+    def forward(self, inputs: Inputs) -> Output:
+        raise NotImplementedError(f"{type(self).__name__} needs a forward(inputs) that returns an agents.Output")
+
+    def prepare_inputs(self, inputs: Inputs) -> Inputs:
+        """Work that needs no weights, done once for each decision, on the CPU. `forward` gets the result.
+
+        It may give `observations`, `positions`, `action_features` and `history` any shape after their first axis. What
+        it returns is what a rollout stores, so leaving out what is never read saves time.
+        """
+        return inputs
+
+    def privileged_values(self, inputs: Inputs, output: Output, hidden: Hidden) -> Tensor | None:
+        """[n]: a critic that sees all the cards. Training then uses it in place of `output.values`."""
+        return None
+
+    def auxiliary_losses(self, inputs: Inputs, output: Output, hidden: Hidden) -> dict[str, Tensor]:
+        """Weighted losses by name. Each is added to the algorithm's, and shown in TensorBoard."""
+        return {}
+
+
+def log_softmax(scores: Tensor, rows: Tensor) -> Tensor:
+    """[choices]: log probabilities within each game. No illegal action is there to make a NaN."""
+    blank = scores.new_zeros(int(rows.max()) + 1)
+    highest = blank.scatter_reduce(0, rows, scores.detach(), "amax", include_self=False)
+    shifted = scores - highest.index_select(0, rows)
+    return shifted - blank.index_add(0, rows, shifted.exp()).log().index_select(0, rows)

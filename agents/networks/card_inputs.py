@@ -31,15 +31,12 @@ def split_by_suit(observations: Floats, cards: int, positions: Floats, suits: Fl
 
 
 @entry("network's inputs")
-def describe_actions(
-    observations: Floats, cards: int, about: Ints, bounds: Ints, features: Floats, inputs: Floats
-) -> None:
+def describe_actions(observations: Floats, cards: int, about: Ints, rows: Ints, features: Floats, out: Floats) -> None:
     """Each action's features, then the planes of the card that it is `about`."""
     known = features.shape[1]
-    for row, seen in enumerate(observations):
-        for choice in range(bounds[row], bounds[row + 1]):
-            out, card = inputs[choice], about[choice]
-            for index in range(known):
-                out[index] = features[choice, index]
-            for plane in range(len(out) - known):
-                out[known + plane] = 0 if card == NO_CARD else seen[plane * cards + card]
+    for choice, card in enumerate(about):
+        seen, described = observations[rows[choice]], out[choice]
+        for index in range(known):
+            described[index] = features[choice, index]
+        for plane in range(len(described) - known):
+            described[known + plane] = 0 if card == NO_CARD else seen[plane * cards + card]

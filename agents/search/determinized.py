@@ -38,7 +38,7 @@ class Search(Agent):
     """Plays the base agent's move unless another does better. It aims at the deal's margin, even in a match."""
 
     def __init__(self, name: str, base: Agent, settings: SearchSettings, seed: int | None = None) -> None:
-        self.base, self.settings = base, settings
+        self.base, self.settings, self.history = base, settings, base.history
         super().__init__(name, seed)
 
     def act(self, batch: Batch) -> Actions:
@@ -55,6 +55,13 @@ class Search(Agent):
 
     def _compare(self, batch: Batch) -> Actions:
         moves, alive = self._favourites(batch)
+        try:
+            return self._race(batch.copy(match=False, history=self.history), moves, alive)
+        except AgentFault as fault:  # Blame the real game that was being searched.
+            fault.row = batch.origins[fault.row]
+            raise
+
+    def _race(self, batch: Batch, moves: Actions, alive: NDArray[np.bool_]) -> Actions:
         total, squares, count = np.zeros((3, *moves.shape))  # Of each move's result less that of the first.
         lead = error = total
         for _ in range(ROUNDS):
@@ -94,33 +101,28 @@ class Search(Agent):
         self, batch: Batch, rows: Indices, moves: Actions, alive: NDArray[np.bool_], count: int
     ) -> NDArray[np.float32]:
         """[rows, moves, worlds]: the mover's reward. All the moves of a game are tried in the same worlds."""
-        worlds = batch.resample_rows(rows.repeat(count), self._streams(len(rows) * count)).state_array
-        worlds["match"], options = False, batch.rule_options.model_copy(update={"match": False})
+        worlds = batch.take(rows.repeat(count)).resample(self._fresh_seed())
         game, move = np.nonzero(alive)
         trials = worlds.take((game[:, None] * count + np.arange(count)).ravel())
         results = np.zeros((*moves.shape, count), np.float32)
-        try:
-            rewards = self._roll_out(Batch(batch.spec, options, trials), moves[game, move].repeat(count))
-        except AgentFault as fault:  # Blame the real game that was being searched.
-            fault.row = batch.origins[rows[game[fault.row // count]]]
-            raise
-        results[game, move] = rewards.reshape(-1, count)
+        results[game, move] = self._roll_out(trials, moves[game, move].repeat(count)).reshape(-1, count)
         return results
 
     def _roll_out(self, trials: Batch, actions: Actions) -> NDArray[np.float32]:
         """The mover's reward in each game, or its value at the mover's first decision beyond the depth."""
         seats, rewards, steps = trials.seats.copy(), np.zeros(len(trials), np.float32), 0
+        going = np.arange(len(trials))
         while len(trials):
             paid, done = trials.step(actions)
-            rewards[trials.origins[done]] = paid[done, seats[trials.origins[done]]]
-            trials, steps = trials.subset(np.flatnonzero(~done)), steps + 1
+            rewards[going[done]] = paid[done, seats[going[done]]]
+            trials, going, steps = trials.subset(np.flatnonzero(~done)), going[~done], steps + 1
             if not len(trials):
                 break
             _, values, actions = self.base.evaluate(trials)
             if values is not None and steps >= self.settings.depth:
-                valued = (trials.seats == seats[trials.origins]) & (trials.legal.counts > 1)
-                rewards[trials.origins[valued]] = values[valued]
-                trials, actions = trials.subset(np.flatnonzero(~valued)), actions[~valued]
+                valued = (trials.seats == seats[going]) & (trials.legal.counts > 1)
+                rewards[going[valued]] = values[valued]
+                trials, going, actions = trials.subset(np.flatnonzero(~valued)), going[~valued], actions[~valued]
         return rewards
 
     def check(self, variant: Variant, options: MatchOptions) -> None:
@@ -131,4 +133,4 @@ class Search(Agent):
 
     def reseed(self, seed: int) -> None:
         super().reseed(seed)
-        self.base.reseed(int(self._streams(1)[0]))
+        self.base.reseed(self._fresh_seed())

@@ -91,7 +91,7 @@ def prepare_deal(state: State, pack: Ints, decks: Ints) -> None:
 def forget_game(state: State) -> None:
     state.deals, state.winner, state.truncated = 0, NOBODY, False
     for side in range(state.sides):
-        state.scores[side] = 0
+        state.scores[side] = state.first_scores[side]
         clear(state.tallies[side])
 
 

@@ -1,29 +1,32 @@
 """One variant of a game, with the compiled loops that run it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from meldzoo.common.errors import UnknownKeyword
-from meldzoo.common.validation import unknown, validated, whole_number
+from meldzoo.common.errors import BadInput, UnknownKeyword
+from meldzoo.common.validation import brief, unknown, validated, whole_number
 from meldzoo.envs.core.contracts import Definition, Features
 from meldzoo.envs.core.layout import hidden_layout
 from meldzoo.envs.core.loops import ObservationLoops, RuleLoops, feature_loop, observation_loops, rule_loops
 from meldzoo.envs.core.options import MatchOptions
 from meldzoo.envs.core.state import NOBODY, States
 
+LOWEST_SCORE = -(10**9)
+
 
 class Variant:
-    """What `envs.spec` gives. Its `name`, `seats`, `sides`, `actions` and `observation_size` are public."""
+    """What `envs.spec` gives. The reference lists its public members."""
 
     def __init__(self, name: str, version: int, definition: Definition) -> None:
         self.name, self.version, self.definition = name, version, definition
         self.rules, self.presentation = definition.rules, definition.presentation
         self.seats, self.sides = definition.variants[name]
         self.pack, self.actions = self.rules.PACK, self.rules.ACTIONS
+        self.cards, self.event_kinds = tuple(self.pack.names), self.rules.EVENT_KINDS
         self.layout = definition.features[0].layout(self.seats, self.sides)
         self.observation_size = self.layout.size
         self.hidden = hidden_layout(self.seats, len(self.pack.names), int(np.bincount(self.pack.cards).max()))
@@ -55,13 +58,32 @@ class Variant:
                 raise UnknownKeyword(f"{unknown('option', name, known)} (got an unexpected keyword argument {name!r})")
         return self.options(given)
 
-    def blank_states(self, options: MatchOptions, streams: NDArray[np.uint64]) -> States:
+    def checked_scores(self, options: MatchOptions, scores: Any) -> tuple[int, ...]:
+        """The points of each side in a match that is taken up. None gives no scores."""
+        if scores is None:
+            return ()
+        if not options.match:
+            raise BadInput("scores take up a match, so they need match=True")
+        scores = scores.tolist() if isinstance(scores, np.ndarray) else scores
+        if not isinstance(scores, list | tuple) or len(scores) != self.sides:
+            raise BadInput(f"{self.name} needs a score for each of its {self.sides} sides, not {brief(scores)}")
+        return tuple(
+            whole_number("a score short of the target", each, LOWEST_SCORE, options.target - 1) for each in scores
+        )
+
+    def forfeit_reward(self, options: MatchOptions) -> float:
+        """Less than any legal play can be paid."""
+        definition = self.definition
+        return -1.0 - (1 if options.match else definition.widest_margin(options) / definition.points_per_reward)
+
+    def blank_states(self, options: MatchOptions, streams: NDArray[np.uint64], scores: Sequence[int] = ()) -> States:
         """A state for each stream, ready to be dealt."""
         blank = np.zeros(1, self.rules.STATE)
         state = blank[0]
         state.seats, state.sides, state.dealer = self.seats, self.sides, NOBODY
         state.match, state.target, state.max_deals = options.match, options.target, options.max_deals
         state.points_per_reward = self.definition.points_per_reward
+        state.first_scores[: len(scores)] = scores
         self.definition.configure(state, options)
         states = blank.repeat(len(streams))
         states["stream"] = streams

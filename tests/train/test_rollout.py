@@ -12,14 +12,14 @@ from meldzoo.train.trainer import Trainer
 
 def test_advantages_run_along_each_seats_own_decisions():
     values, rewards = np.float32([1, 5, 2, 4]), np.float32([0.5, 0, 3, 1])
-    rollout = Rollout(None, None, None, values, np.array([2, 3, LAST, LAST]), rewards)
+    rollout = Rollout(None, None, None, values, np.array([2, 3, LAST, LAST]), rewards, None)
     # The first seat: 3 - 2 = 1, then 0.5 + 0.9 * 2 - 1 + 0.9 * 0.5 * 1. The second likewise.
     assert rollout.advantages(gamma=0.9, gae_lambda=0.5) == pytest.approx([1.75, -2.75, 1, -3])
 
 
 def test_shaped_rewards_add_up_to_the_real_one_less_a_constant(variant, quick):
     trainer = Trainer(resolve(variant, quick), Ranks())
-    played = play_games(envs.make_batch(variant, 16, seed=0), [trainer.collector])
+    played = play_games(envs.make_batch(variant, 16, seed=0), [trainer.collector]).outcomes
     rollout = trainer.collector.rollout(played.rewards)
     players, leads = (
         np.concatenate([getattr(step, name) for step in trainer.collector._steps]) for name in ("players", "potentials")
@@ -28,4 +28,4 @@ def test_shaped_rewards_add_up_to_the_real_one_less_a_constant(variant, quick):
     assert to_come + leads == pytest.approx(
         played.rewards[players // trainer.variant.seats, players % trainer.variant.seats], abs=1e-4
     )
-    assert (rollout.inputs.legal.counts > 1).all()
+    assert (rollout.legal.counts > 1).all()

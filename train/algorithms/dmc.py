@@ -1,16 +1,17 @@
 """Deep Monte Carlo, the method of DouZero: an action's score is fitted to the result that followed it."""
 
 import numpy as np
-import torch
 
-from meldzoo.agents.networks.base import Network
 from meldzoo.envs.legal_actions import Indices, LegalActions
-from meldzoo.train.algorithms.optimizer import Optimizer
+from meldzoo.train.algorithms.base import Algorithm
+from meldzoo.train.algorithms.learner import Learner
 from meldzoo.train.config import DMCSettings
 from meldzoo.train.rollout import Floats, Rollout
 
 
-class DMC:
+class DMC(Algorithm):
+    action_values = True
+
     def __init__(self, settings: DMCSettings) -> None:
         self.settings = settings
 
@@ -19,21 +20,13 @@ class DMC:
         at_random = random.random(len(legal.counts)) < self.settings.epsilon
         return np.where(at_random, random.integers(legal.counts), legal.best(scores))
 
-    def update(
-        self, network: Network, optimizer: Optimizer, rollout: Rollout, random: np.random.Generator
-    ) -> dict[str, float]:
-        """Learn from the rollout, and return figures for TensorBoard."""
+    def update(self, rollout: Rollout, learner: Learner) -> dict[str, float]:
         # With nothing discounted or bootstrapped, an advantage plus its value is the reward still to come.
-        results = rollout.advantages(gamma=1, gae_lambda=1) + rollout.values
-        targets = torch.as_tensor(results, device=network.device)
-
-        losses = []
-        for decisions in optimizer.minibatches(len(targets), random):
-            _, scores, chosen, values = rollout.evaluate(network, decisions)
+        results = rollout.advantages() + rollout.values
+        targets = learner.tensor(results)
+        for minibatch in learner.minibatches(rollout):
             # The position's value carries what its actions share, which leaves the scores to tell them apart.
-            loss = (values + scores.index_select(0, chosen) - targets[decisions]).square().mean()
-            optimizer.step(loss)
-            losses.append(loss.item())
-
-        error = float(np.mean(losses))
-        return {"value_loss": error, "explained_variance": 1 - error / (float(results.var()) + 1e-8)}
+            estimates = minibatch.values + minibatch.scores.index_select(0, minibatch.chosen)
+            loss = (estimates - targets[minibatch.decisions]).square().mean()
+            learner.step(loss, value_loss=loss)
+        return {"explained_variance": 1 - learner.figures()["value_loss"] / (float(results.var()) + 1e-8)}

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from meldzoo.agents.networks.base import NetworkConfig
+from meldzoo.agents.networks.config import NetworkConfig
 from meldzoo.common.errors import BadInput
 from meldzoo.common.files import write_whole
 from meldzoo.common.validation import unknown, validated

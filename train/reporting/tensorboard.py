@@ -18,8 +18,7 @@ from tensorboard.summary.writer.record_writer import RecordWriter
 from torch.utils.tensorboard import summary as summaries
 
 from meldzoo.common.yaml_files import flattened
-from meldzoo.train.algorithms import ALGORITHMS
-from meldzoo.train.config import Config
+from meldzoo.train.config import BUILT_IN_ALGORITHMS, USER_ALGORITHM, Config
 
 
 class TensorBoardWriter:
@@ -35,7 +34,9 @@ class TensorBoardWriter:
         from all the runs.
         """
         opponents = config.evaluation.against
-        settings = dict(flattened(config.model_dump(exclude=ALGORITHMS.keys() - {config.algorithm})))
+        settings = dict(
+            flattened(config.model_dump(exclude={*BUILT_IN_ALGORITHMS, USER_ALGORITHM} - {config.algorithm_section}))
+        )
         _, session_start, _ = summaries.hparams(settings, {})
         self._hold(session_start, 0)
         charts = {
@@ -46,6 +47,15 @@ class TensorBoardWriter:
 
     def scalars(self, figures: Mapping[str, float], step: int) -> None:
         self._hold(Summary(value=[Summary.Value(tag=tag, simple_value=value) for tag, value in figures.items()]), step)
+
+    def evaluation(self, figures: Mapping[str, float], step: int) -> None:
+        """TensorBoard opens on the group of tags that sorts first, so strength is repeated under such a name."""
+        strength = {
+            f"against/{tag.partition('/')[2]}": value
+            for tag, value in figures.items()
+            if tag.startswith("points_per_deal/")
+        }
+        self.scalars({**strength, **figures}, step)
 
     def text(self, tag: str, text: str, step: int) -> None:
         self._hold(summaries.text(tag, textwrap.indent(text, "    ")), step)  # Indented, it is not read as Markdown.

@@ -34,7 +34,7 @@ class Counters(Settings):
 
 class Checkpoint(NamedTuple):
     groups: Groups
-    """`network`, `adam`, `pool0`, `pool1`, ... and `bot0`, `bot1`, ..."""
+    """`network`, `adam`, perhaps `algorithm`, `pool0`, `pool1`, ... and `bot0`, `bot1`, ..."""
     counters: Counters
 
     @classmethod

@@ -21,9 +21,9 @@ def pick_device(config: Config) -> torch.device:
     return torch.device(name, int(os.environ.get("LOCAL_RANK", 0)) % torch.cuda.device_count())
 
 
-def pick_dtype(config: Config, device: torch.device) -> torch.dtype:
+def pick_dtype(config: Config, device: torch.device, *, mixed_precision: bool = True) -> torch.dtype:
     """bfloat16 is much faster where there are instructions for it, and much slower where it is emulated."""
-    if config.precision != "auto" or config.network.user_class:
+    if config.precision != "auto" or not mixed_precision:
         return torch.bfloat16 if config.precision == "bfloat16" else torch.float32
     if device.type == "cpu":
         native = _cpu_has_bfloat16()

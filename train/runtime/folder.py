@@ -22,6 +22,7 @@ from meldzoo.train.runtime.checkpoint import Checkpoint
 from meldzoo.train.trainer import Trainer
 
 CHECKPOINT = "checkpoint.safetensors"
+SNAPSHOTS = "snapshots"
 LOCK = ".lock"
 LAST_SETTING = "evaluation.deals"
 
@@ -65,10 +66,19 @@ def save_config(folder: Path, config: Config) -> None:
 
 
 def save(folder: Path, trainer: Trainer) -> None:
-    if damage := trainer.network.damage():
+    if damage := trainer.model.damage():
         raise FloatingPointError(damage)
     trainer.checkpoint().write(folder / CHECKPOINT)
     write_bot(folder / BOT_FILE, trainer.bot())
+
+
+def save_snapshots(folder: Path, trainer: Trainer, steps_before: int) -> None:
+    """For each multiple of `snapshot.every` that the last update reached, so that all runs have the same names."""
+    if every := trainer.config.snapshot.every:
+        for steps in range(steps_before - steps_before % every + every, trainer.counters.steps + 1, every):
+            if steps <= (trainer.config.steps or steps):
+                (folder / SNAPSHOTS).mkdir(exist_ok=True)
+                write_bot(folder / SNAPSHOTS / f"{steps}.safetensors", trainer.bot())
 
 
 def read_checkpoint(folder: Path, config: Config) -> Checkpoint | None:

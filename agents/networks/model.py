@@ -1,0 +1,118 @@
+"""A network with the settings by which it is fed, as bots and the trainer run it."""
+
+from collections.abc import Mapping
+from contextlib import AbstractContextManager, nullcontext
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+from torch.nn.parameter import is_lazy
+
+from meldzoo.agents.base import history_length
+from meldzoo.agents.networks.base import Hidden, Inputs, Network, Output
+from meldzoo.agents.networks.card_v0 import CardNetwork
+from meldzoo.agents.networks.config import NetworkConfig
+from meldzoo.agents.networks.dense import DenseNetwork
+from meldzoo.agents.networks.reading import device_of, read_hidden, read_inputs
+from meldzoo.agents.networks.torch_state import threads
+from meldzoo.common.errors import BadInput
+from meldzoo.common.validation import brief
+from meldzoo.envs import Batch, make_batch
+from meldzoo.envs.legal_actions import LegalActions
+
+
+class Model:
+    def __init__(self, network: Network, config: NetworkConfig) -> None:
+        self.network, self._config, self.history = network, config, history_length(network)
+        self.name = type(network.own if isinstance(network, DenseNetwork) else network).__name__
+        self.has_privileged_critic = type(network).privileged_values is not Network.privileged_values
+        self.has_auxiliary_losses = type(network).auxiliary_losses is not Network.auxiliary_losses
+        self.device = device_of(network)
+
+    def read(self, batch: Batch) -> Inputs:
+        """Prepared inputs, on the CPU."""
+        features = self._config.features and not isinstance(self.network, DenseNetwork)
+        inputs = read_inputs(batch, self.history, self._config.features_version, features=features)
+        return self.network.prepare_inputs(inputs)
+
+    def run(self, inputs: Inputs, legal: LegalActions, *, training: bool = False) -> Output:
+        """`forward`, checked, in float32, and without the outputs of any spare rows."""
+        if self.network.training != training:
+            self.network.train(training)
+        with _precision_of(inputs):
+            output = self.network(inputs)
+        if not isinstance(output, Output):
+            raise BadInput(f"the network {self.name} must return an agents.Output, not a {type(output).__name__}")
+        scores = self._vector("scores", output.scores, len(inputs.actions))[: len(legal.actions)]
+        if output.values is None:
+            return Output(scores, None, output.extras)
+        return Output(scores, self._values("values", output.values, inputs, legal), output.extras)
+
+    def critic(self, inputs: Inputs, legal: LegalActions, output: Output, hidden: Hidden | None) -> Tensor:
+        """The values that training goes by."""
+        if hidden and self.has_privileged_critic:
+            with _precision_of(inputs):
+                values = self.network.privileged_values(inputs, output, hidden)
+            return self._values("privileged values", values, inputs, legal)
+        if output.values is None:
+            raise BadInput(f"the network {self.name} gives no values, and training needs them beside the scores")
+        return output.values
+
+    def losses(self, inputs: Inputs, output: Output, hidden: Hidden | None) -> dict[str, Tensor]:
+        if not (hidden and self.has_auxiliary_losses):
+            return {}
+        with _precision_of(inputs):
+            losses = self.network.auxiliary_losses(inputs, output, hidden)
+        if not isinstance(losses, Mapping) or any(getattr(each, "shape", None) != () for each in losses.values()):
+            raise BadInput(f"the auxiliary losses of {self.name} must be scalar tensors by name, not {brief(losses)}")
+        return dict(losses)
+
+    def infer(self, batch: Batch) -> tuple[NDArray[np.float32], NDArray[np.float32] | None]:
+        """The score of each legal action and the value of each game, always computed in float32."""
+        # Not `inference_mode`: a tensor that a user's network kept from such a pass could never be trained through.
+        with threads(1), torch.no_grad():
+            scores, values, _ = self.run(self.read(batch).to(self.device), batch.legal)
+        return scores.cpu().numpy(), None if values is None else values.cpu().numpy()
+
+    def damage(self) -> str | None:
+        """What is wrong with the weights, if anything. Buffers are left out, since a mask is rightly infinite."""
+        if type(self.network) is CardNetwork and self.network.is_wiped():
+            return "some of the weights have been wiped"
+        return (
+            None if all(each.isfinite().all() for each in self.network.parameters()) else "the weights are not finite"
+        )
+
+    @torch.no_grad()
+    def materialize(self, variant: str) -> None:
+        """A lazy layer makes its weights in its first pass, which must come before they are trained or loaded."""
+        for training in (False, True):
+            batch = make_batch(variant, 2, seed=0, history=bool(self.history))
+            inputs = self.read(batch).to(self.device)
+            output = self.run(inputs, batch.legal, training=training)
+            if self.has_privileged_critic or self.has_auxiliary_losses:
+                hidden = Hidden._make(each.to(self.device) for each in read_hidden(batch))
+                self.losses(inputs, output, hidden)
+                if self.has_privileged_critic:
+                    self.critic(inputs, batch.legal, output, hidden)
+            if not (lazy := [name for name, each in self.network.state_dict(keep_vars=True).items() if is_lazy(each)]):
+                return
+        raise BadInput(
+            f"the network {self.name} never uses its lazy weight {lazy[0].removeprefix('own.')}, so that has no shape"
+        )
+
+    def _values(self, what: str, given: Any, inputs: Inputs, legal: LegalActions) -> Tensor:
+        return self._vector(what, given, len(inputs.observations))[: len(legal.counts)]
+
+    def _vector(self, what: str, given: Any, length: int) -> Tensor:
+        if (shape := getattr(given, "shape", None)) not in ((length,), (length, 1)):
+            found = brief(given) if shape is None else tuple(shape)
+            raise BadInput(f"the network {self.name} must return {what} of shape {(length,)} here, not {found}")
+        return given.flatten().float()
+
+
+def _precision_of(inputs: Inputs) -> AbstractContextManager[Any]:
+    if inputs.action_features.dtype != torch.bfloat16:
+        return nullcontext()
+    return torch.autocast(inputs.actions.device.type, torch.bfloat16)

@@ -1,0 +1,177 @@
+"""The Gymnasium vector environment on the batch: the learner is seat 0 of every game, and agents play the others."""
+
+import warnings
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium import spaces
+from gymnasium.vector.utils import batch_space
+from numpy.typing import NDArray
+
+from meldzoo.agents.base import Actions
+from meldzoo.agents.gymnasium_env import MOST_REDEALS
+from meldzoo.agents.seating import opponent_and_partner
+from meldzoo.common.errors import BadInput
+from meldzoo.common.validation import unknown, whole_number
+from meldzoo.envs import Batch, Game, make_batch, spec
+from meldzoo.envs.batch import checked_actions
+from meldzoo.envs.batching import MOST_GAMES
+from meldzoo.envs.legal_actions import Indices
+from meldzoo.envs.pettingzoo_env import ON_ILLEGAL
+from meldzoo.envs.seeds import checked_seed
+
+Floats = NDArray[np.float32]
+Flags = NDArray[np.bool_]
+
+
+class _Endings:
+    """What the learner is told of the games that end within one step."""
+
+    def __init__(self, games: int) -> None:
+        self.rewards = np.zeros(games, np.float32)
+        self.done, self.truncated = np.zeros((2, games), np.bool_)
+        self.observations = np.full(games, None)
+
+    def add(self, row: int, game: Game, reward: float, *, truncated: bool) -> None:
+        """The next game of a row can end too before the learner has moved in it, and that one does not count."""
+        if not self.done[row]:
+            self.done[row], self.rewards[row], self.truncated[row] = True, reward, truncated
+            self.observations[row] = game.observe(0)["observation"]
+
+
+class VectorEnvironment(gymnasium.vector.VectorEnv[Floats, Actions, Any]):
+    """Make one with `make_vector`."""
+
+    def __init__(
+        self,
+        variant: str,
+        n: int,
+        opponent: Any,
+        partner: Any,
+        seed: int | None,
+        on_illegal: str,
+        options: dict[str, Any],
+    ) -> None:
+        if not hasattr(gymnasium.vector, "AutoresetMode"):
+            raise BadInput("make_vector needs Gymnasium 1.1 or later, which has same-step autoreset")
+        if on_illegal not in ON_ILLEGAL:
+            raise BadInput(unknown("on_illegal", on_illegal, ON_ILLEGAL))
+        self._variant = found = spec(variant)
+        self._options, self._on_illegal, self._warned = found.keyword_options(options), on_illegal, False
+        self._opponent, self._partner = opponent_and_partner(found, self._options, opponent, partner)
+        self._seeds = np.random.default_rng(checked_seed(seed))
+        self._batch: Batch | None = None
+
+        self.num_envs = whole_number("the number of games", n, 1, MOST_GAMES)
+        self.metadata = {"autoreset_mode": gymnasium.vector.AutoresetMode.SAME_STEP}
+        self.single_observation_space = spaces.Box(found.layout.low, found.layout.high)
+        self.single_action_space = spaces.Discrete(found.actions)
+        self.observation_space = batch_space(self.single_observation_space, n)
+        self.action_space = batch_space(self.single_action_space, n)
+
+    @property
+    def batch(self) -> Batch:
+        """The games, with the learner to move in each, for their `legal` actions and `features`. Do not step it."""
+        if self._batch is None:
+            raise RuntimeError("call reset() first: no game has been dealt")
+        return self._batch
+
+    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Floats, dict[str, Any]]:
+        if options:
+            raise BadInput(f"this environment's reset takes no options, like {next(iter(options))!r}")
+        if seed is not None:
+            super().reset(seed=checked_seed(seed))
+            self._seeds = np.random.default_rng(seed)
+        for agent in (self._opponent, self._partner):
+            agent.reseed(self._fresh_seed())
+        self._batch = self._others_moved(self._dealt(self.num_envs), _Endings(self.num_envs))
+        return self.batch.observations, self._info()
+
+    def step(self, actions: Actions) -> tuple[Floats, Floats, Flags, Flags, dict[str, Any]]:
+        # The arrays of the last batch were handed out, so a copy is stepped.
+        games, endings = self.batch.copy(), _Endings(self.num_envs)
+        actions = checked_actions(actions, self.num_envs)
+        is_legal = np.logical_or.reduceat(games.legal.actions == actions[games.legal.rows], games.legal.starts)
+        if is_legal.all() or self._on_illegal == "raise":
+            self._move(games, actions, endings)
+        else:
+            self._move(moving := games.take(rows := np.flatnonzero(is_legal)), actions[rows], endings)
+            games.put(rows, moving)
+            self._forfeit(games, np.flatnonzero(~is_legal), endings)
+        self._batch, info = self._others_moved(games, endings), {}
+        if (done := endings.done).any():
+            info = {"final_obs": endings.observations, "_final_obs": done, "final_info": {}, "_final_info": done}
+        return (
+            self.batch.observations,
+            endings.rewards,
+            done & ~endings.truncated,
+            endings.truncated,
+            self._info() | info,
+        )
+
+    def action_masks(self) -> Flags:
+        return self.batch.masks.astype(np.bool_)
+
+    def _others_moved(self, games: Batch, endings: _Endings) -> Batch:
+        """Let the agents move until the learner is to move in every game."""
+        waiting, endless = games.take(np.flatnonzero(games.seats)), np.zeros(len(games), np.int64)
+        while len(waiting):
+            actions = np.empty(len(waiting), np.int64)
+            is_partner = (waiting.seats % self._variant.sides == 0) & (self._partner is not self._opponent)
+            for agent, rows in zip(
+                (self._opponent, self._partner), map(np.flatnonzero, (~is_partner, is_partner)), strict=True
+            ):
+                if len(rows):
+                    actions[rows] = agent.act(waiting.subset(rows))
+            endless[waiting.origins[self._move(waiting, actions, endings)]] += 1
+            if endless.max() > MOST_REDEALS:
+                raise BadInput("with this target, the games end before seat 0 has a move")
+            if len(ready := np.flatnonzero(waiting.seats == 0)):
+                games.put(waiting.origins[ready], waiting.take(ready))
+                waiting = waiting.take(np.flatnonzero(waiting.seats))
+        return games
+
+    def _move(self, games: Batch, actions: Actions, endings: _Endings) -> Flags:
+        rewards, done = games.step(actions)
+        for row in np.flatnonzero(done):
+            ended = Game(games.spec, games.rule_options, games.final_states.take([row]))
+            endings.add(games.origins[row], ended, rewards[row, 0], truncated=games.truncated[row])
+        return done
+
+    def _forfeit(self, games: Batch, rows: Indices, endings: _Endings) -> None:
+        if not self._warned:
+            self._warned = True
+            warnings.warn(f"game {rows[0]} is forfeited, for an action that its mask does not allow", stacklevel=3)
+        for row in rows:
+            endings.add(row, games.game(row), self._variant.forfeit_reward(self._options), truncated=False)
+        games.put(rows, self._dealt(len(rows)))
+
+    def _dealt(self, games: int) -> Batch:
+        history = self._opponent.history or self._partner.history
+        return make_batch(
+            self._variant.name, games, seed=self._fresh_seed(), history=history, **self._options.model_dump()
+        )
+
+    def _info(self) -> dict[str, Any]:
+        return {"action_mask": self.batch.masks, "_action_mask": np.ones(self.num_envs, np.bool_)}
+
+    def _fresh_seed(self) -> int:
+        return int(self._seeds.integers(2**52))
+
+
+def make_vector(
+    variant: str,
+    n: int,
+    *,
+    opponent: Any = "heuristic",
+    partner: Any = None,
+    seed: int | None = None,
+    on_illegal: str = "forfeit",
+    **options: Any,
+) -> VectorEnvironment:
+    """`n` games as a Gymnasium vector environment, with same-step autoreset and the masks in `info["action_mask"]`.
+
+    The keywords are those of the single Gymnasium environment. `seed` serves until `reset` is given one.
+    """
+    return VectorEnvironment(variant, n, opponent, partner, seed, on_illegal, options)

@@ -1,0 +1,81 @@
+"""Making batches: of new games, or of games in progress."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from meldzoo.common.errors import BadInput
+from meldzoo.common.validation import brief, whole_number
+from meldzoo.envs.batch import Batch, room_for
+from meldzoo.envs.batch_history import BatchHistory, UnreadHistory
+from meldzoo.envs.core.options import MatchOptions
+from meldzoo.envs.core.state import NOBODY
+from meldzoo.envs.core.variant import Variant
+from meldzoo.envs.game import Game
+from meldzoo.envs.registry import spec
+from meldzoo.envs.seeds import Purpose, checked_seed, streams
+
+MOST_GAMES = 2**20
+
+
+def make_batch(
+    variant: str,
+    n: int,
+    *,
+    seed: int | None = None,
+    scores: Sequence[int] | None = None,
+    history: bool = False,
+    **options: Any,
+) -> Batch:
+    """`n` games under the given rule options. The first is the one that `new_game` deals from the same seed.
+
+    Every match begins at `scores`, if they are given. With `history`, the batch keeps what each seat has watched.
+    """
+    found = spec(variant)
+    rules = found.keyword_options(options)
+    starts = streams(Purpose.PLAY, checked_seed(seed), whole_number("the number of games", n, 1, MOST_GAMES))
+    with room_for(n):
+        return deal_batch(found, rules, starts, found.checked_scores(rules, scores), history=history)
+
+
+def deal_batch(
+    variant: Variant,
+    options: MatchOptions,
+    starts: NDArray[np.uint64],
+    scores: Sequence[int] = (),
+    *,
+    history: bool = False,
+) -> Batch:
+    """Deal a game from each random stream, and deal again any that is over before its first move."""
+    states = variant.blank_states(options, starts, scores)
+    rows = np.arange(len(states))
+    while len(rows):
+        dealt = states.take(rows)
+        variant.rule_loops.begin(dealt, variant.no_decks)
+        states.put(rows, dealt)
+        rows = rows[dealt["to_move"] == NOBODY]
+    return Batch(variant, options, states, past=BatchHistory.dealt(variant, states) if history else None)
+
+
+def batch_of(games: Iterable[Game], *, history: bool = False) -> Batch:
+    """Copies of games in progress, of one variant and the same options. A match's later deals come from its seed.
+
+    The batch has the games' history until it steps. It keeps it up with `history`, or once it has been asked for.
+    """
+    given = list(games) if isinstance(games, Iterable) else []
+    if not given or not all(isinstance(game, Game) for game in given):
+        raise BadInput(f"a batch is made of a list of one or more games, not {brief(games)}")
+    first = given[0]
+    states = first.state_array.repeat(len(given))
+    for row, game in enumerate(given):
+        if game.over:
+            raise BadInput(f"{f'game {row}' if len(given) > 1 else 'the game'} is over, so there is no move to choose")
+        if row:
+            if (game.variant, game.rule_options) != (first.variant, first.rule_options):
+                raise BadInput(f"game {row} has another variant or other options than game 0")
+            states.put([row], game.state_array)
+    past = UnreadHistory([game.history_reader(now=history) for game in given], np.arange(len(given)))
+    ids = np.array([game.id for game in given])
+    return Batch(first.spec, first.rule_options, states, ids, past=past.read(first.spec) if history else past)

@@ -1,0 +1,90 @@
+"""The network and its optimizer, as an algorithm drives them: minibatches in, gradient steps out."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import torch
+from numpy.typing import ArrayLike
+from torch import Tensor
+
+from meldzoo.agents import Inputs, log_softmax
+from meldzoo.agents.networks.model import Model
+from meldzoo.envs.legal_actions import Indices
+from meldzoo.train.algorithms.optimizer import Optimizer
+from meldzoo.train.rollout import Rollout
+
+
+@dataclass(frozen=True)
+class Minibatch:
+    """The network's outputs for some of a rollout's decisions, with their gradients."""
+
+    decisions: Tensor
+    """[m]: where they are in the rollout."""
+    inputs: Inputs
+    rows: Tensor
+    """[choices]: the decision, from 0 to m - 1, that each belongs to."""
+    chosen: Tensor
+    """[m]: the choice that was played."""
+    scores: Tensor
+    """[choices]"""
+    values: Tensor
+    """[m], from the privileged critic if there is one."""
+
+    @cached_property
+    def log_probs(self) -> Tensor:
+        """[choices]: the policy, if the scores are taken for logits."""
+        return log_softmax(self.scores, self.rows)
+
+    def entropy(self) -> Tensor:
+        """The mean of that policy's."""
+        return -(self.log_probs.exp() * self.log_probs).sum() / len(self.decisions)
+
+
+class Learner:
+    """Serves one update. Its `random` is seeded by the run's seed and the update's number."""
+
+    def __init__(self, model: Model, optimizer: Optimizer, random: np.random.Generator) -> None:
+        self.network, self.random = model.network, random
+        self._model, self._optimizer = model, optimizer
+        self._own_losses: dict[str, Tensor] = {}
+        self._figures: defaultdict[str, list[Tensor]] = defaultdict(list)
+
+    def tensor(self, array: ArrayLike) -> Tensor:
+        """On the network's device."""
+        return torch.as_tensor(array, device=self._model.device)
+
+    def minibatches(self, rollout: Rollout) -> Iterator[Minibatch]:
+        """Shuffled, for as many `epochs` and in as many `minibatches` as the config says."""
+        for decisions in self._optimizer.minibatches(len(rollout), self.random):
+            yield self.evaluate(rollout, decisions)
+
+    def evaluate(self, rollout: Rollout, decisions: Indices) -> Minibatch:
+        """Run the network on any of the decisions."""
+        model, decisions = self._model, np.asarray(decisions)
+        inputs, hidden, legal = rollout.buffer.select(rollout.legal, decisions)
+        output = model.run(inputs, legal, training=True)
+        values = model.critic(inputs, legal, output, hidden)
+        self._own_losses = model.losses(inputs, output, hidden)
+        if model.has_privileged_critic and output.values is not None:
+            # The mean of the privileged value over all that a seat cannot see is the value that search needs.
+            self._own_losses["public_value_loss"] = (output.values - values.detach()).square().mean() / 4
+        chosen = self.tensor(legal.starts + rollout.chosen[decisions])
+        return Minibatch(
+            self.tensor(decisions), inputs, inputs.rows[: len(legal.actions)], chosen, output.scores, values
+        )
+
+    def step(self, loss: Tensor, /, **figures: Tensor | float) -> None:
+        """One gradient step on the loss, and on the network's own losses for the last minibatch.
+
+        The mean of each of the `figures` over the update goes to TensorBoard.
+        """
+        own, self._own_losses = self._own_losses, {}
+        self._optimizer.step(sum(own.values(), loss))
+        for name, figure in (figures | own).items():
+            self._figures[name].append(torch.as_tensor(figure).detach().float().mean())
+
+    def figures(self) -> dict[str, float]:
+        return {name: torch.stack(each).mean().item() for name, each in self._figures.items()}

@@ -1,0 +1,66 @@
+"""The games of an update: fresh deals, or copies of given positions."""
+
+from glob import glob
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from meldzoo.agents.importing import imported, is_class_name
+from meldzoo.common.errors import BadInput
+from meldzoo.envs import Batch, batch_of, replay
+from meldzoo.envs.batching import deal_batch
+from meldzoo.envs.core.options import MatchOptions
+from meldzoo.envs.core.variant import Variant
+from meldzoo.envs.records import read_record
+from meldzoo.train.config import Positions
+
+
+class Dealer:
+    def __init__(
+        self, variant: Variant, options: MatchOptions, settings: Positions, home: Path, *, history: bool
+    ) -> None:
+        self._variant, self._options, self._settings, self._history = variant, options, settings, history
+        self._given = self._checked(settings.source, home) if settings.source else None
+
+    def deal(self, starts: NDArray[np.uint64], random: np.random.Generator) -> Batch:
+        """A game for each random stream."""
+        batch = deal_batch(self._variant, self._options, starts, history=self._history)
+        if self._given is not None:
+            rows = np.flatnonzero(random.random(len(starts)) < self._settings.share)
+            drawn = self._given.take(random.integers(len(self._given), size=len(rows)))
+            batch.put(rows, drawn.resample(int(random.integers(2**52))) if self._settings.resample else drawn)
+        return batch
+
+    def _checked(self, source: str, home: Path) -> Batch:
+        games = self._games(source, home)
+        try:
+            batch = games if isinstance(games, Batch) else batch_of(games, history=self._history)
+        except BadInput as fault:
+            raise BadInput(f"the positions of {source} are refused: {fault}") from None
+        wanted = {"variant": self._variant.name} | self._options.model_dump()
+        found = {"variant": batch.variant} | batch.options
+        if name := next((name for name in wanted if found.get(name) != wanted[name]), None):
+            raise BadInput(f"the positions of {source} have {name}={found[name]!r}, and the run has {wanted[name]!r}")
+        if not len(batch):
+            raise BadInput(f"{source} gives no positions")
+        batch = batch.copy(history=self._history)
+        if self._history and not batch.kept_history():
+            raise BadInput(f"this run reads the history, so {source} must make its batch with history=True")
+        return batch
+
+    def _games(self, source: str, home: Path) -> Any:
+        path = home / source
+        if not path.exists() and is_class_name(source):
+            return imported(source, "function of positions", home)(self._variant.name, **self._options.model_dump())
+        if path.is_dir():
+            paths = sorted(path.glob("*.json"))
+        else:
+            paths = [path] if path.exists() else sorted(home / name for name in glob(source, root_dir=home))  # noqa: PTH207
+        if not paths:
+            raise BadInput(f"positions.source is {source}, and there is no record there")
+        games = [replay(read_record(each).model_dump()) for each in paths]
+        if over := [each for each, game in zip(paths, games, strict=True) if game.over]:
+            raise BadInput(f"the game in {over[0]} is over, so training cannot begin there")
+        return games
