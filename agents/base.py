@@ -1,8 +1,9 @@
 """What every agent can do."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from copy import copy
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,6 +38,9 @@ class Agent(ABC):
 
     history = False
     """Whether it reads what its seat has watched. The arena and the trainer then keep that for it."""
+
+    trained_with: Mapping[str, Any] | None = None
+    """For a bot from a run, that run's config."""
 
     def __init__(self, name: str, seed: int | None = None) -> None:
         self.name = name

@@ -52,6 +52,7 @@ class Bot(Agent):
     def __init__(self, name: str, model: Model, metadata: BotMetadata, seed: int | None = None) -> None:
         super().__init__(name, seed)
         self.model, self.metadata, self.history = model, metadata, bool(model.history)
+        self.trained_with = config if isinstance(config := metadata.training.get("config"), dict) else None
         self._has_action_values = metadata.has_action_values
         self._trained_on_matches = bool(metadata.rules.get("match"))
         self.prune_margin = np.inf if self._has_action_values else LOGIT_PRUNE_MARGIN

@@ -1,10 +1,15 @@
 """What a benchmark found."""
 
+import json
+from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
 import numpy as np
 
+from meldzoo.agents import Agent
+from meldzoo.agents.partnership import Partnership
 from meldzoo.arena.duplicate import Duel
 from meldzoo.arena.statistics import Interval, decks_to_settle, mean_and_interval, rate_and_interval, ratings
 from meldzoo.envs.core.options import MatchOptions
@@ -43,9 +48,13 @@ class Pair:
     def verdict(self) -> str:
         if not self.within_noise:
             return f"{self.a if self.lead > 0 else self.b} is stronger."
+        return f"The difference between {self.a} and {self.b} is {self.noise_advice()}."
+
+    def noise_advice(self) -> str:
         games = "matches" if self.match else "deals"
-        advice = f": about {self.deals_to_settle:,} {games} would settle it" if self.deals_to_settle else ""
-        return f"The difference between {self.a} and {self.b} is within the noise{advice}."
+        return "within the noise" + (
+            f": about {self.deals_to_settle:,} {games} would settle it" if self.deals_to_settle else ""
+        )
 
 
 @dataclass(frozen=True)
@@ -69,6 +78,10 @@ class Result:
     duels: list[Duel] = field(repr=False, compare=False)
     given_away: dict[str, tuple[float, Interval]] = field(default_factory=dict)
     """By agent, what `arena.given_away` found, if the command was asked for it."""
+    partnerships: dict[str, tuple[str, str]] = field(default_factory=dict)
+    """The members of each agent that is a partnership."""
+    notes: list[str] = field(default_factory=list)
+    """What the intervals leave out."""
 
     @property
     def title(self) -> str:
@@ -82,12 +95,48 @@ class Result:
                 {"agent": name, "points_per_deal": mean, "interval": ends}
                 for name, (mean, ends) in self.given_away.items()
             ]
-        return {"format": FORMAT, "variant": self.variant, "rules": self.rules, "seed": self.seed} | lists
+        extras = {name: value for name in ("partnerships", "notes") if (value := getattr(self, name))}
+        return {"format": FORMAT, "variant": self.variant, "rules": self.rules, "seed": self.seed} | lists | extras
 
 
-def result_of(variant: Variant, options: MatchOptions, seed: int, duels: dict[tuple[str, str], Duel]) -> Result:
+def result_of(
+    variant: Variant, options: MatchOptions, seed: int, duels: dict[tuple[str, str], Duel], players: Mapping[str, Agent]
+) -> Result:
     pairs = [pair_of(*names, duel, match=options.match) for names, duel in duels.items()]
-    return Result(variant.name, options.model_dump(), seed, pairs, _ratings(variant, duels), list(duels.values()))
+    return Result(
+        variant.name,
+        options.model_dump(),
+        seed,
+        pairs,
+        _ratings(variant, duels),
+        list(duels.values()),
+        partnerships={
+            name: (player.members[0].name, player.members[1].name)
+            for name, player in players.items()
+            if isinstance(player, Partnership)
+        },
+        notes=_seed_notes(players),
+    )
+
+
+def _seed_notes(players: Mapping[str, Agent]) -> list[str]:
+    seeds_by_settings: defaultdict[str, dict[str, str]] = defaultdict(dict)
+    for name, player in players.items():
+        if config := player.trained_with:
+            seeds_by_settings[json.dumps({**config, "seed": None}, sort_keys=True)][name] = str(config.get("seed"))
+    groups = [list(seeds) for seeds in seeds_by_settings.values() if len(set(seeds.values())) > 1]
+    if not groups:
+        return []
+    more = (
+        f", and so do {len(groups) - 1} more groups"
+        if len(groups) > 2
+        else ", and so does another group" * (len(groups) - 1)
+    )
+    return [
+        f"{', '.join(groups[0][:-1])} and {groups[0][-1]} differ only in their seed{more}. These intervals are over "
+        "deals: they compare the bots, and leave out how much training varies from seed to seed. To compare settings, "
+        "use meldzoo study, whose intervals are over seeds."
+    ]
 
 
 def pair_of(a: str, b: str, duel: Duel, *, match: bool) -> Pair:

@@ -1,38 +1,71 @@
 """A benchmark's result as tables in a terminal."""
 
-from rich import box
-from rich.console import Console
-from rich.table import Column, Table
-from rich.text import Text
+from statistics import median_high
 
+from meldzoo.arena.matrices import cross_play, head_to_head
 from meldzoo.arena.results import Result
+from meldzoo.common.tables import print_table, say
 
-
-def _table(names: list[str], figures: list[str]) -> Table:
-    return Table(
-        *(Column(title, overflow="fold") for title in names),
-        *(Column(title, justify="right", no_wrap=True) for title in figures),
-        box=box.SIMPLE_HEAD,
-        padding=(0, 0, 0, 1),
-    )
+MOST_VERDICTS = 3
+MOST_PAIRS = 10  # Of a round robin. With more, the ranking sums them up.
 
 
 def print_result(result: Result) -> None:
-    console = Console(markup=False, highlight=False, emoji=False)
-    pairs = _table(
-        ["Agent", "Against"], ["Points a deal", "95% interval", "Matches won" if result.rules["match"] else "Wins"]
-    )
+    say(result.title)
+    is_large = len(result.pairs) > max(MOST_PAIRS, len(result.ratings))
+    if not is_large:
+        _print_pairs(result)
+        _print_noise(result)
+    _print_ranking(result, with_noise=is_large)
+    if is_large:
+        _print_noise(result)
+        say("--report and --json have every pair.")
+    if partners := cross_play(result):
+        caption, matrix = partners
+        say(f"{caption}:")
+        rows = [
+            [f"{number} {row}", *(" ".join(matrix.figures(row, column)) for column in matrix.names)]
+            for number, row in enumerate(matrix.names, 1)
+        ]
+        print_table(["Agent"], [str(number + 1) for number in range(len(rows))], rows)
+    for name, (mean, (low, high)) in result.given_away.items():
+        say(f"{name} gives away {mean:.1f} points a deal in the ending ({low:.1f} to {high:.1f}).")
+    for note in result.notes:
+        say(note)
+
+
+def _print_pairs(result: Result) -> None:
+    rows = []
     for pair in result.pairs:
         wins = f"{pair.win_rate:.1%} ({100 * pair.win_interval[0]:.0f}-{100 * pair.win_interval[1]:.0f})"
-        interval = "{:+.1f} to {:+.1f}".format(*pair.interval)
-        pairs.add_row(Text(pair.a), Text(pair.b), f"{pair.points_per_deal:+.1f}", interval, wins)
-    console.print(result.title, pairs, sep="\n")
-    for pair in result.pairs:
-        if pair.within_noise:
-            console.print(pair.verdict)
-    ranking = _table(["Agent"], ["Rating", "95% interval"])
-    for each in result.ratings:
-        ranking.add_row(Text(each.agent), f"{each.rating:+.0f}", "{:+.0f} to {:+.0f}".format(*each.interval))
-    console.print(ranking)
-    for name, (mean, (low, high)) in result.given_away.items():
-        console.print(f"{name} gives away {mean:.1f} points a deal in the ending ({low:.1f} to {high:.1f}).")
+        rows.append([pair.a, pair.b, f"{pair.points_per_deal:+.1f}", "{:+.1f} to {:+.1f}".format(*pair.interval), wins])
+    print_table(
+        ["Agent", "Against"],
+        ["Points a deal", "95% interval", "Matches won" if result.rules["match"] else "Wins"],
+        rows,
+    )
+
+
+def _print_noise(result: Result) -> None:
+    unsettled = [pair for pair in result.pairs if pair.within_noise]
+    if len(unsettled) <= MOST_VERDICTS:
+        for pair in unsettled:
+            say(pair.verdict)
+        return
+    needed = [pair.deals_to_settle for pair in unsettled if pair.deals_to_settle]
+    games = "matches" if result.rules["match"] else "deals"
+    advice = f": about {median_high(needed):,} {games} would settle half of them" if needed else ""
+    say(f"{len(unsettled)} of the {len(result.pairs)} pairs are within the noise{advice}.")
+
+
+def _print_ranking(result: Result, *, with_noise: bool) -> None:
+    rows = [[each.agent, f"{each.rating:+.0f}", "{:+.0f} to {:+.0f}".format(*each.interval)] for each in result.ratings]
+    if not with_noise:
+        print_table(["Agent"], ["Rating", "95% interval"], rows)
+        return
+    cells = head_to_head(result).cells
+    for row in rows:
+        met = [cell for (name, _), cell in cells.items() if name == row[0]]
+        leads = [cell.lead for cell in met if not cell.within_noise]
+        row += map(str, [sum(lead > 0 for lead in leads), len(met) - len(leads), sum(lead < 0 for lead in leads)])
+    print_table(["Agent"], ["Rating", "95% interval", "Beats", "In the noise", "Loses to"], rows)

@@ -17,6 +17,7 @@ from meldzoo.cli.exploit import exploit
 from meldzoo.cli.play import play
 from meldzoo.cli.plot import plot
 from meldzoo.cli.replay import replay
+from meldzoo.cli.study import study
 from meldzoo.cli.train import train
 from meldzoo.common.console import notify, silence
 from meldzoo.common.errors import BadInput
@@ -33,6 +34,7 @@ EXAMPLES = f"""\b
 Examples:
   meldzoo play pinella-2p --against champion
   meldzoo train pinochle-2p --out runs/a --minutes 5
+  meldzoo study study.yaml --out study
   meldzoo benchmark pinochle-2p runs/a heuristic random
   meldzoo exploit pinochle-2p runs/a --minutes 5
   meldzoo plot runs/* --out curves.png
@@ -78,7 +80,7 @@ def _telling_of_stops(command: Callable[..., None]) -> Callable[..., None]:
     return run
 
 
-for _command in (play, train, benchmark, exploit, plot, replay):
+for _command in (play, train, study, benchmark, exploit, plot, replay):
     _app.command()(_telling_of_stops(_command))
 
 

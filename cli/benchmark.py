@@ -15,9 +15,10 @@ def benchmark(
     variant: Variant,
     agents: Annotated[
         list[str],
-        typer.Argument(help="random, heuristic, champion, search, a run folder, a bot file, my_module:MyBot."),
+        typer.Argument(help="random, heuristic, champion, search, a run, a bot file, my_module:MyBot, or a+b."),
     ],
     against: Annotated[str | None, typer.Option(metavar="AGENT", help="Play each agent against this one only.")] = None,
+    cross_play: Annotated[bool, typer.Option("--cross-play", help="Also enter every two agents as partners.")] = False,
     deals: Deals = 2000,
     match: Match = False,
     seed: Annotated[int, typer.Option(help="Fixes the decks.")] = 0,
@@ -48,7 +49,7 @@ def benchmark(
 
     result, failure = None, None
     try:
-        result = arena.benchmark(variant, players, deals, seed, against=baseline, **options)
+        result = arena.benchmark(variant, players, deals, seed, against=baseline, cross_play=cross_play, **options)
         for player in players if endings else []:
             result.given_away[player.name] = arena.given_away(variant, player, deals, seed, **options)
     except AgentFault as fault:

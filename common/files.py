@@ -63,3 +63,8 @@ def unused(path: Path) -> Path:
     """`path`, or if that is taken the first of `NAME-2`, `NAME-3`, ... that is not."""
     names = (path.with_stem(f"{path.stem}-{number}") if number > 1 else path for number in count(1))
     return next(name for name in names if not name.exists())
+
+
+def as_cell(text: str) -> str:
+    """For a CSV file. An apostrophe keeps a spreadsheet from running the text as a formula."""
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r")) else text

@@ -207,6 +207,6 @@ def _loaded(variant: str, parameters: dict[str, Any]) -> SpielGame:
     return _CLASSES[variant](parameters)
 
 
-_CLASSES = {name: type(SpielGame.__name__, (SpielGame,), {"variant": spec(name)}) for name in VARIANTS}
+_CLASSES: dict[str, Any] = {name: type(SpielGame.__name__, (SpielGame,), {"variant": spec(name)}) for name in VARIANTS}
 for _class in _CLASSES.values():
     pyspiel.register_game(_game_type(_class.variant), _class)

@@ -6,5 +6,7 @@ from meldzoo.train.exploiting import exploit
 from meldzoo.train.reporting.plots import plot
 from meldzoo.train.rollout import Rollout
 from meldzoo.train.running import resume, run
+from meldzoo.train.studies.running import study
+from meldzoo.train.studies.summary import Study
 
-__all__ = ["Algorithm", "Learner", "Minibatch", "Rollout", "exploit", "plot", "resume", "run"]
+__all__ = ["Algorithm", "Learner", "Minibatch", "Rollout", "Study", "exploit", "plot", "resume", "run", "study"]

@@ -114,7 +114,7 @@ def _train(config: Config, folder: Path | None, ranks: Ranks, callbacks: Iterabl
             files.keep_later_work(folder, trainer.counters.steps)
             files.save_config(folder, config)
         folder = Path(os.fsdecode(ranks.share(os.fsencode(folder or "."))))
-        _train_safely(Loop(trainer, evaluator, folder, callbacks, resumed=checkpoint is not None), folder)
+        _train_safely(Loop(trainer, evaluator, folder, list(callbacks), resumed=checkpoint is not None), folder)
     return folder
 
 

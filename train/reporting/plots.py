@@ -3,13 +3,14 @@
 import io
 import os
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from meldzoo.agents.networks.config import NetworkConfig
+from meldzoo.arena.statistics import mean_and_interval
 from meldzoo.common.errors import BadInput
 from meldzoo.common.files import write_whole
 from meldzoo.common.validation import unknown, validated
@@ -24,6 +25,9 @@ if TYPE_CHECKING:
 PathLike = str | os.PathLike[str]
 
 FORMATS = (".png", ".svg", ".pdf")
+BANDS = {"interval": "95% interval over seeds", "range": "lowest to highest seed"}
+LINE_STYLES = ("-", "--", ":", "-.")  # Each goes through all ten colours.
+MOST_INSIDE = 4  # Lines of the legend. A longer one goes under the axes.
 AXES = {"steps": "Steps", "minutes": "Minutes of training"}
 
 
@@ -34,18 +38,30 @@ class Run(NamedTuple):
 
 
 def plot(
-    runs: Iterable[PathLike], out: PathLike | None = None, *, by: str = "steps", metric: str | None = None
+    runs: Iterable[PathLike],
+    out: PathLike | None = None,
+    *,
+    by: str = "steps",
+    metric: str | None = None,
+    labels: Sequence[str] | None = None,
+    band: str = "interval",
 ) -> "Figure":
     """Draw a column of `metrics.csv`, by default the points a deal against the last evaluation opponent.
 
-    Runs that differ only in their seed are one group. Its line is their mean, and its band runs from the lowest to
-    the highest of them. The figure is returned, and also saved if `out` is given.
+    Runs that differ only in their seed are one group. Its line is their mean, and its band the 95% interval over the
+    seeds, or with `band="range"` the lowest to the highest of them. A single run has its interval over the deals.
+    `labels` name the groups in order; or name each run, and then those with one label are a group. The figure is
+    returned, and also saved if `out` is given.
     """
+    if band not in BANDS:
+        raise BadInput(unknown("band", band, BANDS))
     if by not in AXES:
         raise BadInput(unknown("axis", by, AXES))
     if out is not None and Path(out).suffix.lower() not in FORMATS:
         raise BadInput(f"{out} should end in {', '.join(FORMATS)}")
-    found = _read([runs] if isinstance(runs, str | os.PathLike) else runs)
+    folders = [Path(each) for each in ([runs] if isinstance(runs, str | os.PathLike) else runs)]
+    found = _read(folders)
+    groups = _labelled(found, folders, [labels] if isinstance(labels, str) else labels)
     columns = list({name: None for run in found for row in run.rows for name in row})
     metric = metric or next((name for name in reversed(columns) if name.startswith("points_per_deal/")), columns[-1])
     if metric not in columns:
@@ -56,12 +72,21 @@ def plot(
     from matplotlib.ticker import EngFormatter
 
     with matplotlib.rc_context({"text.parse_math": False, "svg.fonttype": "none", "pdf.fonttype": 42}):
-        figure = Figure(figsize=(7, 4.2), dpi=150, layout="constrained")
-        axes, lines = figure.subplots(), {}
-        for label, group in _groups(found).items():
+        is_long = len(groups) > MOST_INSIDE
+        figure = Figure(figsize=(7, 4.2 + 0.19 * len(groups) * is_long), dpi=150, layout="constrained")
+        axes, lines, meanings = figure.subplots(), {}, set()
+        for number, (label, group) in enumerate(groups.items()):
             if curves := [curve for run in group if (curve := _curve(run, by, metric)) is not None]:
-                lines[f"{label} ({len(curves)} seeds)" if len(curves) > 1 else label] = _draw(axes, curves)
-        axes.legend(lines.values(), lines.keys(), frameon=False, fontsize="small")
+                line, meaning = _draw(axes, curves, band, LINE_STYLES[number // 10 % len(LINE_STYLES)])
+                lines[f"{label} ({len(curves)} seeds)" if len(curves) > 1 else label] = line
+                meanings.add(meaning)
+        place: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (0, -0.16)} if is_long else {}
+        # Matplotlib would leave out a label that begins with an underscore.
+        legend = axes.legend(lines.values(), [" "] * len(lines), frameon=False, fontsize="small", **place)
+        for text, label in zip(legend.texts, lines, strict=True):
+            text.set_text(label)
+        if told := "; ".join(sorted(meanings - {""})):
+            axes.set_title(f"Band: {told}", loc="right", fontsize="small", color="0.4")
         axes.set(xlabel=AXES[by], ylabel=metric.replace("points_per_deal/", "Points a deal against "))
         if by == "steps":
             axes.xaxis.set_major_formatter(EngFormatter(sep=""))
@@ -76,9 +101,9 @@ def plot(
     return figure
 
 
-def _read(folders: Iterable[PathLike]) -> list[Run]:
+def _read(folders: list[Path]) -> list[Run]:
     runs, skipped = [], []
-    for folder in map(Path, folders):
+    for folder in folders:
         if not folder.exists():
             raise BadInput(f"there is no run folder at {folder}")
         if (folder / METRICS).is_file() and (rows := read_metrics(folder)):
@@ -99,6 +124,21 @@ def _settings(folder: Path) -> dict[str, Any]:
     return dict(flattened({"variant": None} | defaults() | given | {"network": network}))
 
 
+def _labelled(runs: list[Run], folders: list[Path], labels: Sequence[str] | None) -> dict[str, list[Run]]:
+    groups = _groups(runs)
+    if not labels:
+        return groups
+    if len(labels) == len(folders):
+        named = [(labels[folders.index(run.folder)], run) for run in runs]
+    elif len(labels) == len(groups):
+        named = [(label, run) for label, group in zip(labels, groups.values(), strict=True) for run in group]
+    else:
+        raise BadInput(
+            f"give a label for each of the {len(groups)} groups or of the {len(folders)} runs, not {len(labels)}"
+        )
+    return {str(label): [run for own, run in named if own == label] for label, _ in named}
+
+
 def _groups(runs: list[Run]) -> dict[str, list[Run]]:
     """By a label that gives the settings in which the groups differ."""
     names = [name for name in {name: None for run in runs for name in run.settings} if name != "seed"]
@@ -111,16 +151,27 @@ def _groups(runs: list[Run]) -> dict[str, list[Run]]:
 
 
 def _curve(run: Run, by: str, metric: str) -> Any:
-    points = [(row[by], row[metric]) for row in run.rows if metric in row]
+    """[4, points]: the places, the values, and the ends of their intervals over deals, if they have any."""
+    ends = [f"{metric.replace('points_per_deal/', 'interval/', 1)}/{end}" for end in ("low", "high")]
+    points = [(row[by], row[metric], *(row.get(end, np.nan) for end in ends)) for row in run.rows if metric in row]
     if not points:
         warnings.warn(f"left out, for lack of {metric}: {run.folder}", stacklevel=3)
     return np.array(points).T if points else None
 
 
-def _draw(axes: "Axes", curves: list[Any]) -> Any:
-    """As far as the shortest run goes, so that every point is a mean of the same runs."""
+def _draw(axes: "Axes", curves: list[Any], band: str, style: str) -> tuple[Any, str]:
+    """The line, and what its band means. It ends with the shortest run, so that each point has the same runs."""
     places = min(curves, key=lambda curve: curve[0, -1])[0]
-    values = np.array([np.interp(places, *curve) for curve in curves])
-    (line,) = axes.plot(places, values.mean(axis=0), marker="o" if len(places) == 1 else "")
-    axes.fill_between(places, values.min(axis=0), values.max(axis=0), color=line.get_color(), alpha=0.2, linewidth=0)
-    return line
+    values = np.array([np.interp(places, *curve[:2]) for curve in curves])
+    (line,) = axes.plot(places, values.mean(axis=0), linestyle=style, marker="o" if len(places) == 1 else "")
+    if len(curves) == 1:
+        (low, high), meaning = (
+            curves[0][2:],
+            "95% interval over deals, for a single run" * bool(np.isfinite(curves[0][2:]).any()),
+        )
+    elif band == "range":
+        low, high, meaning = values.min(axis=0), values.max(axis=0), BANDS[band]
+    else:
+        (low, high), meaning = np.transpose([mean_and_interval(point)[1] for point in values.T]), BANDS[band]
+    axes.fill_between(places, low, high, color=line.get_color(), alpha=0.15, linewidth=0)
+    return line, meaning

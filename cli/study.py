@@ -1,0 +1,32 @@
+"""`meldzoo study`."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from meldzoo.cli.flags import AsJson
+from meldzoo.common.console import notify, shell_word
+
+
+def study(
+    config: Annotated[Path, typer.Argument(help="A YAML config, with seeds and vary beside its settings.")],
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Its folder. By default it has the file's name.")
+    ] = None,
+    jobs: Annotated[int | None, typer.Option(metavar="N", help="Runs at once. By default one for each core.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Train settings by seeds, and compare them. Run it again to carry on."""
+    from meldzoo import train
+    from meldzoo.train.studies.summary import FIGURE, print_study
+
+    found = train.study(config, out=out, jobs=jobs)
+    if as_json:
+        print(json.dumps(found.as_json(), indent=2))
+    else:
+        print_study(found)
+    notify(f"The curves are in {found.folder / FIGURE}. For more: tensorboard --logdir {shell_word(found.folder)}")
+    if found.failures:
+        raise typer.Exit(1)

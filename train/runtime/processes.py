@@ -1,0 +1,60 @@
+"""Child processes that need no `__main__` guard, and that stop when their parent ends, however it ends.
+
+A child holds the reading end of a pipe. When the parent closes the other end, or dies, the child sends itself SIGTERM.
+"""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Mapping
+from importlib import import_module
+from typing import IO, Any
+
+Child = subprocess.Popen[bytes]
+
+# The path goes first, so that the child finds meldzoo and the user's modules just where its parent does.
+BOOTSTRAP = f"import json, sys; sys.path[:] = json.loads(sys.argv[1]); from {__name__} import serve; serve()"
+
+
+def cores() -> int:
+    """Those that this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def spawn(
+    function: Callable[..., None],
+    *arguments: Any,
+    output: IO[bytes] | None = None,
+    environment: Mapping[str, str] | None = None,
+) -> Child:
+    """Call one of our functions, with plain JSON arguments. Ctrl-C does not reach the child: use `ask_to_stop`."""
+    call = [function.__module__, function.__name__, arguments]
+    return subprocess.Popen(
+        [sys.executable, "-c", BOOTSTRAP, json.dumps([os.fspath(each) for each in sys.path]), json.dumps(call)],
+        stdin=subprocess.PIPE,
+        stdout=output,
+        stderr=output,
+        env={"OMP_NUM_THREADS": "1", **os.environ, **(environment or {})},
+        start_new_session=True,
+        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+    )
+
+
+def ask_to_stop(child: Child) -> None:
+    if child.stdin:
+        child.stdin.close()
+
+
+def serve() -> None:
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    threading.Thread(target=_stop_with_parent, daemon=True).start()
+    module, name, arguments = json.loads(sys.argv[2])
+    getattr(import_module(module), name)(*arguments)
+
+
+def _stop_with_parent() -> None:
+    os.read(0, 1)
+    signal.raise_signal(signal.SIGTERM)

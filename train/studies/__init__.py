@@ -1,0 +1,1 @@
+"""Settings by seeds: the plan of a study, the running of it, and its summary."""

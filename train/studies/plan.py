@@ -1,0 +1,102 @@
+"""A study file: a config, and beside it the seeds and the settings to vary."""
+
+import hashlib
+import json
+import os
+import re
+from collections.abc import Iterator, Mapping
+from itertools import product
+from math import prod
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import Field
+
+from meldzoo.agents.importing import name_of
+from meldzoo.common.errors import BadInput
+from meldzoo.common.validation import Settings, brief, validated
+from meldzoo.common.yaml_files import read_mapping
+from meldzoo.envs.seeds import HIGHEST_SEED
+from meldzoo.train.config import NAMES, Config, Count, resolve_mapping
+
+MOST_RUNS = 1000
+LONGEST_NAME = 100
+
+
+class StudySettings(Settings):
+    seeds: list[Annotated[int, Field(ge=0, le=HIGHEST_SEED)]] = Field(default=[1, 2, 3], min_length=1)
+    vary: dict[str, Any] | None = None
+    benchmark_deals: Count | None = Field(default=None, ge=2, le=10**6)
+
+
+class Run(NamedTuple):
+    folder: Path
+    config: Config
+    benchmark_deals: int
+
+
+class Setting(NamedTuple):
+    """One value of each varied name, with a run for each seed."""
+
+    label: str
+    changes: dict[str, Any]
+    runs: list[Run]
+
+
+def read_plan(source: str | os.PathLike[str] | Mapping[str, Any], out: Path) -> list[Setting]:
+    """Every combination of the varied values, in the order given. All their configs are checked."""
+    if isinstance(source, Mapping):
+        given, where = dict(source), "the study"
+    else:
+        given, where = read_mapping(Path(source), [*NAMES, *(f"vary.{name}" for name in NAMES)]), os.fspath(source)
+    own = {name: given.pop(name) for name in StudySettings.model_fields if name in given}
+    if "seed" in given:
+        if "seeds" in own:
+            raise BadInput(f"{where} has both seed and seeds: keep seeds")
+        own["seeds"] = [given.pop("seed")]
+    study = validated(StudySettings, own, "setting")
+    varied = dict(_lists(study.vary or {}))
+    if "seed" in varied:
+        raise BadInput("give the seeds as seeds, and not under vary")
+    for name, values in {"seeds": study.seeds, **varied}.items():
+        if twice := [value for index, value in enumerate(values) if value in values[:index]]:
+            raise BadInput(f"{brief(twice[0])} is given twice for {name}")
+    if (count := len(study.seeds) * prod(map(len, varied.values()))) > MOST_RUNS:
+        raise BadInput(f"{where} has {count:,} runs, and a study may have {MOST_RUNS:,}")
+
+    plan = []
+    for combination in product(*varied.values()):
+        changes = dict(zip(varied, combination, strict=True))
+        parts = [
+            f"{name}={value if isinstance(value, str) else json.dumps(value, default=str)}"
+            for name, value in changes.items()
+        ]
+        config = resolve_mapping(given, changes, where)
+        if not config.evaluation.against:
+            raise BadInput("a study needs an agent in evaluation.against, to measure its bots by")
+        deals = study.benchmark_deals or 4 * config.evaluation.deals
+        runs = [
+            Run(out / _folder_name(parts, seed), config.model_copy(update={"seed": seed}), deals)
+            for seed in study.seeds
+        ]
+        plan.append(Setting(", ".join(parts) or config.variant, changes, runs))
+    return plan
+
+
+def _lists(vary: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, list[Any]]]:
+    """By dotted name, however they were nested."""
+    for name, values in vary.items():
+        if isinstance(values, Mapping) and values:
+            yield from _lists(values, f"{prefix}{name}.")
+        elif isinstance(values, list | tuple) and values:
+            yield prefix + name, [name_of(value) if callable(value) else value for value in values]
+        else:
+            raise BadInput(f"vary needs a list of one or more values for {prefix}{name}, not {brief(values)}")
+
+
+def _folder_name(parts: list[str], seed: int) -> str:
+    """Whatever a file system might refuse or confuse is replaced, and a hash then keeps such names apart."""
+    name = ",".join(parts)
+    if (safe := re.sub(r"[^a-z0-9_.,=-]+", "_", name.lower())[:LONGEST_NAME]) != name:
+        safe += f"~{hashlib.sha256(name.encode(errors='replace')).hexdigest()[:6]}"
+    return f"{safe},seed={seed}" if parts else f"seed={seed}"

@@ -1,0 +1,135 @@
+"""What a study found: each setting's strength, with an interval over its seeds."""
+
+import csv
+import io
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from meldzoo.arena.statistics import Interval, mean_and_interval
+from meldzoo.common.files import as_cell, write_together
+from meldzoo.common.tables import print_table, say
+from meldzoo.train.reporting.metrics import readable_metrics
+from meldzoo.train.studies.job import read_result
+from meldzoo.train.studies.plan import Setting
+
+FORMAT = 1
+SUMMARY, TABLE, FIGURE = "summary.json", "summary.csv", "curves.png"
+
+
+@dataclass(frozen=True)
+class SettingResult:
+    """Means over the seeds whose runs finished. An interval is 95%, and None for a single seed."""
+
+    label: str
+    changes: dict[str, Any]
+    variant: str
+    against: str
+    seeds: list[int]
+    runs: list[str]
+    by_seed: list[float]
+    """The points a deal of each run."""
+    points_per_deal: float
+    interval: Interval | None
+    win_rate: float
+    win_interval: Interval | None
+    gain: float | None
+    """Points a deal over the first setting, seed by seed. None if they played other games or opponents."""
+    gain_interval: Interval | None
+    steps: float | None
+    minutes: float | None
+
+
+@dataclass(frozen=True)
+class Study:
+    folder: Path
+    settings: list[SettingResult]
+    failures: dict[str, str]
+    """By run, why it did not finish."""
+
+    def as_json(self) -> dict[str, Any]:
+        return {"format": FORMAT, "settings": [asdict(each) for each in self.settings], "failures": self.failures}
+
+
+def summed_up(plan: Sequence[Setting], folder: Path, failures: dict[str, str]) -> Study:
+    results = []
+    first: dict[int, float] = {}
+    for setting in plan:
+        pairs = [(run, pair) for run in setting.runs if (pair := read_result(run.folder, run.benchmark_deals))]
+        if not pairs:
+            continue
+        config, points = pairs[0][0].config, {run.config.seed: pair["points_per_deal"] for run, pair in pairs}
+        rules, base = (config.variant, config.rules, config.evaluation.against[-1]), plan[0].runs[0].config
+        is_comparable = rules == (base.variant, base.rules, base.evaluation.against[-1])
+        gains = [points[seed] - first[seed] for seed in points if seed in first and is_comparable]
+        first = points if setting is plan[0] else first
+        ends = [rows[-1] for run, _ in pairs if (rows := readable_metrics(run.folder))]
+        results.append(
+            SettingResult(
+                setting.label,
+                setting.changes,
+                config.variant,
+                config.evaluation.against[-1],
+                list(points),
+                [str(run.folder) for run, _ in pairs],
+                list(points.values()),
+                *_over_seeds(list(points.values())),
+                *_over_seeds([pair["win_rate"] for _, pair in pairs]),
+                *(_over_seeds(gains) if gains else (None, None)),
+                *(float(np.mean([row[name] for row in ends])) if ends else None for name in ("steps", "minutes")),
+            )
+        )
+    return Study(folder, results, failures)
+
+
+def _over_seeds(figures: list[float]) -> tuple[float, Interval | None]:
+    return mean_and_interval(np.array(figures)) if len(figures) > 1 else (figures[0], None)
+
+
+def write_summary(study: Study) -> None:
+    table = csv.writer(text := io.StringIO())
+    figures = ["points_per_deal", "low", "high", "gain", "gain_low", "gain_high", "win_rate", "steps", "minutes"]
+    table.writerow(["setting", "against", "seeds", *figures])
+    for each in study.settings:
+        strength = [
+            each.points_per_deal,
+            *(each.interval or (None, None)),
+            each.gain,
+            *(each.gain_interval or (None, None)),
+        ]
+        numbers = [
+            "" if number is None else f"{number:.10g}"
+            for number in [*strength, each.win_rate, each.steps, each.minutes]
+        ]
+        table.writerow([as_cell(each.label), as_cell(each.against), len(each.seeds), *numbers])
+    write_together(
+        {
+            study.folder / SUMMARY: [json.dumps(study.as_json(), indent=2).encode()],
+            study.folder / TABLE: [text.getvalue().encode(errors="replace")],
+        }
+    )
+
+
+def print_study(study: Study) -> None:
+    def shown(mean: float | None, interval: Interval | None) -> str:
+        return "" if mean is None else f"{mean:+.1f}" + (f" ± {interval[1] - mean:.1f}" if interval else "")
+
+    opponents = " or ".join(dict.fromkeys(each.against for each in study.settings))
+    say(f"The last bots against {opponents}, on fresh deals. Intervals are 95%, over seeds.")
+    rows = [
+        [
+            each.label,
+            str(len(each.seeds)),
+            shown(each.points_per_deal, each.interval),
+            shown(each.gain, each.gain_interval),
+            f"{each.win_rate:.1%}",
+        ]
+        for each in study.settings
+    ]
+    print_table(["Setting"], ["Seeds", "Points a deal", "Over the first", "Wins"], rows)
+    if any(each.interval is None for each in study.settings):
+        say("A single seed gives no interval, and seeds often differ by more than settings do.")
