@@ -63,7 +63,13 @@ class Bot(Agent):
         return self.model.network
 
     def act(self, batch: Batch) -> Actions:
-        return batch.legal.best_actions(self.scores(batch))
+        """A forced move does not go through the network."""
+        self.check(batch.spec, batch.rule_options)
+        actions, rows = batch.legal.actions[batch.legal.starts], np.flatnonzero(batch.legal.counts > 1)
+        if len(rows):
+            deciding = batch.subset(rows)
+            actions[rows] = deciding.legal.best_actions(self.model.infer(deciding)[0])
+        return actions
 
     def evaluate(self, batch: Batch) -> Evaluation:
         self.check(batch.spec, batch.rule_options)

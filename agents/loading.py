@@ -91,6 +91,9 @@ class Loader:
         """The halves of `a+b`. A path that exists wins, as a whole name, as a half, or as the base of a search."""
         if "+" not in name or self._is_bot(name) or name.count("+") > MOST_PLUSES:
             return None
+        bases = [part.removeprefix("base=") for part in name.split(",") if part.startswith("base=")]
+        if sum(base.count("+") for base in bases if self._is_bot(base)) == name.count("+"):
+            return None
         splits = [(name[:at].strip(), name[at + 1 :].strip()) for at, letter in enumerate(name) if letter == "+"]
         known = [sum(map(self._is_one_agent, halves)) for halves in splits]
         if max(known) < 2 and name.split(",")[0] in SEARCHES:

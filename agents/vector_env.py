@@ -89,8 +89,8 @@ class VectorEnvironment(gymnasium.vector.VectorEnv[Floats, Actions, Any]):
         return self.batch.observations, self._info()
 
     def step(self, actions: Actions) -> tuple[Floats, Floats, Flags, Flags, dict[str, Any]]:
-        # The arrays of the last batch were handed out, so a copy is stepped.
-        games, endings = self.batch.copy(), _Endings(self.num_envs)
+        games, endings = self.batch, _Endings(self.num_envs)
+        games.release_arrays()
         actions = checked_actions(actions, self.num_envs)
         is_legal = np.logical_or.reduceat(games.legal.actions == actions[games.legal.rows], games.legal.starts)
         if is_legal.all() or self._on_illegal == "raise":

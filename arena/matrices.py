@@ -33,7 +33,7 @@ def head_to_head(result: Result) -> Matrix:
     for pair in result.pairs:
         low, high = pair.win_interval if pair.match else pair.interval
         cells[pair.a, pair.b] = Cell(pair.lead, (high - low) / 2, pair.within_noise)
-        cells[pair.b, pair.a] = Cell(-pair.lead, (high - low) / 2, pair.within_noise)
+        cells[pair.b, pair.a] = Cell(0 - pair.lead, (high - low) / 2, pair.within_noise)
     return Matrix([each.agent for each in result.ratings], cells, "matches" if result.rules["match"] else "points")
 
 

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
+import gymnasium
 import numpy as np
 import pettingzoo
 import pyspiel
@@ -27,6 +28,26 @@ def batch_loop(variant: str, games: int) -> Loop:
     assert len(batch.observations) == len(batch.masks)  # Having been asked for, both are written at every step.
     while True:
         yield len(batch), int(np.count_nonzero(batch.step(agent.act(batch))[1]))
+
+
+def learner_loop(games: gymnasium.vector.VectorEnv[Any, Any, Any]) -> Loop:
+    """Against the champion. Only the learner's steps count."""
+    generator, (_, info) = np.random.default_rng(0), games.reset(seed=0)
+    while True:
+        masks = info["action_mask"]
+        rows, actions = np.divmod(np.flatnonzero(masks.view(np.bool_)), masks.shape[1])
+        counts = np.bincount(rows)
+        _, _, terminated, _, info = games.step(actions[counts.cumsum() - 1 - generator.integers(counts)])
+        yield games.num_envs, int(np.count_nonzero(terminated))
+
+
+def make_vector_loop(variant: str) -> Loop:
+    return learner_loop(agents.make_vector(variant, 1024, opponent="champion"))
+
+
+def make_vec_loop(variant: str) -> Loop:
+    same_step = {"autoreset_mode": "SameStep"}
+    return learner_loop(gymnasium.make_vec(f"meldzoo/{variant}-v0", 16, "sync", same_step, opponent="champion"))
 
 
 def pettingzoo_loop(name: str) -> Loop:
@@ -77,6 +98,8 @@ RACES: list[tuple[Contestant, Contestant]] = [
         ("PettingZoo", pettingzoo_loop, "classic/texas_holdem-v4"),
     ),
     (("PettingZoo", pettingzoo_loop, "meldzoo/pinella-2p-v0"), ("RLCard", rlcard_loop, "gin-rummy")),
+    (("make_vector of 1024", make_vector_loop, "pinochle-2p"), ("make_vec of 16", make_vec_loop, "pinochle-2p")),
+    (("make_vector of 1024", make_vector_loop, "pinella-2p"), ("make_vec of 16", make_vec_loop, "pinella-2p")),
 ]
 
 
@@ -89,10 +112,11 @@ def rates(loop: Loop, seconds: float) -> Any:
     return steps / spent, deals / spent
 
 
-def main(seconds: float = 0.4, rounds: int = 15) -> None:
+def main(seconds: float = 0.4, rounds: int = 15, only: str = "") -> None:
+    """With `only`, just the races whose first contestant has that in its label."""
     random.seed(0)
     print(f"{'':<38}{'steps/s':>12}{'deals/s':>10}{'ratio of steps':>16}")
-    for race in RACES:
+    for race in (race for race in RACES if only in race[0][0]):
         loops = [make(name) for _, make, name in race]
         for loop in loops:
             next(loop)  # Compiling is not timed.

@@ -63,12 +63,11 @@ class Batch:
         self._ids, self._begun_anew = fresh_ids(n) if ids is None else ids, np.zeros(n, np.bool_)
         self.origins = np.arange(n) if origins is None else origins
         # Where the last step finished a game, its last state.
-        self.final_states = np.zeros(n, state_array.dtype)
-        self._ended_truncated = self.final_states["truncated"]
-        self.seats = np.empty(n, np.int64)
+        self.final_states = np.empty(n, state_array.dtype)
+        self._ended_truncated, self._to_move = self.final_states["truncated"], state_array["to_move"]
+        self.seats = self._to_move.copy()
         self.truncated = np.zeros(n, np.bool_)
         self._room = n * ROOM_A_GAME + variant.actions
-        self._refresh()
 
     @property
     def variant(self) -> str:
@@ -87,6 +86,14 @@ class Batch:
             self._ids[self._begun_anew] = fresh_ids(int(count))
             self._begun_anew[:] = False
         return self._ids
+
+    @cached_property
+    def legal(self) -> LegalActions:
+        listed, bounds = np.empty(self._room, np.int64), np.empty(len(self.seats) + 1, np.int64)
+        while not self.spec.rule_loops.list_actions(self.state_array, self.seats, listed, bounds):
+            self._room *= 2
+            listed = np.empty(self._room, np.int64)
+        return LegalActions(listed[: bounds[-1]], bounds)
 
     @cached_property
     def observations(self) -> NDArray[np.float32]:
@@ -239,6 +246,11 @@ class Batch:
         Batch.__init__(self, variant, options, states.copy().view(variant.rules.STATE), ids, None, past)
         self.truncated[:] = truncated
 
+    def release_arrays(self) -> None:
+        """Leave the present observations and masks to whoever holds them. The next step then writes neither."""
+        for name in ("observations", "masks"):
+            self.__dict__.pop(name, None)
+
     def kept_history(self) -> BatchHistory | None:
         """The history, if it has been asked for. One that has not is dropped at the first step."""
         return self._past if isinstance(self._past, BatchHistory) else None
@@ -251,15 +263,13 @@ class Batch:
 
     def _refresh(self) -> None:
         """The observations and the masks are each kept up from the first time that they are asked for."""
-        listed, bounds = np.empty(self._room, np.int64), np.empty(len(self.seats) + 1, np.int64)
-        while not self.spec.rule_loops.list_actions(self.state_array, self.seats, listed, bounds):
-            self._room *= 2
-            listed = np.empty(self._room, np.int64)
-        self.legal = LegalActions(listed[: bounds[-1]], bounds)
+        self.__dict__.pop("legal", None)
+        if "masks" in self.__dict__:
+            fill_masks(self.legal.actions, self.legal.bounds, self.masks)  # Listing them writes the seats too.
+        else:
+            self.seats[:] = self._to_move
         if "observations" in self.__dict__:
             self._observe(self.observations)
-        if "masks" in self.__dict__:
-            fill_masks(listed, bounds, self.masks)
 
     def _observe(self, out: NDArray[np.float32]) -> NDArray[np.float32]:
         self.spec.observation_loops.observe_movers(self.state_array, out, out.reshape(-1).view(self.spec.layout.record))

@@ -17,13 +17,10 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 # Members of public classes that only meldzoo's own packages use.
 INTERNAL = {
     "dealt_so_far",
-    "potentials",
-    "resample_rows",
-    "subset",
+    "history_reader",
+    "kept_history",
+    "release_arrays",
     "check",
-    "clone",
-    "prune_margin",
-    "reseed",
     "shortfalls",
 }
 SMALL_RUN = ["--set=deals=32", "--set=evaluation.deals=4"]

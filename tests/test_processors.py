@@ -24,6 +24,11 @@ from meldzoo import envs, train
 
 found = {variant: fingerprint(variant) for variant in envs.VARIANTS}
 for variant in envs.VARIANTS:
+    batch, game = envs.make_batch(variant, 1, seed=0, history=True), envs.new_game(variant, seed=0)
+    for _ in range(20):
+        game.step(action := batch.legal.actions[-1:])
+        batch.step(action)
+    assert batch.history(99).tolist() == envs.batch_of([game]).history(99).tolist()
     train.run(variant, steps=1, settings={"deals": 8, "evaluation.deals": 2, "evaluation.against": ["champion"]})
 ours = [each for each in gc.get_objects() if type(each).__name__ == "CPUDispatcher" and "meldzoo" in each.__module__]
 print(json.dumps([found, len(ours), [each.__qualname__ for each in ours if not each.signatures]]))

@@ -4,7 +4,7 @@ import numpy as np
 import torch
 from torch import nn
 
-from meldzoo import envs
+from meldzoo import agents, envs
 
 
 def sizes(variant):
@@ -48,3 +48,47 @@ class Odd(nn.Module):
         out = observations @ self.weight + self.bias(torch.zeros(1, dtype=torch.long, device=observations.device))
         out = torch.maximum(out * self.scales.setdefault(len(out), torch.ones_like(out)), self.floor)
         return out[:, :-1], out[:, -1]
+
+
+class OnFeatures(agents.Network):
+    """It has submodules with the names that people give them."""
+
+    def __init__(self, variant, width=8):
+        super().__init__(variant)
+        self.features, self.critic = nn.LazyLinear(width), nn.LazyLinear(1)
+
+    def forward(self, inputs):
+        self.seen = inputs
+        return agents.Output(self.features(inputs.action_features).sum(1), self.critic(inputs.positions))
+
+
+class Remembering(OnFeatures):
+    history = 5
+
+    def forward(self, inputs):
+        return super().forward(inputs._replace(positions=inputs.history.flatten(1).to(inputs.positions.dtype) / 50))
+
+
+class Privileged(agents.CardNetwork):
+    def __init__(self, variant):
+        super().__init__(variant, 8, 8, 8)
+        self.oracle, self.belief = nn.LazyLinear(1), nn.LazyLinear(24)
+        self.shown = []
+
+    def privileged_values(self, inputs, output, hidden):
+        self.shown.append(hidden)
+        return self.oracle(hidden.hands.flatten(1))
+
+    def auxiliary_losses(self, inputs, output, hidden):
+        return {"belief": (self.belief(output.extras) - hidden.hands[:, 1]).square().mean()}
+
+
+class Misshapen(OnFeatures):
+    def __init__(self, variant, fault):
+        super().__init__(variant)
+        self.fault = fault
+
+    def forward(self, inputs):
+        scores, values, _ = super().forward(inputs)
+        outputs = {"tuple": (scores, values), "short": agents.Output(scores[1:], values)}
+        return outputs.get(self.fault, agents.Output(scores))

@@ -69,7 +69,9 @@ class Positions(Settings):
         default=None,
         description="Where training games begin: a folder or a pattern of records, or a `module:function`.",
     )
-    share: float = Field(default=1, gt=0, le=1, description="The share of games that begin there. The rest are dealt.")
+    share: float = Field(
+        default=1.0, gt=0, le=1, description="The share of games that begin there. The rest are dealt."
+    )
     resample: bool = Field(default=True, description="Deal anew, each time, what the seat to move cannot know.")
 
 

@@ -39,7 +39,7 @@ class CardNetwork(Network):
         found = spec(variant)
         layout, contract = found.layout, found.features(features_version)
         self.ranks, self.cards = len(found.pack.ranks), len(found.cards)
-        self.planes = layout.planes_end // self.cards
+        self.planes = found.planes
         self.action_cards = contract.ACTION_CARDS
         suits = np.where(self.action_cards == NO_CARD, len(SUITS), self.action_cards // self.ranks)
         self.register_buffer("action_suits", torch.from_numpy(suits), persistent=False)

@@ -29,6 +29,9 @@ class Variant:
         self.cards, self.event_kinds = tuple(self.pack.names), self.rules.EVENT_KINDS
         self.layout = definition.features[0].layout(self.seats, self.sides)
         self.observation_size = self.layout.size
+        self.planes = self.layout.planes_end // len(self.cards)
+        self.summary_size = self.layout.summary_end - self.layout.planes_end
+        self.action_cards = tuple(definition.features[0].ACTION_CARDS.tolist())
         self.hidden = hidden_layout(self.seats, len(self.pack.names), int(np.bincount(self.pack.cards).max()))
         self.no_decks = self.pack.read_decks([])
 

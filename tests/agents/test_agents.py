@@ -141,3 +141,22 @@ def test_a_users_own_weigh_is_kept_and_sees_no_hidden_card():
     weights = agents.load(weigher, seed=0).weigh(game)
     assert (list(weights), list(weights.values())[:3]) == (game.legal_moves(), [0.25, 0.75, 0])
     assert weigher.seen[0] != game.hand(1 - game.to_move)
+
+
+def test_a_users_agent_has_its_own_past_and_can_tell_the_games_apart():
+    class Recalling:
+        def __init__(self):
+            self.pasts = {}
+
+        def choose(self, game):
+            events, key = game.events(game.to_move), (game.id, game.to_move)
+            assert events[: len(self.pasts.get(key, []))] == self.pasts.get(key, [])
+            assert [bool(event["cards"]) for event in game.events(1 - game.to_move) if event["kind"] == "hand"] == [
+                0,
+                0,
+            ]
+            self.pasts[key] = events
+            return game.legal_moves()[0]
+
+    arena.benchmark("pinochle-2p", [agent := Recalling(), "random"], 3)
+    assert [len(events) > 80 for events in agent.pasts.values()] == [True] * 6

@@ -37,7 +37,8 @@ def test_a_take_a_swap_and_a_draw():
         "5H KS 9C 3D", "9S TS JS", theirs=["4H JK=5H 6H"], pile="QS 7D", stock="AC", laying=False
     )
     game = played(
-        envs.batch_of([arranged]).game(0), "take 2, attach QS 1, swap 5H 2, attach JK 1 low, discard 3D, draw"
+        envs.batch_of([arranged]).copy(history=False).game(0),
+        "take 2, attach QS 1, swap 5H 2, attach JK 1 low, discard 3D, draw",
     )
     assert told(game, 0, 0) == [
         (0, "take", "QS 7D"),

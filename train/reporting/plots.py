@@ -142,7 +142,7 @@ def _labelled(runs: list[Run], folders: list[Path], labels: Sequence[str] | None
 def _groups(runs: list[Run]) -> dict[str, list[Run]]:
     """By a label that gives the settings in which the groups differ."""
     names = [name for name in {name: None for run in runs for name in run.settings} if name != "seed"]
-    differing = [name for name in names if len({str(run.settings.get(name)) for run in runs}) > 1]
+    differing = [name for name in names if len({run.settings.get(name) for run in runs}) > 1]
     groups: dict[str, list[Run]] = {}
     for run in runs:
         label = ", ".join(f"{name}={run.settings[name]}" for name in differing if name in run.settings)

@@ -18,6 +18,7 @@ from tensorboard.summary.writer.record_writer import RecordWriter
 from torch.utils.tensorboard import summary as summaries
 
 from meldzoo.common.yaml_files import flattened
+from meldzoo.envs import spec
 from meldzoo.train.config import BUILT_IN_ALGORITHMS, USER_ALGORITHM, Config
 
 
@@ -34,10 +35,7 @@ class TensorBoardWriter:
         from all the runs.
         """
         opponents = config.evaluation.against
-        settings = dict(
-            flattened(config.model_dump(exclude={*BUILT_IN_ALGORITHMS, USER_ALGORITHM} - {config.algorithm_section}))
-        )
-        _, session_start, _ = summaries.hparams(settings, {})
+        _, session_start, _ = summaries.hparams(_hyperparameters(config), {})
         self._hold(session_start, 0)
         charts = {
             f"against {name}": ["Margin", [f"points_per_deal/{name}", f"interval/{name}/low", f"interval/{name}/high"]]
@@ -82,3 +80,19 @@ class TensorBoardWriter:
 
     def _hold(self, summary: Any, step: int) -> None:
         self._held.append(Event(wall_time=time.time(), step=step, summary=summary))
+
+
+def _hyperparameters(config: Config) -> dict[str, Any]:
+    """HParams leads with the settings that differ, but sees no difference where one run lacks what another has.
+
+    So every rule option is given, what is not set says so, and each mapping of users' own keys is also one text.
+    """
+    unused = {*BUILT_IN_ALGORITHMS, USER_ALGORITHM} - {config.algorithm_section}
+    given = config.model_dump(exclude={"format", "checkpoint_seconds", *unused})
+    given["rules"] = spec(config.variant).options(config.rules).model_dump()
+    unset = dict.fromkeys(["start_from", "reward", "positions.source", "network.class"], "none")
+    mappings = {"opponents": config.opponents, "network.arguments": config.network.arguments}
+    texts = {
+        name: ", ".join(f"{key}={value}" for key, value in each.items()) or "none" for name, each in mappings.items()
+    }
+    return unset | texts | dict(flattened(given))

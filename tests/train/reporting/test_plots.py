@@ -8,6 +8,11 @@ from meldzoo import train
 from meldzoo.train.reporting.metrics import read_metrics
 
 
+def band_at_start(axes, index):
+    heights = [y for x, y in axes.collections[index].get_paths()[0].vertices if x == 0]
+    return [min(heights), max(heights)]
+
+
 @pytest.mark.lowest
 def test_a_plot_groups_runs_by_the_settings_that_differ(here, quick):
     runs = [
@@ -18,6 +23,16 @@ def test_a_plot_groups_runs_by_the_settings_that_differ(here, quick):
     assert [text.get_text() for text in axes.get_legend().texts] == ["ppo.entropy=0.1 (2 seeds)", "ppo.entropy=0.2"]
     first_points = [read_metrics(run)[0]["points_per_deal/heuristic"] for run in runs[:2]]
     assert axes.lines[0].get_ydata()[0] == pytest.approx(np.mean(first_points))
+    reach = 12.706 * abs(np.subtract(*first_points)) / 2
+    assert band_at_start(axes, 0) == pytest.approx(np.mean(first_points) + np.array([-reach, reach]), rel=1e-3)
+    assert band_at_start(axes, 1) == pytest.approx(
+        [read_metrics(runs[2])[0][f"interval/heuristic/{end}"] for end in ("low", "high")]
+    )
+    assert band_at_start(train.plot(runs, band="range").axes[0], 0) == pytest.approx(sorted(first_points))
+    for labels, legend in [(["$x$", "_y"], ["$x$ (2 seeds)", "_y"]), (["a", "b", "b"], ["a", "b (2 seeds)"])]:
+        assert [text.get_text() for text in train.plot(runs, labels=labels).axes[0].get_legend().texts] == legend
+    with pytest.raises(ValueError, match="each of the 2 groups or of the 3 runs"):
+        train.plot(runs, labels=["a"])
     train.plot(runs, "a.svg", by="minutes", metric="losses/entropy")
     assert ((here / "a.pdf").read_bytes()[:4], "Minutes" in (here / "a.svg").read_text()) == (b"%PDF", True)
     with pytest.raises(ValueError, match="did you mean 'losses/entropy'"):

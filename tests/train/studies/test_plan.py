@@ -1,0 +1,42 @@
+import pytest
+
+from meldzoo import train
+from meldzoo.train.studies.plan import read_plan
+
+BASE = {"variant": "pinochle-2p", "steps": 1}
+
+
+def test_every_combination_has_a_folder_of_its_own_for_each_seed(here):
+    (here / "a.yaml").write_text(
+        "variant: pinochle-2p\nseeds: [4, 5]\n"
+        "vary:\n  ppo: {entropy: [0, 1e-2]}\n  start_from: [2024, ../A, ../a, null]\n",
+        encoding="utf-16",
+    )
+    plan = read_plan(here / "a.yaml", here)
+    assert [setting.label for setting in plan[::4]] == [
+        "ppo.entropy=0, start_from=2024",
+        "ppo.entropy=0.01, start_from=2024",
+    ]
+    runs = [run for setting in plan for run in setting.runs]
+    assert (len({run.folder.name.lower() for run in runs}), {run.folder.parent for run in runs}) == (16, {here})
+    assert (runs[-1].config.seed, runs[-1].config.ppo.entropy, runs[0].config.start_from) == (5, 0.01, "2024")
+
+
+@pytest.mark.parametrize(
+    ("given", "cause"),
+    [
+        ({"seeds": [1, 1]}, "1 is given twice for seeds"),
+        ({"seeds": 3}, "seeds should be a valid list"),
+        ({"seed": 1, "seeds": [2]}, "both seed and seeds"),
+        ({"vary": {"seed": [1]}}, "not under vary"),
+        ({"vary": {"deals": 8}}, "list of one or more values for deals"),
+        ({"vary": {"ppo.entropi": [1]}}, "did you mean 'ppo.entropy'"),
+        ({"vary": {"ppo.entropy": [1, -1]}}, "ppo.entropy should be greater"),
+        ({"vary": {name: list(range(1, 100)) for name in ("deals", "steps", "threads")}}, "may have 1,000"),
+        ({"evaluation": {"against": []}}, "needs an agent"),
+    ],
+)
+def test_a_bad_study_is_refused_before_anything_is_written(here, given, cause):
+    with pytest.raises(ValueError, match=cause):
+        train.study(BASE | given, out="out")
+    assert not list(here.iterdir())

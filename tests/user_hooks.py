@@ -1,0 +1,48 @@
+"""Algorithms, rewards and positions as users write them."""
+
+import numpy as np
+import torch
+from torch import nn
+
+from meldzoo import envs, train
+
+
+class Reinforce(train.Algorithm, nn.Module):
+    """With a running baseline, which the checkpoint must keep."""
+
+    def __init__(self, decay=0.5):
+        super().__init__()
+        self.decay = decay
+        self.register_buffer("baseline", torch.randn(()))
+
+    def update(self, rollout, learner):
+        returns = learner.tensor(rollout.advantages() + rollout.values)
+        for minibatch in learner.minibatches(rollout):
+            loss = -(minibatch.log_probs[minibatch.chosen] * (returns[minibatch.decisions] - self.baseline)).mean()
+            learner.step(loss, loss=loss)
+        self.baseline.lerp_(returns.std(), self.decay)
+        return {"decisions": len(rollout), "mean_return": returns.mean(), "widest": rollout.legal.counts.max()}
+
+
+class Wandering(Reinforce):
+    def explore(self, scores, legal, random):
+        return legal.actions[legal.starts]  # Actions, where places are wanted.
+
+
+def seven(outcomes):
+    return np.full_like(outcomes.scores, 7)
+
+
+def by_game(outcomes):
+    return outcomes.deals
+
+
+def last_tricks(variant, **rules):
+    game = envs.new_game(variant, seed=0, **rules)
+    while len(game.hand(0)) + len(game.hand(1)) > 6:
+        game.step(game.legal_actions()[0])
+    return [game]
+
+
+def other_rules(variant, **rules):
+    return envs.make_batch(variant, 2, must_beat="always")
