@@ -39,6 +39,12 @@ class Agent(ABC):
     history = False
     """Whether it reads what its seat has watched. The arena and the trainer then keep that for it."""
 
+    is_portable = False
+    """Whether a copy in another process plays just the same, given a seed. No user's code is taken to."""
+
+    decks_at_once = 1024
+    """The arena hands out its work in parts of this many decks. A slow agent asks for fewer."""
+
     trained_with: Mapping[str, Any] | None = None
     """For a bot from a run, that run's config."""
 
@@ -100,6 +106,8 @@ class Agent(ABC):
 
 class RandomAgent(Agent):
     """Gives every legal move the same chance."""
+
+    is_portable = True
 
     def act(self, batch: Batch) -> Actions:
         legal = batch.legal

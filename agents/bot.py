@@ -53,6 +53,7 @@ class Bot(Agent):
         super().__init__(name, seed)
         self.model, self.metadata, self.history = model, metadata, bool(model.history)
         self.trained_with = config if isinstance(config := metadata.training.get("config"), dict) else None
+        self.is_portable = metadata.network.user_class is None
         self._has_action_values = metadata.has_action_values
         self._trained_on_matches = bool(metadata.rules.get("match"))
         self.prune_margin = np.inf if self._has_action_values else LOGIT_PRUNE_MARGIN

@@ -10,18 +10,22 @@ from meldzoo.envs import Batch
 from meldzoo.envs.core.options import MatchOptions
 from meldzoo.envs.core.variant import Variant
 
+# By name, the release whose folder holds the files. Those of a past release never change.
+CHAMPIONS = {"champion": "0.1", "champion@0.1": "0.1"}
 
-def champion_file(variant: str) -> Path:
-    return Path(__file__).with_name("champions") / f"{variant}.safetensors"
+
+def champion_file(variant: str, name: str = "champion") -> Path:
+    return Path(__file__).with_name("champions") / CHAMPIONS[name] / f"{variant}.safetensors"
 
 
 class Champion(Agent):
     """Plays as the shipped bot of whichever variant it is shown."""
 
-    prune_margin = LOGIT_PRUNE_MARGIN
+    prune_margin, is_portable = LOGIT_PRUNE_MARGIN, True
 
     def __init__(self, name: str, seed: int | None = None) -> None:
         super().__init__(name, seed)
+        self._release_name = name  # A benchmark may number the name.
         self._bots: dict[str, Agent] = {}
 
     def act(self, batch: Batch) -> Actions:
@@ -43,5 +47,5 @@ class Champion(Agent):
         if variant.name not in self._bots:
             from meldzoo.agents.bot_file import build_bot, read_bot
 
-            self._bots[variant.name] = build_bot(self.name, read_bot(champion_file(variant.name)))
+            self._bots[variant.name] = build_bot(self.name, read_bot(champion_file(variant.name, self._release_name)))
         return self._bots[variant.name]

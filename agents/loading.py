@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from meldzoo.agents.base import Agent, RandomAgent
-from meldzoo.agents.champion import Champion, champion_file
+from meldzoo.agents.champion import CHAMPIONS, Champion, champion_file
 from meldzoo.agents.external import ExternalAgent
 from meldzoo.agents.heuristics import Heuristic
 from meldzoo.agents.importing import imported, is_class_name
@@ -28,7 +28,7 @@ SEARCHES = ("search", "ismcts")  # Their names may go on with settings.
 BUILT_IN: dict[str, Callable[[str, int | None], Agent]] = {
     "random": RandomAgent,
     "heuristic": Heuristic,
-    "champion": Champion,
+    **dict.fromkeys(CHAMPIONS, Champion),
 }
 
 
@@ -36,10 +36,10 @@ def load(agent: Any, seed: int | None = None, *, network: Any = None) -> Agent:
     """The agent that `agent` names. `seed` fixes whatever it leaves to chance.
 
     It is `"random"`, `"heuristic"`, `"champion"`, `"search"` (with settings: `"search,base=heuristic,budget=64"`), a
-    bot file, a folder that holds `bot.safetensors`, or `"my_module:MyBot"` for a class of your own. `"ismcts"` is
-    OpenSpiel's search, and `"a+b"` a partnership of two agents. An object with `choose(game)` or `act(batch)` is taken
-    as it is. A bot that was trained with your own network needs its class as `network`, which may also be a list of
-    classes in which it finds its own.
+    bot file, a folder that holds `bot.safetensors`, or `"my_module:MyBot"` for a class of your own. `"champion@0.1"` is
+    that release's champion, `"ismcts"` OpenSpiel's search, and `"a+b"` a partnership of two agents. An object with
+    `choose(game)` or `act(batch)` is taken as it is. A bot that was trained with your own network needs its class as
+    `network`, which may also be a list of classes in which it finds its own.
     """
     networks = [] if network is None else list(network) if isinstance(network, list | tuple) else [network]
     return Loader(networks).load(agent, seed)
@@ -149,6 +149,6 @@ class Loader:
 
 def bot_path(name: str, variant: str | None = None) -> Path:
     """The bot file at that path or in it. With a variant, `champion` names one too."""
-    if name == "champion" and variant:
-        return champion_file(variant)
+    if name in CHAMPIONS and variant:
+        return champion_file(variant, name)
     return Path(name) / BOT_FILE if Path(name).is_dir() else Path(name)

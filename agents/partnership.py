@@ -19,6 +19,8 @@ class Partnership(Agent):
     def __init__(self, name: str, members: tuple[Agent, Agent], seed: int | None = None) -> None:
         self.members = members
         self.history = any(member.history for member in members)
+        self.is_portable = all(member.is_portable for member in members)
+        self.decks_at_once = min(member.decks_at_once for member in members)
         self.prune_margin = max(member.prune_margin for member in members)
         super().__init__(name, seed)
 

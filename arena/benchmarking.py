@@ -9,11 +9,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from meldzoo.agents import Agent, AgentFault, load
+from meldzoo.agents import Agent, load
 from meldzoo.agents.partnership import Partnership
-from meldzoo.arena.duplicate import Duel, duel
 from meldzoo.arena.results import Result, result_of
+from meldzoo.arena.schedule import Schedule, play_pairs
 from meldzoo.common.errors import BadInput, within_memory
+from meldzoo.common.processes import checked_workers, cores
 from meldzoo.common.validation import whole_number
 from meldzoo.envs.registry import spec
 from meldzoo.envs.seeds import Purpose, checked_seed, streams
@@ -29,17 +30,20 @@ def benchmark(
     *,
     against: Any = None,
     cross_play: bool = False,
+    workers: int | str = "auto",
     **options: Any,
 ) -> Result:
     """Play each pair of `agents`, or each of them `against` one baseline, under the given rule options.
 
     An agent is anything that `agents.load` takes. If one of yours fails, the pairs without it are still played, and
     then its `AgentFault` is raised. With `cross_play`, every two of the agents also enter as a partnership, and the
-    baseline is by default `heuristic`.
+    baseline is by default `heuristic`. A long benchmark is shared among `workers` processes, by default one for
+    each core, and their number changes nothing of the result.
     """
     found = spec(variant)
     rules, seed = found.keyword_options(options), checked_seed(seed)
     starts = benchmark_streams(seed, deals)
+    processes = cores() if checked_workers(workers) == "auto" else int(workers)
     against = "heuristic" if cross_play and against is None else against
     if isinstance(agents, str | os.PathLike) or not isinstance(agents, Sequence) or len(agents) < 1 + (against is None):
         raise BadInput("a benchmark needs a list of at least two agents, or of one and a baseline to play against")
@@ -49,25 +53,10 @@ def benchmark(
     for player in players.values():
         player.check(found, rules)
 
-    def play(a: str, b: str) -> Duel:
-        # A pair is played in the order of its names and from its own seeds, so its result owes nothing to the list.
-        if a > b:
-            return play(b, a).reversed()
-        for name, own_seed in zip((a, b), streams(Purpose.BENCHMARK, seed, 2, branch=1), strict=True):
-            players[name].reseed(int(own_seed))
-        with room_for(deals):
-            return duel(found, rules, players[a], players[b], starts)
-
     *others, last = players
-    duels: dict[tuple[str, str], Duel] = {}
-    faults: list[AgentFault] = []
-    for a, b in combinations(players, 2) if against is None else ((name, last) for name in others):
-        if not any(fault.agent in _in_play(players[name]) for fault in faults for name in (a, b)):
-            try:
-                duels[a, b] = play(a, b)
-            except AgentFault as fault:
-                faults.append(fault)
+    pairs = list(combinations(players, 2)) if against is None else [(name, last) for name in others]
     with room_for(deals):
+        duels, faults = play_pairs(Schedule(found, rules, seed, starts, players), pairs, processes)
         result = result_of(found, rules, seed, duels, players)
     if faults:
         faults[0].args, faults[0].result = ("; ".join(map(str, faults)),), result
@@ -95,10 +84,6 @@ def _with_partnerships(players: dict[str, Agent]) -> dict[str, Agent]:
     if taken := teams.keys() & players.keys():
         raise BadInput(f"cross-play makes the partnership {min(taken)} itself, so leave it out of the agents")
     return {name: players[name] for name in names} | teams | {baseline: players[baseline]}
-
-
-def _in_play(player: Agent) -> tuple[Agent, ...]:
-    return player.members if isinstance(player, Partnership) else (player,)
 
 
 def _by_name(players: list[Agent]) -> dict[str, Agent]:

@@ -1,6 +1,6 @@
 """Duplicate deals: each deck is played from every side, so that the luck of the cards cancels out."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -39,7 +39,11 @@ def lineups(sides: int) -> NDArray[np.bool_]:
 
 def duel(variant: Variant, options: MatchOptions, a: Agent, b: Agent, starts: NDArray[np.uint64]) -> Duel:
     """Play the deal, or the match, of each random stream in every lineup."""
-    margins, wins, tallies = zip(*(_duel(variant, options, a, b, part) for part in in_parts(starts)), strict=True)
+    return joined([_duel(variant, options, a, b, part) for part in in_parts(starts)])
+
+
+def joined(parts: Sequence[Duel]) -> Duel:
+    margins, wins, tallies = zip(*parts, strict=True)
     means = np.average(tallies, axis=0, weights=list(map(len, margins)))
     return Duel(np.concatenate(margins), np.concatenate(wins), means)
 

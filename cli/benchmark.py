@@ -28,6 +28,7 @@ def benchmark(
     endings: Annotated[
         bool, typer.Option("--endings", help="Also count what each gives away in solved endings.")
     ] = False,
+    workers: Annotated[int | None, typer.Option(metavar="N", help="Processes. By default one for each core.")] = None,
     as_json: AsJson = False,
     report: Annotated[Path | None, typer.Option(metavar="DIR", help="Write a page, its JSON and a CSV there.")] = None,
 ) -> None:
@@ -49,7 +50,16 @@ def benchmark(
 
     result, failure = None, None
     try:
-        result = arena.benchmark(variant, players, deals, seed, against=baseline, cross_play=cross_play, **options)
+        result = arena.benchmark(
+            variant,
+            players,
+            deals,
+            seed,
+            against=baseline,
+            cross_play=cross_play,
+            workers="auto" if workers is None else workers,
+            **options,
+        )
         for player in players if endings else []:
             result.given_away[player.name] = arena.given_away(variant, player, deals, seed, **options)
     except AgentFault as fault:

@@ -21,6 +21,8 @@ INTERNAL = {
     "kept_history",
     "release_arrays",
     "check",
+    "decks_at_once",
+    "is_portable",
     "shortfalls",
 }
 SMALL_RUN = ["--set=deals=32", "--set=evaluation.deals=4"]

@@ -1,5 +1,6 @@
 """What an earlier meldzoo stored still opens. Add a sample for each new format, and never remake an old one."""
 
+import hashlib
 import json
 import shutil
 from pathlib import Path
@@ -7,8 +8,10 @@ from pathlib import Path
 import pytest
 
 from meldzoo import agents, arena, envs, train
+from meldzoo.agents.champion import champion_file
 from meldzoo.play.saved_game import open_saved_game
 from meldzoo.play.seating import seated
+from meldzoo.train.config import resolve
 from meldzoo.train.reporting.metrics import read_metrics
 
 SAMPLES = Path(__file__).parent / "samples" / "format-1"
@@ -59,3 +62,16 @@ def test_a_saved_game_finds_its_bot_by_the_checksum():
     saved = open_saved_game(WITH_CHECKSUMS / "game.json")
     opponent = seated(saved, [], None, None, [])[1]
     assert (opponent.name, len(saved.game.record()["moves"]) > 3) == ("run", True)
+
+
+def test_a_config_from_before_a_setting_keeps_the_way_that_it_was_trained():
+    config = resolve(SAMPLES / "run/config.yaml", {})
+    assert (config.workers, config.ppo.optimizer, config.ppo.prune) == (1, "adam", 0)
+
+
+def test_the_released_champions_never_change():
+    files = [
+        champion_file(variant, "champion@0.1")
+        for variant in json.loads((SAMPLES.parent / "fingerprints.json").read_text())
+    ]
+    assert hashlib.sha256(b"".join(map(Path.read_bytes, sorted(files)))).hexdigest()[:16] == "c0622ca437da65c6"

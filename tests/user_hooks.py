@@ -1,5 +1,8 @@
 """Algorithms, rewards and positions as users write them."""
 
+import os
+import time
+
 import numpy as np
 import torch
 from torch import nn
@@ -46,3 +49,14 @@ def last_tricks(variant, **rules):
 
 def other_rules(variant, **rules):
     return envs.make_batch(variant, 2, must_beat="always")
+
+
+def slow_at_home(job):
+    """A job that keeps the caller waiting until a helper has begun another."""
+    number, home, flag, helpers_fail = job
+    if os.getpid() != home:
+        flag.touch()
+        assert not helpers_fail
+    while not flag.exists():
+        time.sleep(0.01)
+    return number, os.getpid()

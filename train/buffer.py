@@ -36,10 +36,13 @@ class RolloutBuffer:
         given = {name: getattr(inputs, name) for name in STORED} | (hidden._asdict() if hidden else {})
         return self._shown({name: self._append(name, rows) for name, rows in given.items() if rows is not None}, legal)
 
-    def select(self, every: LegalActions, decisions: Indices) -> Shown:
-        """Some of the decisions, given the choices of them all."""
+    def select(self, every: LegalActions, decisions: Indices, stored_at: Indices | None) -> Shown:
+        """Some of the decisions, given the choices of them all, and where those are stored if not in a row."""
         places = every.of_positions(decisions)
-        by_choice, by_decision = self._padded(places), self._padded(decisions)
+        by_choice, by_decision = (
+            self._padded(places if stored_at is None else stored_at[places]),
+            self._padded(decisions),
+        )
         return self._shown(
             {
                 name: each.index_select(0, by_choice if name == BY_CHOICE else by_decision)

@@ -13,6 +13,7 @@ from meldzoo.agents.networks.architectures import check_architecture
 from meldzoo.agents.networks.config import NetworkConfig
 from meldzoo.agents.networks.storage import read_metadata
 from meldzoo.common.errors import BadInput
+from meldzoo.common.processes import checked_workers
 from meldzoo.common.validation import Settings, is_whole, unknown, validated
 from meldzoo.common.yaml_files import laid_over, nested, read_mapping
 from meldzoo.configs import PRESETS
@@ -26,6 +27,8 @@ CONFIG = "config.yaml"  # In a run's folder.
 # The settings that name agents and files, which stay text even if those are called `2024`.
 NAMES = ("start_from", "evaluation.against", "positions.source")
 BUILT_IN_ALGORITHMS = ("ppo", "dmc")
+# A stored config names its format. If it lacks one of these settings, its run began before there was any choice.
+BEFORE_THE_SETTING = {"workers": 1, "ppo": {"optimizer": "adam", "prune": 0.0}, "dmc": {"optimizer": "adam"}}
 USER_ALGORITHM = "user_algorithm"
 
 # `2e6` steps are a whole number too.
@@ -37,7 +40,10 @@ Count = Annotated[
 class OptimizerSettings(Settings):
     """What every algorithm needs of the optimizer."""
 
-    learning_rate: float = Field(default=5e-3, gt=0, description="Adam's rate at the start.")
+    optimizer: Literal["adam", "muon"] = Field(
+        default="adam", description="With `muon`, the matrices of linear layers get Muon, and the other weights Adam."
+    )
+    learning_rate: float = Field(default=5e-3, gt=0, description="The rate at the start.")
     anneal: bool = Field(default=True, description="Lower the rate in a straight line, to 0 at the end of the run.")
     epochs: int = Field(default=1, ge=1, le=100, description="Passes over each update's decisions.")
     minibatches: int = Field(default=32, ge=1, le=1024, description="Gradient steps in a pass.")
@@ -48,6 +54,12 @@ class PPOSettings(OptimizerSettings):
     clip: float = Field(default=0.2, gt=0, lt=1, description="How far an action's probability ratio may move.")
     entropy: float = Field(default=0.02, ge=0, description="The weight of the entropy bonus.")
     value_weight: float = Field(default=0.5, ge=0, description="The weight of the value loss.")
+    prune: float = Field(
+        default=0,
+        ge=0,
+        le=0.1,
+        description="An action less likely than this is left out of the update, unless it was played.",
+    )
     gae_lambda: float = Field(
         default=0.8, ge=0, le=1, description="GAE's lambda: 0 trusts the next value, and 1 the final result."
     )
@@ -107,7 +119,7 @@ class Config(Settings):
         default="ppo", description="`ppo`, `dmc` for Deep Monte Carlo, or your own as `module:Class`."
     )
     reward: CodeName | None = Field(default=None, description="A reward function of your own, as `module:function`.")
-    deals: int = Field(default=1024, ge=1, le=65536, description="Deals for each update and rank; in matches, roughly.")
+    deals: int = Field(default=1024, ge=1, le=65536, description="Deals for each update; in matches, roughly.")
     start_from: str | None = Field(
         default=None,
         description="`champion`, a bot file or a run: the first weights, and the widths if `network` is not set.",
@@ -122,7 +134,12 @@ class Config(Settings):
     device: Literal["auto", "cpu", "cuda", "mps"] = Field(
         default="auto", description="`auto` is CUDA if present, else the CPU."
     )
-    threads: int = Field(default=1, ge=1, le=1024, description="PyTorch's threads. Raise it only for idle cores.")
+    workers: Annotated[int | Literal["auto"], BeforeValidator(checked_workers)] = Field(
+        default="auto", description="Processes that share each update. `auto` is one for each core, if `deals` allows."
+    )
+    threads: int = Field(
+        default=1, ge=1, le=1024, description="PyTorch's threads in each process. `workers` does better."
+    )
     precision: Literal["auto", "float32", "bfloat16"] = Field(
         default="auto", description="`auto` is bfloat16 where the hardware has instructions for it."
     )
@@ -194,6 +211,7 @@ def resolve_mapping(given: dict[str, Any], settings: dict[str, Any], source: str
     preset = PRESETS / f"{spec(variant).name}.yaml"
     layers = [
         read_mapping(preset) if preset.exists() else NO_PRESET,
+        BEFORE_THE_SETTING if "format" in given else {},
         nested(given, whole_keys_under="opponents"),
         changes,
     ]

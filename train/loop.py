@@ -12,6 +12,7 @@ from meldzoo.train.reporting.metrics import Metrics
 from meldzoo.train.reporting.progress import progress_bar
 from meldzoo.train.reporting.tensorboard import TensorBoardWriter
 from meldzoo.train.runtime import folder as files
+from meldzoo.train.runtime.workers import Workers
 from meldzoo.train.trainer import Trainer
 
 Callback = Callable[[int, dict[str, float]], object]
@@ -28,7 +29,7 @@ class Loop:
         self._metrics = Metrics(folder, trainer.counters.steps if resumed and self._writes else None)
         self._callbacks, self._saved, self._is_pool_checked = callbacks, 0.0, False
 
-    def run(self) -> bool:
+    def run(self, workers: Workers | None) -> bool:
         """Train, and leave the run saved. Say whether it ended by its length or a callback, and not by a signal."""
         trainer = self.trainer
         self._tensorboard.describe(trainer.config)
@@ -39,6 +40,8 @@ class Loop:
             return True
         if trainer.progress < 1:
             trainer.stop.attempt(trainer.warm_up)
+        if workers:
+            workers.join()
         with progress_bar(trainer) as bar:
             bar.show(point)
             while trainer.progress < 1 and (figures := self._update()) is not None:

@@ -1,8 +1,8 @@
 """A rollout: the decisions that the learner made in some games, and the rewards that followed."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
 
 import numpy as np
 import torch
@@ -17,6 +17,7 @@ from meldzoo.envs import Batch
 from meldzoo.envs.legal_actions import Indices, LegalActions
 from meldzoo.train.advantages import LAST, estimate_advantages
 from meldzoo.train.buffer import RolloutBuffer
+from meldzoo.train.runtime.stopwatch import Stopwatch
 
 Floats = NDArray[np.float32]
 Explore = Callable[[Floats, LegalActions, np.random.Generator], Indices]
@@ -40,9 +41,25 @@ class Rollout:
     """[decisions]: what the seat gained from this decision to its next, whoever moved."""
     buffer: RolloutBuffer
     """What the network was shown. The next rollout overwrites it."""
+    places: Indices | None = None
+    """[choices]: where they lie in the buffer, if some have been pruned."""
 
     def __len__(self) -> int:
         return len(self.chosen)
+
+    def pruned(self, least: float) -> Self:
+        """Without the choices whose softmax was under `least`, unless they were played or were the best."""
+        legal, played = self.legal, self.legal.starts + self.chosen
+        is_kept = legal.softmax(self.scores) >= least
+        is_kept[played] = is_kept[legal.starts + legal.best(self.scores)] = True
+        kept, before = np.flatnonzero(is_kept), np.concatenate([[0], np.cumsum(is_kept)])
+        return replace(
+            self,
+            legal=LegalActions(legal.actions[kept], before[legal.bounds]),
+            chosen=before[played] - before[legal.starts],
+            scores=self.scores[kept],
+            places=kept if self.places is None else self.places[kept],
+        )
 
     def advantages(self, *, gamma: float = 1, gae_lambda: float = 1) -> Floats:
         """Generalized advantage estimation (GAE), along each seat's own decisions. Add `values` to get the returns."""
@@ -64,10 +81,12 @@ class _Step(NamedTuple):
 class RolloutCollector(Agent):
     """Plays as the algorithm explores, and stores each decision in the rollout buffers."""
 
-    def __init__(self, model: Model, explore: Explore, dtype: torch.dtype, *, shaping: bool = True) -> None:
+    def __init__(
+        self, model: Model, explore: Explore, dtype: torch.dtype, stopwatch: Stopwatch, *, shaping: bool
+    ) -> None:
         super().__init__("learner", 0)
         self._model, self._explore, self._shaping, self.history = model, explore, shaping, bool(model.history)
-        self._buffer = RolloutBuffer(dtype, model.device)
+        self._buffer, self._stopwatch = RolloutBuffer(dtype, model.device), stopwatch
         self._steps: list[_Step] = []
 
     def reset(self, seed: int) -> None:
@@ -80,12 +99,14 @@ class RolloutCollector(Agent):
         actions, model = batch.legal.actions[batch.legal.starts], self._model
         rows = np.flatnonzero(batch.legal.counts > 1)
         if len(rows):
-            deciding = batch.subset(rows)
-            hidden = read_hidden(deciding) if model.has_privileged_critic or model.has_auxiliary_losses else None
-            inputs, hidden, legal = self._buffer.append(model.read(deciding), hidden, deciding.legal)
-            output = model.run(inputs, legal)
-            scores, values = output.scores.cpu().numpy(), model.critic(inputs, legal, output, hidden).cpu().numpy()
-            chosen = _checked_places(self._explore(scores, legal, self._random), legal)
+            with self._stopwatch("inputs"):
+                deciding = batch.subset(rows)
+                hidden = read_hidden(deciding) if model.has_privileged_critic or model.has_auxiliary_losses else None
+                inputs, hidden, legal = self._buffer.append(model.read(deciding), hidden, deciding.legal)
+            with self._stopwatch("acting"):
+                output = model.run(inputs, legal)
+                scores, values = output.scores.cpu().numpy(), model.critic(inputs, legal, output, hidden).cpu().numpy()
+                chosen = _checked_places(self._explore(scores, legal, self._random), legal)
             actions[rows] = legal.actions[legal.starts + chosen]
             players = deciding.origins * batch.spec.seats + deciding.seats
             potentials = deciding.potentials() if self._shaping else np.zeros(len(rows), np.float32)

@@ -25,6 +25,7 @@ from meldzoo.train.runtime import folder as files
 from meldzoo.train.runtime.checkpoint import from_first_rank
 from meldzoo.train.runtime.distributed import Ranks, joined
 from meldzoo.train.runtime.signals import Stopped
+from meldzoo.train.runtime.workers import worker_count, workers_of
 from meldzoo.train.trainer import Trainer
 
 PathLike = str | os.PathLike[str]
@@ -94,7 +95,7 @@ def _train(config: Config, folder: Path | None, ranks: Ranks, callbacks: Iterabl
             trainer = Trainer(config, ranks, checkpoint)
         if trainer.device.type == "cuda":
             stack.enter_context(torch.cuda.device(trainer.device))
-        evaluator = Evaluator(trainer)
+        evaluator, processes = Evaluator(trainer), worker_count(trainer)
         if checkpoint:
             try:
                 trainer.restore(checkpoint)
@@ -114,18 +115,23 @@ def _train(config: Config, folder: Path | None, ranks: Ranks, callbacks: Iterabl
             files.keep_later_work(folder, trainer.counters.steps)
             files.save_config(folder, config)
         folder = Path(os.fsdecode(ranks.share(os.fsencode(folder or "."))))
-        _train_safely(Loop(trainer, evaluator, folder, list(callbacks), resumed=checkpoint is not None), folder)
+        _train_safely(
+            Loop(trainer, evaluator, folder, list(callbacks), resumed=checkpoint is not None), folder, processes
+        )
     return folder
 
 
-def _train_safely(loop: Loop, folder: Path) -> None:
+def _train_safely(loop: Loop, folder: Path, processes: int) -> None:
     """However the loop ends, say what has been kept and how to go on."""
     trainer, advice = loop.trainer, f"Resume with: meldzoo train --resume {shell_word(folder)}"
     try:
-        with within_memory(
-            f"an update of {trainer.config.deals:,} deals", f"lower deals in {folder / CONFIG}. {advice}"
+        with (
+            within_memory(
+                f"an update of {trainer.config.deals:,} deals", f"lower deals in {folder / CONFIG}. {advice}"
+            ),
+            workers_of(trainer, processes) as workers,
         ):
-            finished = loop.run()
+            finished = loop.run(workers)
     except FloatingPointError as fault:
         raise FloatingPointError(
             f"training stopped, because {fault}. {folder} keeps its last good checkpoint; try a lower learning_rate"

@@ -10,6 +10,7 @@ from math import ceil
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from torch import Tensor
 
 from meldzoo.agents import Agent
@@ -36,13 +37,14 @@ from meldzoo.train.runtime.checkpoint import Checkpoint, Counters
 from meldzoo.train.runtime.devices import pick_device, pick_dtype
 from meldzoo.train.runtime.distributed import Ranks
 from meldzoo.train.runtime.signals import Stop
+from meldzoo.train.runtime.stopwatch import Stopwatch
 
 
 class Trainer:
     def __init__(self, config: Config, ranks: Ranks, checkpoint: Checkpoint | None = None) -> None:
         """The `checkpoint` of a run that is resumed says what its names stand for. `restore` takes the rest of it."""
         self.config, self.ranks, self.stop = config, ranks, Stop(ranks.count)
-        self.variant = spec(config.variant)
+        self.variant, self._stopwatch = spec(config.variant), Stopwatch()
         self.options = self.variant.options(config.rules)
         self.loader = Loader(config.user_networks, Path.cwd())
         if checkpoint:
@@ -59,8 +61,10 @@ class Trainer:
             self._dealer = Dealer(self.variant, self.options, config.positions, home, history=history)
         dtype = pick_dtype(config, self.device, mixed_precision=self.network.mixed_precision)
         # The lead in points is a good potential only for the game's own reward.
-        self.collector = RolloutCollector(self.model, self.algorithm.explore, dtype, shaping=config.reward is None)
-        self.optimizer = Optimizer(self.network, config.algorithm_settings, ranks)
+        self.collector = RolloutCollector(
+            self.model, self.algorithm.explore, dtype, self._stopwatch, shaping=config.reward is None
+        )
+        self.optimizer = Optimizer(self.network, config.algorithm_settings, ranks, self._stopwatch)
         self.counters = Counters(variant=config.variant)
 
     def seat(self, name: str) -> Agent:
@@ -81,6 +85,14 @@ class Trainer:
         by_steps = counters.steps / config.steps if config.steps else 0
         by_time = counters.seconds / (60 * config.minutes) if config.minutes else 0
         return min(1.0, max(by_steps, by_time))
+
+    @property
+    def games(self) -> int:
+        """In an update. For matches it is a rough count, which keeps the update about the same size."""
+        deals_a_game = min(
+            self.options.max_deals, ceil(self.options.target / self.variant.definition.points_per_reward)
+        )
+        return ceil(self.config.deals / deals_a_game) if self.options.match else self.config.deals
 
     def bot(self, model: Model | None = None) -> Bot:
         """The network as an agent. It shares the weights, so it goes on learning."""
@@ -110,27 +122,26 @@ class Trainer:
 
     def update(self) -> dict[str, float] | None:
         """Play and learn once. Returns figures by TensorBoard tag, or None if a signal came before the learning."""
-        config, before = self.config, self.counters
-        # A rough count, which keeps an update about the same size when whole matches are played.
-        deals_a_game = min(
-            self.options.max_deals, ceil(self.options.target / self.variant.definition.points_per_reward)
-        )
-        games = ceil(config.deals / deals_a_game) if self.options.match else config.deals
-        starts = streams(Purpose.TRAINING, config.seed, games + 1, before.updates * self.ranks.count + self.ranks.rank)
-        random = np.random.default_rng(starts[-1])
+        config, before, stopwatch = self.config, self.counters, self._stopwatch
+        starts, own = self._streams()
+        random = np.random.default_rng(own)
         if self.league.has_pool and not self.league.pool:
             self.league.add_to_pool(self._new_model(self.network.state_dict()))
 
         self.collector.reset(int(random.integers(2**52)))
-        with self.repeatable(int(starts[-1])):
+        stopwatch.reset()
+        with self.repeatable(own):
             began = time.perf_counter()
-            seating = self.league.matchmake(self.collector, self.bot, games, self.variant.sides, random)
-            played = self.stop.attempt(lambda: play_games(self._dealer.deal(starts[:-1], random), *seating))
-            if self.ranks.total(played is None)[0] or played is None:
-                return None
+            with stopwatch("games"):
+                seating = self.league.matchmake(self.collector, self.bot, len(starts), self.variant.sides, random)
+                played = self.stop.attempt(lambda: play_games(self._dealer.deal(starts, random), *seating))
+            with stopwatch("waiting"):
+                if self.ranks.total(played is None)[0] or played is None:
+                    return None
             rate = self.optimizer.schedule(self.progress)
             learner = Learner(self.model, self.optimizer, random)
-            more = self.algorithm.update(self.collector.rollout(self._reward(played.outcomes)), learner)
+            with stopwatch("forward"):
+                more = self.algorithm.update(self.collector.rollout(self._reward(played.outcomes)), learner)
         # Batch normalization keeps statistics beside its weights.
         self.ranks.average([buffer for buffer in self.network.buffers() if buffer.is_floating_point()])
 
@@ -145,7 +156,17 @@ class Trainer:
         if self.league.has_pool and self.counters.steps // config.pool.every > before.steps // config.pool.every:
             self.league.add_to_pool(self._new_model(self.network.state_dict()))
         figures = {f"losses/{name}": float(figure) for name, figure in {**learner.figures(), **(more or {})}.items()}
+        figures |= {f"seconds/{phase}": spent for phase, spent in stopwatch.seconds.items()}
         return figures | {"charts/learning_rate": rate, "charts/steps_per_second": steps / seconds}
+
+    def _streams(self) -> tuple[NDArray[np.uint64], int]:
+        """Those of this rank's games in the next update, and a seed for all else."""
+        games, ranks, seed, update = self.games, self.ranks, self.config.seed, self.counters.updates
+        if ranks.share_deals:
+            starts = streams(Purpose.TRAINING, seed, games + ranks.count, update)
+            return starts[ranks.rank : games : ranks.count], int(starts[games + ranks.rank])
+        starts = streams(Purpose.TRAINING, seed, games + 1, update * ranks.count + ranks.rank)
+        return starts[:games], int(starts[games])
 
     @property
     def _runs_user_code(self) -> bool:

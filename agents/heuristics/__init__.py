@@ -23,6 +23,8 @@ FEATURES_VERSION = 0  # The yardstick never moves.
 class Heuristic(Agent):
     """The rule-based baseline: a good club player of whichever game it is shown. It leaves nothing to chance."""
 
+    is_portable = True
+
     def act(self, batch: Batch) -> Actions:
         return batch.legal.best_actions(self.scores(batch))
 

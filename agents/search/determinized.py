@@ -37,8 +37,11 @@ class SearchSettings(Settings):
 class Search(Agent):
     """Plays the base agent's move unless another does better. It aims at the deal's margin, even in a match."""
 
+    decks_at_once = 32
+
     def __init__(self, name: str, base: Agent, settings: SearchSettings, seed: int | None = None) -> None:
         self.base, self.settings, self.history = base, settings, base.history
+        self.is_portable = base.is_portable
         super().__init__(name, seed)
 
     def act(self, batch: Batch) -> Actions:

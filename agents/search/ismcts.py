@@ -18,7 +18,7 @@ class ISMCTSSettings(Settings):
 class ISMCTS(Agent):
     """Its `ISMCTSBot`, with one random rollout for each leaf. It aims at the deal's margin, even in a match."""
 
-    history = True
+    history, is_portable, decks_at_once = True, True, 1
 
     def __init__(self, name: str, settings: ISMCTSSettings, seed: int | None = None) -> None:
         import_module("meldzoo.envs.openspiel")  # It says what to install, if OpenSpiel is missing.

@@ -1,3 +1,4 @@
+format: 1
 variant: pinella-2p
 minutes: 50
 seed: 100

@@ -1,3 +1,4 @@
+format: 1
 variant: pinella-4p-solo
 minutes: 4
 seed: 100

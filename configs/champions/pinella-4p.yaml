@@ -1,3 +1,4 @@
+format: 1
 variant: pinella-4p
 minutes: 50
 seed: 100

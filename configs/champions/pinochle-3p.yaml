@@ -1,3 +1,4 @@
+format: 1
 variant: pinochle-3p
 minutes: 2.5
 seed: 100

@@ -1,3 +1,4 @@
+format: 1
 variant: pinochle-4p-solo
 minutes: 2.5
 seed: 100

@@ -1,3 +1,4 @@
+format: 1
 variant: pinochle-4p
 minutes: 36
 seed: 100

@@ -4,6 +4,7 @@ seeds: [1, 2, 3]
 vary:
   variant: [pinochle-2p, pinella-2p]
   network.features: [true, false]
+ppo: {optimizer: adam, learning_rate: 5e-3, minibatches: 32, prune: 0}
 benchmark_deals: 4000
 evaluation:
   against: [heuristic]

@@ -2,11 +2,14 @@ import csv
 import itertools
 import json
 import os
+import tempfile
+import time
 
 import numpy as np
 import pytest
 
 from meldzoo import agents, arena, envs
+from meldzoo.common import sharing
 
 
 class First:
@@ -121,3 +124,19 @@ def test_a_benchmark_leaves_a_loaded_agents_stream_alone():
     used, fresh, batch = agents.load("random", 1), agents.load("random", 1), envs.make_batch("pinochle-2p", 64, seed=0)
     assert arena.benchmark("pinochle-2p", [used, used], 4) == arena.benchmark("pinochle-2p", ["random", "random"], 4)
     assert np.array_equal(used.act(batch), fresh.act(batch))
+
+
+@pytest.mark.slow
+def test_the_result_is_the_same_on_any_number_of_cores(tmp_path, monkeypatch):
+    class Waiting(sharing.threading.Timer):
+        def start(self):
+            """Until the helpers have taken some of the work."""
+            super().start()
+            while not list(tmp_path.glob("*/*.done")):
+                time.sleep(0.05)
+
+    names = ["search,base=heuristic,budget=8", "champion@0.1+random", "random"]
+    alone = arena.benchmark("pinochle-4p", names, 40, workers=1)
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    monkeypatch.setattr(sharing.threading, "Timer", Waiting)
+    assert arena.benchmark("pinochle-4p", names, 40, workers=3) == alone

@@ -4,6 +4,7 @@ import pytest
 from meldzoo import envs
 from meldzoo.arena.playing import play_games
 from meldzoo.train.advantages import LAST
+from meldzoo.train.algorithms.learner import Learner
 from meldzoo.train.config import resolve
 from meldzoo.train.rollout import Rollout
 from meldzoo.train.runtime.distributed import Ranks
@@ -29,3 +30,20 @@ def test_shaped_rewards_add_up_to_the_real_one_less_a_constant(variant, quick):
         played.rewards[players // trainer.variant.seats, players % trainer.variant.seats], abs=1e-4
     )
     assert (rollout.legal.counts > 1).all()
+
+
+def test_pruning_keeps_what_was_played_and_shows_the_network_the_same_choices(quick):
+    trainer = Trainer(resolve("pinella-2p", quick | {"precision": "float32"}), Ranks())
+    played = play_games(envs.make_batch("pinella-2p", 2, seed=0), [trainer.collector]).outcomes
+    whole = trainer.collector.rollout(played.rewards)
+    pruned = whole.pruned(0.05).pruned(0.1)
+    assert len(whole) < len(pruned.scores) < len(whole.scores) / 2
+    assert np.array_equal(*(each.legal.actions[each.legal.starts + each.chosen] for each in (whole, pruned)))
+    minibatch = Learner(trainer.model, trainer.optimizer, None).evaluate(pruned, np.arange(len(pruned)))
+    assert minibatch.scores.tolist() == pytest.approx(pruned.scores, abs=1e-5)
+
+
+def test_each_phase_is_timed_and_no_time_is_counted_twice(quick):
+    trainer = Trainer(resolve("pinochle-2p", quick), Ranks())
+    phases = [spent for name, spent in trainer.update().items() if name.startswith("seconds/")]
+    assert (len(phases), min(phases) > 0, sum(phases) <= trainer.counters.seconds) == (7, True, True)

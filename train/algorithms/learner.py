@@ -56,15 +56,16 @@ class Learner:
         """On the network's device."""
         return torch.as_tensor(array, device=self._model.device)
 
-    def minibatches(self, rollout: Rollout) -> Iterator[Minibatch]:
-        """Shuffled, for as many `epochs` and in as many `minibatches` as the config says."""
-        for decisions in self._optimizer.minibatches(len(rollout), self.random):
-            yield self.evaluate(rollout, decisions)
+    def minibatches(self, rollout: Rollout, decisions: Indices | None = None) -> Iterator[Minibatch]:
+        """The decisions, by default all: shuffled, for as many `epochs` and `minibatches` as the config says."""
+        decisions = np.arange(len(rollout)) if decisions is None else np.asarray(decisions)
+        for places in self._optimizer.minibatches(len(decisions), self.random):
+            yield self.evaluate(rollout, decisions[places])
 
     def evaluate(self, rollout: Rollout, decisions: Indices) -> Minibatch:
         """Run the network on any of the decisions."""
         model, decisions = self._model, np.asarray(decisions)
-        inputs, hidden, legal = rollout.buffer.select(rollout.legal, decisions)
+        inputs, hidden, legal = rollout.buffer.select(rollout.legal, decisions, rollout.places)
         output = model.run(inputs, legal, training=True)
         values = model.critic(inputs, legal, output, hidden)
         self._own_losses = model.losses(inputs, output, hidden)

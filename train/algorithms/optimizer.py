@@ -8,24 +8,30 @@ from torch import Tensor, nn
 
 from meldzoo.common.errors import BadInput
 from meldzoo.envs.legal_actions import Indices
+from meldzoo.train.algorithms.muon import Muon, hidden_matrices
 from meldzoo.train.config import OptimizerSettings
 from meldzoo.train.runtime.distributed import Ranks
+from meldzoo.train.runtime.stopwatch import Stopwatch
 
-MOMENTS = ("step", "exp_avg", "exp_avg_sq")
+ADAM_MOMENTS, MUON_MOMENTS = ("step", "exp_avg", "exp_avg_sq"), ("momentum",)
 
 
 class Optimizer:
-    """Adam on gradients that are averaged over the ranks and clipped."""
+    """Adam, perhaps with Muon for the matrices, on gradients that are averaged over the ranks and clipped."""
 
-    def __init__(self, network: nn.Module, settings: OptimizerSettings, ranks: Ranks) -> None:
+    def __init__(self, network: nn.Module, settings: OptimizerSettings, ranks: Ranks, stopwatch: Stopwatch) -> None:
         self._parameters = dict(network.named_parameters())
-        self._settings, self._ranks = settings, ranks
-        self._adam = torch.optim.Adam(self._parameters.values(), settings.learning_rate, eps=1e-5, fused=True)
+        self._settings, self._ranks, self._stopwatch = settings, ranks, stopwatch
+        matrices = hidden_matrices(network) if settings.optimizer == "muon" else []
+        self._matrices = set(matrices)
+        others = [each for each in self._parameters.values() if each not in self._matrices]
+        self._adam = torch.optim.Adam([{"params": others}], settings.learning_rate, eps=1e-5, fused=True)
+        self._muon = Muon(matrices, settings.learning_rate)
 
     def schedule(self, progress: float) -> float:
         """Set the learning rate for a run that is `progress` of the way through, and return it."""
         rate = self._settings.learning_rate * (1 - progress if self._settings.anneal else 1)
-        self._adam.param_groups[0]["lr"] = rate
+        self._adam.param_groups[0]["lr"] = self._muon.param_groups[0]["lr"] = rate
         return rate
 
     def minibatches(self, decisions: int, random: np.random.Generator) -> Iterator[Indices]:
@@ -35,38 +41,46 @@ class Optimizer:
             yield from np.array_split(np.resize(random.permutation(decisions), max(decisions, count)), count)
 
     def step(self, loss: Tensor) -> None:
-        self._adam.zero_grad()
-        loss.backward()
-        for parameter in self._parameters.values():
-            if parameter.grad is not None and parameter.grad.is_sparse:
-                parameter.grad = parameter.grad.to_dense()
-            elif parameter.grad is None and parameter.requires_grad and self._ranks.count > 1:
-                parameter.grad = torch.zeros_like(parameter)  # Another rank may have used it.
-        used = [parameter for parameter in self._parameters.values() if parameter.grad is not None]
-        self._ranks.average([parameter.grad for parameter in used if parameter.grad is not None])
-        length = nn.utils.clip_grad_norm_(used, self._settings.max_grad_norm)
-        if not length.isfinite():
-            raise FloatingPointError("the loss is not finite")
-        self._adam.step()
+        with self._stopwatch("backward"):
+            for parameter in self._parameters.values():
+                parameter.grad = None
+            loss.backward()
+        with self._stopwatch("optimizer"):
+            for parameter in self._parameters.values():
+                if parameter.grad is not None and parameter.grad.is_sparse:
+                    parameter.grad = parameter.grad.to_dense()
+                elif parameter.grad is None and parameter.requires_grad and self._ranks.count > 1:
+                    parameter.grad = torch.zeros_like(parameter)  # Another rank may have used it.
+            used = [parameter for parameter in self._parameters.values() if parameter.grad is not None]
+            with self._stopwatch("waiting"):
+                self._ranks.average([parameter.grad for parameter in used if parameter.grad is not None])
+            if not nn.utils.clip_grad_norm_(used, self._settings.max_grad_norm).isfinite():
+                raise FloatingPointError("the loss is not finite")
+            self._adam.step()
+            self._muon.step()
 
     def tensors(self) -> dict[str, Tensor]:
-        """Adam's state, by moment and parameter name."""
-        state = self._adam.state
+        """The state, by moment and parameter name."""
         return {
-            f"{moment}.{name}": state[parameter][moment]
+            f"{moment}.{name}": tensor
             for name, parameter in self._parameters.items()
-            if parameter in state
-            for moment in MOMENTS
+            for moment, tensor in self._owner(parameter).state.get(parameter, {}).items()
         }
 
     def restore(self, tensors: dict[str, Tensor]) -> None:
         """Fused Adam checks nothing, and would write beyond a moment of the wrong size."""
         for name, parameter in self._parameters.items():
-            moments = {moment: tensors[key] for moment in MOMENTS if (key := f"{moment}.{name}") in tensors}
-            if moments:
-                wanted = [((), torch.float32), *[(parameter.shape, parameter.dtype)] * 2]
+            owner = self._owner(parameter)
+            names, title = ADAM_MOMENTS if owner is self._adam else MUON_MOMENTS, type(owner).__name__
+            if moments := {moment: tensors[key] for moment in names if (key := f"{moment}.{name}") in tensors}:
+                wanted = [
+                    ((), torch.float32) if each == "step" else (parameter.shape, parameter.dtype) for each in names
+                ]
                 if [(each.shape, each.dtype) for each in moments.values()] != wanted:
-                    raise BadInput(f"Adam's moments for {name} do not fit that weight")
+                    raise BadInput(f"{title}'s moments for {name} do not fit that weight")
                 if not all(each.isfinite().all() for each in moments.values()):
-                    raise BadInput(f"Adam's moments for {name} are not finite")
-                self._adam.state[parameter] = {key: each.to(parameter.device) for key, each in moments.items()}
+                    raise BadInput(f"{title}'s moments for {name} are not finite")
+                owner.state[parameter] = {key: each.to(parameter.device) for key, each in moments.items()}
+
+    def _owner(self, parameter: nn.Parameter) -> torch.optim.Optimizer:
+        return self._muon if parameter in self._matrices else self._adam

@@ -1,5 +1,6 @@
 """Proximal policy optimization (PPO), with actions masked by a softmax over the legal ones alone."""
 
+import numpy as np
 import torch
 
 from meldzoo.agents import log_softmax
@@ -7,6 +8,8 @@ from meldzoo.train.algorithms.base import Algorithm
 from meldzoo.train.algorithms.learner import Learner
 from meldzoo.train.config import PPOSettings
 from meldzoo.train.rollout import Rollout
+
+SETTLED_STRIDE = 4
 
 
 class PPO(Algorithm):
@@ -16,14 +19,20 @@ class PPO(Algorithm):
         self.settings = settings
 
     def update(self, rollout: Rollout, learner: Learner) -> dict[str, float]:
-        settings, legal = self.settings, rollout.legal
+        settings = self.settings
+        rollout = rollout.pruned(settings.prune) if settings.prune else rollout
+        legal = rollout.legal
         estimates = rollout.advantages(gamma=settings.gamma, gae_lambda=settings.gae_lambda)
         returns = learner.tensor(estimates + rollout.values)
         advantages = learner.tensor((estimates - estimates.mean()) / (estimates.std() + 1e-8))
         old_log_probs = log_softmax(learner.tensor(rollout.scores), learner.tensor(legal.rows))
         old_log_probs = old_log_probs[legal.starts + rollout.chosen]
 
-        for minibatch in learner.minibatches(rollout):
+        # A decision that pruning has left with one choice can teach only the critic, for which a sample will do.
+        is_used = legal.counts > 1
+        is_used[np.flatnonzero(~is_used)[::SETTLED_STRIDE]] = True
+
+        for minibatch in learner.minibatches(rollout, np.flatnonzero(is_used)):
             log_ratio = minibatch.log_probs.index_select(0, minibatch.chosen) - old_log_probs[minibatch.decisions]
             ratio, advantage = log_ratio.exp(), advantages[minibatch.decisions]
 

@@ -14,8 +14,8 @@ from meldzoo.arena.statistics import mean_and_interval
 from meldzoo.common.errors import BadInput
 from meldzoo.common.files import write_whole
 from meldzoo.common.validation import unknown, validated
-from meldzoo.common.yaml_files import flattened, read_mapping
-from meldzoo.train.config import CONFIG, NAMES, defaults
+from meldzoo.common.yaml_files import flattened, laid_over, read_mapping
+from meldzoo.train.config import BEFORE_THE_SETTING, CONFIG, NAMES, defaults
 from meldzoo.train.reporting.metrics import METRICS, Row, read_metrics
 
 if TYPE_CHECKING:
@@ -121,7 +121,11 @@ def _settings(folder: Path) -> dict[str, Any]:
     """A run from before a setting existed had its default."""
     given = read_mapping(folder / CONFIG, NAMES)
     network = validated(NetworkConfig, given.get("network") or {}, "setting").model_dump()
-    return dict(flattened({"variant": None} | defaults() | given | {"network": network}))
+    return dict(
+        flattened(
+            {"variant": None} | laid_over(laid_over(defaults(), BEFORE_THE_SETTING), given) | {"network": network}
+        )
+    )
 
 
 def _labelled(runs: list[Run], folders: list[Path], labels: Sequence[str] | None) -> dict[str, list[Run]]:

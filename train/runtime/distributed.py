@@ -1,4 +1,4 @@
-"""The processes that train one bot together under `torchrun`, or this one alone."""
+"""The processes that train one bot together: workers, those of `torchrun`, or this one alone."""
 
 import os
 from collections import deque
@@ -6,12 +6,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import timedelta
+from pathlib import Path
 from typing import Any
 
 import torch
 from torch import Tensor, distributed
 
 PATIENCE = timedelta(minutes=10)  # For a rank that is silent but has not hung up, as while it evaluates.
+ENDLESS = timedelta(days=20)
 
 
 @dataclass
@@ -20,13 +22,30 @@ class Ranks:
 
     rank: int = 0
     count: int = 1
+    group: Any = None
     gpu_group: Any = None
+    share_deals: bool = False
+    """Whether they split an update's deals, as workers do. Under `torchrun` each plays that many of its own."""
     _sent: deque[Tensor] = field(default_factory=lambda: deque(maxlen=4))
 
     @property
     def writes(self) -> bool:
         """Only the first rank reads or writes the run folder."""
         return self.rank == 0
+
+    def join_workers(self, meeting_place: Path, rank: int, count: int) -> None:
+        """The group is not PyTorch's default one, which is the user's, and it listens on the loopback address alone."""
+        library: Any = distributed
+        gloo = library.ProcessGroupGloo
+        # PyTorch has no public way to name the address. A worker that ends closes its sockets, so none needs a timeout.
+        options = gloo._Options()  # noqa: SLF001
+        options._devices, options._timeout = [gloo.create_device(hostname="127.0.0.1")], ENDLESS  # noqa: SLF001
+        with _contact():
+            self.group = gloo(library.FileStore(os.fspath(meeting_place), count), rank, count, options)
+        self.rank, self.count, self.share_deals = rank, count, True
+
+    def leave(self) -> None:
+        self.group, self.count = None, 1
 
     def connect(self, device: torch.device) -> None:
         """NCCL needs every rank to have a GPU of its own."""
@@ -43,19 +62,21 @@ class Ranks:
             flat = torch.cat([tensor.flatten() for tensor in tensors])
             with _contact():
                 if self.gpu_group is None:
-                    distributed.all_reduce(on_cpu := self._kept(flat.cpu()))
+                    self.group.allreduce([on_cpu := self._kept(flat.cpu())]).wait()
                     flat = on_cpu.to(flat.device)
                 else:
                     distributed.all_reduce(flat, group=self.gpu_group)
-            for tensor, total in zip(tensors, flat.split([tensor.numel() for tensor in tensors]), strict=True):
-                tensor.copy_(total.view_as(tensor) / self.count)
+            for tensor, mean in zip(
+                tensors, flat.div_(self.count).split([each.numel() for each in tensors]), strict=True
+            ):
+                tensor.copy_(mean.view_as(tensor))
 
     def total(self, *numbers: float) -> list[float]:
         """Each number summed over the ranks."""
         sums = torch.tensor(numbers, dtype=torch.float64)
         if self.count > 1:
             with _contact():
-                distributed.all_reduce(self._kept(sums))
+                self.group.allreduce([self._kept(sums)]).wait()
         return sums.tolist()
 
     def share(self, content: bytes) -> bytes:
@@ -67,7 +88,7 @@ class Ranks:
             return b""
         buffer = torch.frombuffer(bytearray(content if self.writes else size), dtype=torch.uint8)
         with _contact():
-            distributed.broadcast(self._kept(buffer), src=0)
+            self.group.broadcast([self._kept(buffer)]).wait()
         return buffer.numpy().tobytes()
 
     def _kept(self, tensor: Tensor) -> Tensor:
@@ -94,8 +115,11 @@ def joined() -> Iterator[Ranks]:
         yield Ranks()
         return
     distributed.init_process_group("gloo", timeout=PATIENCE)
-    ranks = Ranks(distributed.get_rank(), distributed.get_world_size())  # It outlives the group: see `_kept`.
+    ranks = Ranks(
+        distributed.get_rank(), distributed.get_world_size(), distributed.group.WORLD
+    )  # It outlives the group: see `_kept`.
     try:
         yield ranks
     finally:
+        ranks.leave()
         distributed.destroy_process_group()

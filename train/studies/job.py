@@ -29,7 +29,7 @@ def train_and_benchmark(name: str, deals: int) -> None:
         loader = Loader(config.user_networks, Path(checkpoint.counters.home or Path.cwd()), bots=checkpoint.bots)
         players = [loader.load(folder.absolute()), loader.load(config.evaluation.against[-1])]
         players[0].name = folder.name
-        result = arena.benchmark(config.variant, players, deals, config.seed, **config.rules)
+        result = arena.benchmark(config.variant, players, deals, config.seed, workers=1, **config.rules)
         write_whole(folder / RESULT, json.dumps(result.as_json(), indent=2).encode())
     except (BadInput, OSError, FloatingPointError, Stopped) as fault:
         sys.exit(" ".join(str(fault).splitlines()))

@@ -72,6 +72,8 @@ def read_plan(source: str | os.PathLike[str] | Mapping[str, Any], out: Path) -> 
             for name, value in changes.items()
         ]
         config = resolve_mapping(given, changes, where)
+        if config.workers == "auto":  # The cores go to the runs, which is more efficient than sharing one.
+            config = config.model_copy(update={"workers": 1})
         if not config.evaluation.against:
             raise BadInput("a study needs an agent in evaluation.against, to measure its bots by")
         deals = study.benchmark_deals or 4 * config.evaluation.deals

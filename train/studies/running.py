@@ -12,13 +12,13 @@ from typing import Any
 
 from meldzoo.common.console import notify
 from meldzoo.common.errors import BadInput
+from meldzoo.common.processes import Child, ask_to_stop, cores, spawn
 from meldzoo.common.validation import whole_number
 from meldzoo.common.yaml_files import flattened
 from meldzoo.train.config import CONFIG, resolve
 from meldzoo.train.reporting.plots import plot
 from meldzoo.train.running import PathLike
 from meldzoo.train.runtime import folder as files
-from meldzoo.train.runtime.processes import Child, ask_to_stop, cores, spawn
 from meldzoo.train.runtime.signals import Stop, Stopped
 from meldzoo.train.studies.job import LOG, RESULT, WARNING, read_result, train_and_benchmark
 from meldzoo.train.studies.plan import MOST_RUNS, Run, read_plan
@@ -40,7 +40,7 @@ def study(config: PathLike | Mapping[str, Any], *, out: PathLike | None = None, 
     plan = read_plan(config, folder)
     # Seed by seed, so that a study that is stopped early has as much of one setting as of another.
     runs = [run for same_seed in zip(*(setting.runs for setting in plan), strict=True) for run in same_seed]
-    threads = max(run.config.threads for run in runs)
+    threads = max(run.config.threads * int(run.config.workers) for run in runs)
     jobs = max(1, cores() // threads) if jobs is None else whole_number("jobs", jobs, 1, MOST_RUNS)
     if (folder / CONFIG).exists():
         raise BadInput(f"{folder} holds a run, and a study needs a folder of its own")
@@ -122,7 +122,9 @@ def _start(run: Run) -> Child:
     (run.folder / RESULT).unlink(missing_ok=True)
     with (run.folder / LOG).open("wb") as log:
         utf_8 = {"PYTHONIOENCODING": "utf-8:replace"}
-        return spawn(train_and_benchmark, os.fspath(run.folder), run.benchmark_deals, output=log, environment=utf_8)
+        return spawn(
+            train_and_benchmark, os.fspath(run.folder), run.benchmark_deals, saves=True, output=log, environment=utf_8
+        )
 
 
 def _stop_all(running: Mapping[Child, Run]) -> None:

@@ -1,6 +1,7 @@
 """Devices are simulated here, and the real one is used where there is a GPU."""
 
 from concurrent.futures import ThreadPoolExecutor
+from unittest.mock import Mock
 
 import pytest
 import safetensors.torch
@@ -41,9 +42,9 @@ def test_a_rank_gets_a_device_that_exists_and_a_back_end_for_it(device, gpus, ha
     monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
     monkeypatch.setattr(torch.cuda, "device_count", lambda: gpus)
     monkeypatch.setattr(distributed, "is_nccl_available", lambda: has_nccl)
-    monkeypatch.setattr(distributed, "all_reduce", lambda tensor: tensor.mul_(2))
+    twins = Mock(allreduce=lambda tensors: Mock(wait=lambda: tensors[0].mul_(2)))
     monkeypatch.setattr(distributed, "new_group", lambda backend, timeout: backend)
-    found, ranks = pick_device(resolve("pinochle-2p", {"device": device})), Ranks(1, 2)
+    found, ranks = pick_device(resolve("pinochle-2p", {"device": device})), Ranks(1, 2, twins)
     ranks.connect(found)
     assert (str(found), ranks.gpu_group) == (picked, "nccl" if uses_nccl else None)
 

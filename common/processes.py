@@ -1,6 +1,6 @@
 """Child processes that need no `__main__` guard, and that stop when their parent ends, however it ends.
 
-A child holds the reading end of a pipe. When the parent closes the other end, or dies, the child sends itself SIGTERM.
+A child holds the reading end of a pipe. It stops when the parent closes the other end, or dies.
 """
 
 import json
@@ -13,6 +13,9 @@ from collections.abc import Callable, Mapping
 from importlib import import_module
 from typing import IO, Any
 
+from meldzoo.common.validation import whole_number
+
+MOST_WORKERS = 256
 Child = subprocess.Popen[bytes]
 
 # The path goes first, so that the child finds meldzoo and the user's modules just where its parent does.
@@ -27,11 +30,16 @@ def cores() -> int:
 def spawn(
     function: Callable[..., None],
     *arguments: Any,
+    saves: bool = False,
     output: IO[bytes] | None = None,
     environment: Mapping[str, str] | None = None,
 ) -> Child:
-    """Call one of our functions, with plain JSON arguments. Ctrl-C does not reach the child: use `ask_to_stop`."""
-    call = [function.__module__, function.__name__, arguments]
+    """Call one of our functions, with plain JSON arguments. Ctrl-C does not reach the child: use `ask_to_stop`.
+
+    A child that `saves` its work is stopped by SIGTERM. Any other ends at once, and heeds no signal before that, since
+    its parent may need it in order to save.
+    """
+    call = [function.__module__, function.__name__, arguments, saves]
     return subprocess.Popen(
         [sys.executable, "-c", BOOTSTRAP, json.dumps([os.fspath(each) for each in sys.path]), json.dumps(call)],
         stdin=subprocess.PIPE,
@@ -48,13 +56,27 @@ def ask_to_stop(child: Child) -> None:
         child.stdin.close()
 
 
+def end(children: list[Child]) -> None:
+    """At once, and empty the list."""
+    while children:
+        (child := children.pop()).kill()
+        ask_to_stop(child)
+        child.wait()
+
+
+def checked_workers(workers: Any) -> Any:
+    return workers if workers == "auto" else whole_number("workers, if it is not auto,", workers, 1, MOST_WORKERS)
+
+
 def serve() -> None:
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    threading.Thread(target=_stop_with_parent, daemon=True).start()
-    module, name, arguments = json.loads(sys.argv[2])
+    module, name, arguments, saves = json.loads(sys.argv[2])
+    signal.signal(signal.SIGTERM, signal.SIG_DFL if saves else signal.SIG_IGN)
+    threading.Thread(target=_stop_with_parent, args=[saves], daemon=True).start()
     getattr(import_module(module), name)(*arguments)
 
 
-def _stop_with_parent() -> None:
+def _stop_with_parent(saves: bool) -> None:
     os.read(0, 1)
+    if not saves:
+        os._exit(0)
     signal.raise_signal(signal.SIGTERM)

@@ -1,0 +1,44 @@
+"""Muon: momentum whose every step is made nearly orthogonal, so that a matrix learns in all its directions at once."""
+
+from collections.abc import Iterable
+
+import torch
+from torch import Tensor, nn
+
+MOMENTUM = 0.95
+# Jordan's quintic Newton-Schulz iteration, which takes every singular value to between about 0.7 and 1.2.
+ITERATIONS, LINEAR, CUBIC, QUINTIC = 5, 3.4445, -4.7750, 2.0315
+ADAM_RMS = 0.2  # A step is scaled to about the size of Adam's, so that one learning rate serves both.
+
+
+def hidden_matrices(network: nn.Module) -> list[nn.Parameter]:
+    """The weights that suit it: those of linear layers with several inputs and outputs."""
+    weights = {id(each.weight): each.weight for each in network.modules() if isinstance(each, nn.Linear)}
+    return [each for each in weights.values() if isinstance(each, nn.Parameter) and min(each.shape) > 1]
+
+
+class Muon(torch.optim.Optimizer):
+    """PyTorch's own needs version 2.9, and iterates in bfloat16, which is very slow on most processors."""
+
+    def __init__(self, matrices: Iterable[nn.Parameter], rate: float) -> None:
+        super().__init__([{"params": list(matrices)}], {"lr": rate})
+
+    @torch.no_grad()
+    def step(self, closure: None = None) -> None:  # type: ignore[override]
+        (group,) = self.param_groups
+        for matrix in group["params"]:
+            if matrix.grad is not None:
+                if not (state := self.state[matrix]):
+                    state["momentum"] = torch.zeros_like(matrix)
+                nesterov = matrix.grad.lerp(state["momentum"].lerp_(matrix.grad, 1 - MOMENTUM), MOMENTUM)
+                matrix.sub_(orthogonalized(nesterov), alpha=group["lr"] * ADAM_RMS * max(matrix.shape) ** 0.5)
+
+
+def orthogonalized(matrix: Tensor) -> Tensor:
+    if matrix.shape[0] > matrix.shape[1]:
+        return orthogonalized(matrix.T).T
+    matrix = matrix / matrix.norm().clamp_min(1e-12)
+    for _ in range(ITERATIONS):
+        gram = matrix @ matrix.T
+        matrix = torch.addmm(matrix, torch.addmm(gram, gram, gram, beta=CUBIC, alpha=QUINTIC), matrix, beta=LINEAR)
+    return matrix
