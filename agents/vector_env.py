@@ -15,7 +15,7 @@ from meldzoo.agents.seating import opponent_and_partner
 from meldzoo.common.errors import BadInput
 from meldzoo.common.validation import unknown, whole_number
 from meldzoo.envs import Batch, Game, make_batch, spec
-from meldzoo.envs.batch import checked_actions
+from meldzoo.envs.batch import checked_actions, room_for
 from meldzoo.envs.batching import MOST_GAMES
 from meldzoo.envs.legal_actions import Indices
 from meldzoo.envs.pettingzoo_env import ON_ILLEGAL
@@ -67,7 +67,8 @@ class VectorEnvironment(gymnasium.vector.VectorEnv[Floats, Actions, Any]):
         self.metadata = {"autoreset_mode": gymnasium.vector.AutoresetMode.SAME_STEP}
         self.single_observation_space = spaces.Box(found.layout.low, found.layout.high)
         self.single_action_space = spaces.Discrete(found.actions)
-        self.observation_space = batch_space(self.single_observation_space, n)
+        with room_for(n):
+            self.observation_space = batch_space(self.single_observation_space, n)
         self.action_space = batch_space(self.single_action_space, n)
 
     @property

@@ -165,12 +165,7 @@ class Batch:
 
     def take(self, rows: ArrayLike) -> Self:
         """A batch of copies of some of the games. A row may be named many times."""
-        rows = np.asarray(rows)
-        if rows.ndim != 1 or (len(rows) and rows.dtype.kind not in "iu"):
-            raise BadInput(f"rows are a list of whole numbers, not {brief(rows)}")
-        if len(rows) and not -len(self) <= rows.min() <= rows.max() < len(self):
-            raise BadInput(f"the batch has the rows 0 to {len(self) - 1}, and not all of {brief(rows.tolist())}")
-        rows = rows.astype(np.int64, copy=False)
+        rows = self._checked_rows(rows)
         past = self._past and self._past.take(rows)
         return type(self)(
             self.spec, self.rule_options, self.state_array.take(rows), self.ids[rows], self.origins[rows], past
@@ -207,15 +202,17 @@ class Batch:
         past = self._past and self._past.kept_by(self.seats)
         return type(self)(self.spec, self.rule_options, states, self.ids, self.origins, past)
 
-    def put(self, rows: Indices, games: "Batch") -> None:
+    def put(self, rows: ArrayLike, games: "Batch") -> None:
         """The reverse of `take`: those rows become copies of the games of another batch, which is like this one."""
+        rows = self._checked_rows(rows)
         if len(rows) != len(games) or (games.spec, games.rule_options) != (self.spec, self.rule_options):
             raise BadInput("put needs a batch of the same variant and options, with a game for each row")
         self.state_array.put(rows, games.state_array)
         self._ids = self.ids.copy()
         self._ids[rows] = games.ids
-        self._past, theirs = self.kept_history(), games.kept_history()
+        self._past = self.kept_history()
         if self._past:
+            theirs = games.kept_history() or games.copy(history=True).kept_history()
             self._past.put(rows, theirs or BatchHistory.blank(self.spec, len(rows)))
         self._refresh()
 
@@ -254,6 +251,14 @@ class Batch:
     def kept_history(self) -> BatchHistory | None:
         """The history, if it has been asked for. One that has not is dropped at the first step."""
         return self._past if isinstance(self._past, BatchHistory) else None
+
+    def _checked_rows(self, rows: ArrayLike) -> Indices:
+        rows = np.asarray(rows)
+        if rows.ndim != 1 or (len(rows) and rows.dtype.kind not in "iu"):
+            raise BadInput(f"rows are a list of whole numbers, not {brief(rows)}")
+        if len(rows) and not -len(self) <= rows.min() <= rows.max() < len(self):
+            raise BadInput(f"the batch has the rows 0 to {len(self) - 1}, and not all of {brief(rows.tolist())}")
+        return rows.astype(np.int64, copy=False)
 
     def _read_history(self) -> BatchHistory:
         if isinstance(self._past, UnreadHistory):

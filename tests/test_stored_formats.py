@@ -75,3 +75,18 @@ def test_the_released_champions_never_change():
         for variant in json.loads((SAMPLES.parent / "fingerprints.json").read_text())
     ]
     assert hashlib.sha256(b"".join(map(Path.read_bytes, sorted(files)))).hexdigest()[:16] == "c0622ca437da65c6"
+
+
+def test_a_study_is_carried_on_and_its_run_resumes_with_muons_moments(here):
+    shutil.copytree(SAMPLES.with_name("study"), "study")
+    (stored,), (now,) = (
+        summary["settings"]
+        for summary in [json.loads(Path("study/summary.json").read_text()), train.study("study/study.yaml").as_json()]
+    )
+    assert {name: now[name] for name in stored} == stored
+    assert read_metrics(train.resume("study/seed=1", steps=1000))[-1]["steps"] >= 1000
+
+
+def test_a_record_of_a_match_that_was_taken_up_replays():
+    game = envs.replay(json.loads(SAMPLES.with_name("match-from-a-score.json").read_text()))
+    assert (game.over, game.scores) == (True, (960, 1007))

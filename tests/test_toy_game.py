@@ -13,7 +13,9 @@ def test_it_is_small():
 
 
 def test_it_trains_and_enters_the_arena(here):
-    run = train.run("toy-5p", steps=60_000, settings={"deals": 256, "ppo.minibatches": 8, "evaluation.deals": 8})
+    run = train.run(
+        "toy-5p", steps=60_000, settings={"workers": 1} | {"deals": 256, "ppo.minibatches": 8, "evaluation.deals": 8}
+    )
     result = arena.benchmark("toy-5p", [run, "heuristic", "search,base=random,budget=32"], 100, against="random")
     assert [pair.interval[0] > 0 for pair in result.pairs] == [True] * 3
 

@@ -162,7 +162,7 @@ class Trainer:
     def _streams(self) -> tuple[NDArray[np.uint64], int]:
         """Those of this rank's games in the next update, and a seed for all else."""
         games, ranks, seed, update = self.games, self.ranks, self.config.seed, self.counters.updates
-        if ranks.share_deals:
+        if ranks.are_workers:
             starts = streams(Purpose.TRAINING, seed, games + ranks.count, update)
             return starts[ranks.rank : games : ranks.count], int(starts[games + ranks.rank])
         starts = streams(Purpose.TRAINING, seed, games + 1, update * ranks.count + ranks.rank)

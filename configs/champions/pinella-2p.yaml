@@ -10,6 +10,7 @@ network:
 ppo:
   learning_rate: 3e-3
   minibatches: 64
+  gae_lambda: 0.8
 evaluation:
   every: 1e7
   deals: 2000

@@ -86,3 +86,14 @@ def test_a_batch_finds_room_for_more_legal_actions_than_it_expected(monkeypatch)
     expected = envs.make_batch("pinochle-2p", 200, seed=0)
     monkeypatch.setattr("meldzoo.envs.batch.ROOM_A_GAME", 0)
     assert np.array_equal(envs.make_batch("pinochle-2p", 200, seed=0).masks, expected.masks)
+
+
+def test_put_is_the_reverse_of_take_history_included():
+    game, batch = envs.new_game("pinochle-2p", seed=7), envs.make_batch("pinochle-2p", 3, seed=0, history=True)
+    kept, other = batch.observations[[0, 2]], envs.batch_of([game])
+    batch.put([1], other)
+    assert np.array_equal(batch.observations, [kept[0], other.observations[0], kept[1]])
+    assert (batch.ids[1], batch.history(40)[1].tolist()) == (game.id, other.history(40)[0].tolist())
+    for rows, games, cause in [([3], other, "rows 0 to 2"), ([0], envs.make_batch("pinella-2p", 1), "same variant")]:
+        with pytest.raises(ValueError, match=cause):
+            batch.put(rows, games)

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 import torch
 from torch import Tensor, nn
 
+from meldzoo.train.runtime.distributed import Ranks
+
 MOMENTUM = 0.95
 # Jordan's quintic Newton-Schulz iteration, which takes every singular value to between about 0.7 and 1.2.
 ITERATIONS, LINEAR, CUBIC, QUINTIC = 5, 3.4445, -4.7750, 2.0315
@@ -20,18 +22,33 @@ def hidden_matrices(network: nn.Module) -> list[nn.Parameter]:
 class Muon(torch.optim.Optimizer):
     """PyTorch's own needs version 2.9, and iterates in bfloat16, which is very slow on most processors."""
 
-    def __init__(self, matrices: Iterable[nn.Parameter], rate: float) -> None:
-        super().__init__([{"params": list(matrices)}], {"lr": rate})
+    def __init__(self, matrices: Iterable[nn.Parameter], rate: float, ranks: Ranks) -> None:
+        """The costliest come first, which lets them be shared out evenly."""
+        super().__init__([{"params": sorted(matrices, key=_cost, reverse=True)}], {"lr": rate})
+        self._ranks = ranks
 
     @torch.no_grad()
     def step(self, closure: None = None) -> None:  # type: ignore[override]
-        (group,) = self.param_groups
-        for matrix in group["params"]:
-            if matrix.grad is not None:
-                if not (state := self.state[matrix]):
-                    state["momentum"] = torch.zeros_like(matrix)
-                nesterov = matrix.grad.lerp(state["momentum"].lerp_(matrix.grad, 1 - MOMENTUM), MOMENTUM)
-                matrix.sub_(orthogonalized(nesterov), alpha=group["lr"] * ADAM_RMS * max(matrix.shape) ** 0.5)
+        """Workers each make the steps of some matrices. Between machines that would cost more than it saves."""
+        (group,), ranks = self.param_groups, self._ranks
+        loads = [0] * (ranks.count if ranks.are_workers else 1)
+        matrices, steps = [each for each in group["params"] if each.grad is not None], []
+        for matrix in matrices:
+            if not (state := self.state[matrix]):
+                state["momentum"] = torch.zeros_like(matrix)
+            momentum = state["momentum"].lerp_(matrix.grad, 1 - MOMENTUM)
+            worker = loads.index(min(loads))
+            loads[worker] += _cost(matrix)
+            is_own = worker == ranks.rank % len(loads)
+            steps.append(orthogonalized(matrix.grad.lerp(momentum, MOMENTUM)) if is_own else torch.zeros_like(matrix))
+        if len(loads) > 1:
+            ranks.average(steps)
+        for matrix, step in zip(matrices, steps, strict=True):
+            matrix.sub_(step, alpha=len(loads) * group["lr"] * ADAM_RMS * max(matrix.shape) ** 0.5)
+
+
+def _cost(matrix: Tensor) -> int:
+    return min(matrix.shape) ** 2 * (min(matrix.shape) + 2 * max(matrix.shape))
 
 
 def orthogonalized(matrix: Tensor) -> Tensor:

@@ -26,7 +26,7 @@ class Optimizer:
         self._matrices = set(matrices)
         others = [each for each in self._parameters.values() if each not in self._matrices]
         self._adam = torch.optim.Adam([{"params": others}], settings.learning_rate, eps=1e-5, fused=True)
-        self._muon = Muon(matrices, settings.learning_rate)
+        self._muon = Muon(matrices, settings.learning_rate, ranks)
 
     def schedule(self, progress: float) -> float:
         """Set the learning rate for a run that is `progress` of the way through, and return it."""

@@ -34,7 +34,7 @@ class Counters(Settings):
 
 class Checkpoint(NamedTuple):
     groups: Groups
-    """`network`, `adam`, perhaps `algorithm`, `pool0`, `pool1`, ... and `bot0`, `bot1`, ..."""
+    """`network`; `adam`, which has Muon's moments too; perhaps `algorithm`; `pool0`, ... and `bot0`, ..."""
     counters: Counters
 
     @classmethod

@@ -1,6 +1,7 @@
 """The processes that train one bot together: workers, those of `torchrun`, or this one alone."""
 
 import os
+import socket
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -12,20 +13,21 @@ from typing import Any
 import torch
 from torch import Tensor, distributed
 
+from meldzoo.train.runtime.shared_memory import LOOPBACK, SharedSum
+
 PATIENCE = timedelta(minutes=10)  # For a rank that is silent but has not hung up, as while it evaluates.
 ENDLESS = timedelta(days=20)
 
 
 @dataclass
 class Ranks:
-    """They talk over gloo, which works for every device. Gradients go over NCCL if `connect` finds that they can."""
+    """They talk over gloo. Gradients go through shared memory among workers, or over NCCL if `connect` finds it."""
 
     rank: int = 0
     count: int = 1
     group: Any = None
     gpu_group: Any = None
-    share_deals: bool = False
-    """Whether they split an update's deals, as workers do. Under `torchrun` each plays that many of its own."""
+    shared: SharedSum | None = None
     _sent: deque[Tensor] = field(default_factory=lambda: deque(maxlen=4))
 
     @property
@@ -33,19 +35,36 @@ class Ranks:
         """Only the first rank reads or writes the run folder."""
         return self.rank == 0
 
-    def join_workers(self, meeting_place: Path, rank: int, count: int) -> None:
+    @property
+    def are_workers(self) -> bool:
+        """Workers split an update's deals. Under `torchrun` each rank plays that many of its own."""
+        return self.shared is not None
+
+    def join_workers(self, folder: Path, rank: int, count: int) -> None:
         """The group is not PyTorch's default one, which is the user's, and it listens on the loopback address alone."""
         library: Any = distributed
         gloo = library.ProcessGroupGloo
         # PyTorch has no public way to name the address. A worker that ends closes its sockets, so none needs a timeout.
         options = gloo._Options()  # noqa: SLF001
-        options._devices, options._timeout = [gloo.create_device(hostname="127.0.0.1")], ENDLESS  # noqa: SLF001
+        options._devices, options._timeout = [gloo.create_device(hostname=LOOPBACK)], ENDLESS  # noqa: SLF001
         with _contact():
-            self.group = gloo(library.FileStore(os.fspath(meeting_place), count), rank, count, options)
-        self.rank, self.count, self.share_deals = rank, count, True
+            self.group = gloo(library.FileStore(os.fspath(folder / "store"), count), rank, count, options)
+        self.rank, self.count, path = rank, count, folder / "sums"
+        if rank:
+            first = socket.create_connection((LOOPBACK, int(self.total(0)[0])))
+            self.total(0)
+            self.shared = SharedSum(path, rank, count, [first])
+            return
+        SharedSum.make_file(path, count)
+        with socket.create_server((LOOPBACK, 0), backlog=count) as server:
+            self.total(server.getsockname()[1])
+            self.total(0)  # They have all connected, so none can be waited for in vain.
+            self.shared = SharedSum(path, rank, count, [server.accept()[0] for _ in range(1, count)])
 
     def leave(self) -> None:
-        self.group, self.count = None, 1
+        if self.shared:
+            self.shared.close()
+        self.group, self.shared, self.count = None, None, 1
 
     def connect(self, device: torch.device) -> None:
         """NCCL needs every rank to have a GPU of its own."""
@@ -61,7 +80,10 @@ class Ranks:
         if self.count > 1 and tensors:
             flat = torch.cat([tensor.flatten() for tensor in tensors])
             with _contact():
-                if self.gpu_group is None:
+                if self.shared and self.gpu_group is None and flat.dtype == torch.float32:
+                    self.shared.sum_(on_cpu := flat.cpu())
+                    flat = on_cpu.to(flat.device)
+                elif self.gpu_group is None:
                     self.group.allreduce([on_cpu := self._kept(flat.cpu())]).wait()
                     flat = on_cpu.to(flat.device)
                 else:

@@ -3,6 +3,7 @@
 Each has a copy of the network and the optimizer. Their gradients are averaged, so the copies stay the same.
 """
 
+import json
 import os
 import re
 import sys
@@ -19,6 +20,7 @@ import torch
 from meldzoo.agents.networks.torch_state import threads
 from meldzoo.common.errors import BadInput
 from meldzoo.common.processes import Child, cores, end, spawn
+from meldzoo.common.validation import validated
 from meldzoo.train.config import BUILT_IN_ALGORITHMS, Config
 from meldzoo.train.runtime.checkpoint import Checkpoint
 from meldzoo.train.runtime.distributed import Ranks
@@ -27,7 +29,7 @@ from meldzoo.train.trainer import Trainer
 FEWEST_DEALS = 128  # For each worker that `auto` starts. With fewer, its batches are too small to be quick.
 POLL_SECONDS = 0.02
 # What the first process leaves for the others, in a folder of their own.
-SETTINGS, CHECKPOINT, MAIN_CODE, MEETING_PLACE = "config.json", "checkpoint", "main.pickle", "store"
+SETTINGS, CHECKPOINT, MAIN_CODE = "config.json", "checkpoint", "main.pickle"
 
 
 def worker_count(trainer: Trainer) -> int:
@@ -82,7 +84,7 @@ class Workers:
                 return self._do_without(self.last_words())
             time.sleep(POLL_SECONDS)
         if self._children:
-            self._trainer.ranks.join_workers(self._folder / MEETING_PLACE, 0, count)
+            self._trainer.ranks.join_workers(self._folder, 0, count)
             self._trainer.ranks.total(0)
 
     def last_words(self) -> str:
@@ -127,14 +129,14 @@ def work(name: str, rank: int, count: int) -> None:
     folder = Path(name)
     vars(sys.modules["__main__"]).update(cloudpickle.loads((folder / MAIN_CODE).read_bytes()))
     config, checkpoint = (
-        Config.model_validate_json((folder / SETTINGS).read_bytes()),
+        validated(Config, json.loads((folder / SETTINGS).read_bytes()), "setting"),
         Checkpoint.read(folder / CHECKPOINT),
     )
     with threads(config.threads):
         trainer = Trainer(config, Ranks(), checkpoint)
         trainer.restore(checkpoint)
         (folder / f"{rank}.ready").touch()
-        trainer.ranks.join_workers(folder / MEETING_PLACE, rank, count)
+        trainer.ranks.join_workers(folder, rank, count)
         trainer.warm_up()  # Only now, when the first process has compiled all that it needs.
         while True:
             trainer.ranks.total(0)  # It answers `join`, and then the question whether a callback has stopped the run.

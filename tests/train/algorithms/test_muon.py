@@ -1,8 +1,11 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 import torch
 from torch import nn
 
 from meldzoo.train.algorithms.muon import Muon, hidden_matrices, orthogonalized
+from meldzoo.train.runtime.distributed import Ranks
 
 
 @pytest.mark.parametrize("shape", [(8, 40), (40, 8)])
@@ -20,9 +23,33 @@ def test_it_takes_the_hidden_matrices_and_fits_a_linear_map():
     torch.manual_seed(0)
     network = nn.Sequential(nn.Linear(6, 4, bias=False), nn.Linear(4, 1))
     assert [each.shape for each in hidden_matrices(network)] == [(4, 6)]
-    muon, target = Muon(hidden_matrices(network), 0.05), torch.randn(4, 6)
+    muon, target = Muon(hidden_matrices(network), 0.05, Ranks()), torch.randn(4, 6)
     for _ in range(300):
         muon.zero_grad()
         (network[0].weight - target).square().sum().backward()
         muon.step()
     assert (network[0].weight - target).abs().max() < 0.15
+
+
+@pytest.mark.parametrize("count", [2, 3])
+@pytest.mark.lowest
+def test_workers_between_them_make_the_step_that_one_makes_on_their_mean_gradient(tmp_path, count):
+    shapes, generator = [(8, 40), (30, 10), (4, 4), (2, 140_000)], torch.Generator().manual_seed(0)
+    gradients = [torch.randn(count, *shape, generator=generator) for shape in shapes]
+
+    def stepped(rank):
+        ranks, matrices = Ranks(), [nn.Parameter(torch.zeros(shape)) for shape in shapes]
+        if rank is not None:
+            ranks.join_workers(tmp_path, rank, count)
+        for matrix, gradient in zip(matrices, gradients, strict=True):
+            matrix.grad = gradient.mean(0) if rank is None else gradient[rank].clone()
+        ranks.average([each.grad for each in matrices])
+        Muon(matrices, 1, ranks).step()
+        ranks.total(0)
+        ranks.leave()
+        return torch.cat([each.detach().flatten() for each in matrices])
+
+    with ThreadPoolExecutor(count) as threads:
+        first, *others = threads.map(stepped, range(count))
+    assert all(first.equal(each) for each in others)
+    assert first.allclose(stepped(None), atol=1e-3)

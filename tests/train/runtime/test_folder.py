@@ -73,17 +73,24 @@ def test_a_config_that_is_cut_short_is_refused(run):
 
 
 @pytest.mark.parametrize(
-    "wrong", [torch.zeros(1), torch.zeros(128, 128).half(), None], ids=["shape", "type", "missing"]
+    ("moment", "weight", "wrong"),
+    [
+        ("exp_avg", "position.bias", torch.zeros(1)),
+        ("exp_avg", "position.bias", torch.zeros(128).half()),
+        ("exp_avg", "position.bias", None),
+        ("momentum", "position.weight", torch.zeros(1)),
+    ],
+    ids=["shape", "type", "missing", "muon"],
 )
-def test_a_checkpoint_whose_moments_do_not_fit_is_refused(run, wrong):
+def test_a_checkpoint_whose_moments_do_not_fit_is_refused(run, moment, weight, wrong):
     path = run / "checkpoint.safetensors"
     with safe_open(path, "pt") as file:
         metadata = {"meldzoo": file.metadata()["meldzoo"]}
-    tensors = safetensors.torch.load(path.read_bytes()) | {"adam/exp_avg.position.weight": wrong}
+    tensors = safetensors.torch.load(path.read_bytes()) | {f"adam/{moment}.{weight}": wrong}
     path.write_bytes(
         safetensors.torch.save({name: each for name, each in tensors.items() if each is not None}, metadata)
     )
-    with pytest.raises(ValueError, match=r"moments for position\.weight do not fit"):
+    with pytest.raises(ValueError, match=f"moments for {weight} do not fit"):
         train.resume(run, steps=20_000)
 
 
