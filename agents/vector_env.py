@@ -120,10 +120,8 @@ class VectorEnvironment(gymnasium.vector.VectorEnv[Floats, Actions, Any]):
         while len(waiting):
             actions = np.empty(len(waiting), np.int64)
             is_partner = (waiting.seats % self._variant.sides == 0) & (self._partner is not self._opponent)
-            for agent, rows in zip(
-                (self._opponent, self._partner), map(np.flatnonzero, (~is_partner, is_partner)), strict=True
-            ):
-                if len(rows):
+            for agent, is_its_turn in ((self._opponent, ~is_partner), (self._partner, is_partner)):
+                if len(rows := np.flatnonzero(is_its_turn)):
                     actions[rows] = agent.act(waiting.subset(rows))
             endless[waiting.origins[self._move(waiting, actions, endings)]] += 1
             if endless.max() > MOST_REDEALS:

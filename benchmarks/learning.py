@@ -14,6 +14,7 @@ from meldzoo.common.yaml_files import read_assignments
 from meldzoo.train.reporting.metrics import read_metrics
 
 MARGIN = "points_per_deal/heuristic"
+FRESH_SEED = 1000  # Studies use the decks of their own seeds, and the presets were chosen by studies.
 
 
 def main(
@@ -35,7 +36,7 @@ def main(
                 if ahead
                 else "not level"
             )
-            pair = arena.benchmark(variant, [run, "heuristic"], deals).pairs[0]
+            pair = arena.benchmark(variant, [run, "heuristic"], deals, FRESH_SEED).pairs[0]
             print(
                 f"{variant} seed {each}: {level}; "
                 f"at {rows[-1]['steps'] / 1e6:.1f}M steps, {rows[-1]['minutes']:.1f} min: "

@@ -62,9 +62,7 @@ class Batch:
         self.spec, self.rule_options, self.state_array = variant, rule_options, state_array
         self._ids, self._begun_anew = fresh_ids(n) if ids is None else ids, np.zeros(n, np.bool_)
         self.origins = np.arange(n) if origins is None else origins
-        # Where the last step finished a game, its last state.
-        self.final_states = np.empty(n, state_array.dtype)
-        self._ended_truncated, self._to_move = self.final_states["truncated"], state_array["to_move"]
+        self._to_move = state_array["to_move"]
         self.seats = self._to_move.copy()
         self.truncated = np.zeros(n, np.bool_)
         self._room = n * ROOM_A_GAME + variant.actions
@@ -86,6 +84,11 @@ class Batch:
             self._ids[self._begun_anew] = fresh_ids(int(count))
             self._begun_anew[:] = False
         return self._ids
+
+    @cached_property
+    def final_states(self) -> States:
+        """Where the last step finished a game, its last state."""
+        return np.zeros(len(self), self.state_array.dtype)
 
     @cached_property
     def legal(self) -> LegalActions:
@@ -128,7 +131,7 @@ class Batch:
         self._past = kept
         if kept:
             kept.append_step(before, made, self.state_array, done)
-        np.logical_and(done, self._ended_truncated, out=self.truncated)
+        np.logical_and(done, self.final_states["truncated"], out=self.truncated)
         self._begun_anew |= done
         self._refresh()
         return rewards, done

@@ -17,6 +17,7 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 # Members of public classes that only meldzoo's own packages use.
 INTERNAL = {
     "dealt_so_far",
+    "final_states",
     "history_reader",
     "kept_history",
     "release_arrays",

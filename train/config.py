@@ -41,7 +41,7 @@ class OptimizerSettings(Settings):
     """What every algorithm needs of the optimizer."""
 
     optimizer: Literal["adam", "muon"] = Field(
-        default="adam", description="With `muon`, the matrices of linear layers get Muon, and the other weights Adam."
+        default="adam", description="With `muon`, linear layers of at least 64 by 64 get Muon, and other weights Adam."
     )
     learning_rate: float = Field(default=5e-3, gt=0, description="The rate at the start.")
     anneal: bool = Field(default=True, description="Lower the rate in a straight line, to 0 at the end of the run.")

@@ -10,13 +10,14 @@ from meldzoo.train.runtime.distributed import Ranks
 MOMENTUM = 0.95
 # Jordan's quintic Newton-Schulz iteration, which takes every singular value to between about 0.7 and 1.2.
 ITERATIONS, LINEAR, CUBIC, QUINTIC = 5, 3.4445, -4.7750, 2.0315
+SHORTEST_SIDE = 64  # A narrower layer, such as one that reads the features, gets under way far sooner with Adam.
 ADAM_RMS = 0.2  # A step is scaled to about the size of Adam's, so that one learning rate serves both.
 
 
 def hidden_matrices(network: nn.Module) -> list[nn.Parameter]:
-    """The weights that suit it: those of linear layers with several inputs and outputs."""
+    """The weights that suit it: those of linear layers with many inputs and many outputs."""
     weights = {id(each.weight): each.weight for each in network.modules() if isinstance(each, nn.Linear)}
-    return [each for each in weights.values() if isinstance(each, nn.Parameter) and min(each.shape) > 1]
+    return [each for each in weights.values() if isinstance(each, nn.Parameter) and min(each.shape) >= SHORTEST_SIDE]
 
 
 class Muon(torch.optim.Optimizer):

@@ -21,9 +21,9 @@ def test_a_step_keeps_its_directions_and_evens_out_their_sizes(shape):
 
 def test_it_takes_the_hidden_matrices_and_fits_a_linear_map():
     torch.manual_seed(0)
-    network = nn.Sequential(nn.Linear(6, 4, bias=False), nn.Linear(4, 1))
-    assert [each.shape for each in hidden_matrices(network)] == [(4, 6)]
-    muon, target = Muon(hidden_matrices(network), 0.05, Ranks()), torch.randn(4, 6)
+    network = nn.Sequential(nn.Linear(70, 64, bias=False), nn.Linear(64, 63))
+    assert [each.shape for each in hidden_matrices(network)] == [(64, 70)]
+    muon, target = Muon(hidden_matrices(network), 0.05, Ranks()), torch.randn(64, 70) / 2
     for _ in range(300):
         muon.zero_grad()
         (network[0].weight - target).square().sum().backward()

@@ -21,7 +21,7 @@ network:
   features: true
   features_version: 0
   suit_width: 2
-  width: 2
+  width: 64
   action_width: 2
   class: null
   arguments: {}
