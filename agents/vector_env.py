@@ -14,9 +14,11 @@ from meldzoo.agents.gymnasium_env import MOST_REDEALS
 from meldzoo.agents.seating import opponent_and_partner
 from meldzoo.common.errors import BadInput
 from meldzoo.common.validation import unknown, whole_number
-from meldzoo.envs import Batch, Game, make_batch, spec
+from meldzoo.envs import Batch, make_batch, spec
 from meldzoo.envs.batch import checked_actions, room_for
 from meldzoo.envs.batching import MOST_GAMES
+from meldzoo.envs.core.state import States
+from meldzoo.envs.core.variant import Variant
 from meldzoo.envs.legal_actions import Indices
 from meldzoo.envs.pettingzoo_env import ON_ILLEGAL
 from meldzoo.envs.seeds import checked_seed
@@ -28,16 +30,23 @@ Flags = NDArray[np.bool_]
 class _Endings:
     """What the learner is told of the games that end within one step."""
 
-    def __init__(self, games: int) -> None:
+    def __init__(self, variant: Variant, games: int) -> None:
+        self._variant = variant
         self.rewards = np.zeros(games, np.float32)
         self.done, self.truncated = np.zeros((2, games), np.bool_)
         self.observations = np.full(games, None)
 
-    def add(self, row: int, game: Game, reward: float, *, truncated: bool) -> None:
+    def add(self, rows: Indices, states: States, rewards: Floats, truncated: Flags) -> None:
         """The next game of a row can end too before the learner has moved in it, and that one does not count."""
-        if not self.done[row]:
-            self.done[row], self.rewards[row], self.truncated[row] = True, reward, truncated
-            self.observations[row] = game.observe(0)["observation"]
+        variant, firsts = self._variant, np.flatnonzero(~self.done[rows])
+        rows = rows[firsts]
+        self.done[rows], self.rewards[rows], self.truncated[rows] = True, rewards[firsts], truncated[firsts]
+        seen = np.zeros((len(rows), variant.observation_size), np.float32)
+        records, unread = seen.reshape(-1).view(variant.layout.record), np.empty(variant.actions, np.int8)
+        room, observe = np.empty(variant.actions, np.int64), variant.observation_loops.observe
+        for index, (row, first) in enumerate(zip(rows.tolist(), firsts.tolist(), strict=True)):
+            observe(states[first : first + 1], 0, records[index : index + 1], unread, room)
+            self.observations[row] = seen[index]
 
 
 class VectorEnvironment(gymnasium.vector.VectorEnv[Floats, Actions, Any]):
@@ -86,11 +95,11 @@ class VectorEnvironment(gymnasium.vector.VectorEnv[Floats, Actions, Any]):
             self._seeds = np.random.default_rng(seed)
         for agent in (self._opponent, self._partner):
             agent.reseed(self._fresh_seed())
-        self._batch = self._others_moved(self._dealt(self.num_envs), _Endings(self.num_envs))
+        self._batch = self._others_moved(self._dealt(self.num_envs), _Endings(self._variant, self.num_envs))
         return self.batch.observations, self._info()
 
     def step(self, actions: Actions) -> tuple[Floats, Floats, Flags, Flags, dict[str, Any]]:
-        games, endings = self.batch, _Endings(self.num_envs)
+        games, endings = self.batch, _Endings(self._variant, self.num_envs)
         games.release_arrays()
         actions = checked_actions(actions, self.num_envs)
         is_legal = np.logical_or.reduceat(games.legal.actions == actions[games.legal.rows], games.legal.starts)
@@ -126,24 +135,23 @@ class VectorEnvironment(gymnasium.vector.VectorEnv[Floats, Actions, Any]):
             endless[waiting.origins[self._move(waiting, actions, endings)]] += 1
             if endless.max() > MOST_REDEALS:
                 raise BadInput("with this target, the games end before seat 0 has a move")
-            if len(ready := np.flatnonzero(waiting.seats == 0)):
-                games.put(waiting.origins[ready], waiting.take(ready))
+            if not waiting.seats.all():
+                games.put(waiting.origins, waiting)
                 waiting = waiting.take(np.flatnonzero(waiting.seats))
         return games
 
     def _move(self, games: Batch, actions: Actions, endings: _Endings) -> Flags:
         rewards, done = games.step(actions)
-        for row in np.flatnonzero(done):
-            ended = Game(games.spec, games.rule_options, games.final_states.take([row]))
-            endings.add(games.origins[row], ended, rewards[row, 0], truncated=games.truncated[row])
+        if len(rows := np.flatnonzero(done)):
+            endings.add(games.origins[rows], games.final_states.take(rows), rewards[rows, 0], games.truncated[rows])
         return done
 
     def _forfeit(self, games: Batch, rows: Indices, endings: _Endings) -> None:
         if not self._warned:
             self._warned = True
             warnings.warn(f"game {rows[0]} is forfeited, for an action that its mask does not allow", stacklevel=3)
-        for row in rows:
-            endings.add(row, games.game(row), self._variant.forfeit_reward(self._options), truncated=False)
+        lost = np.full(len(rows), self._variant.forfeit_reward(self._options), np.float32)
+        endings.add(rows, games.state_array.take(rows), lost, np.zeros(len(rows), np.bool_))
         games.put(rows, self._dealt(len(rows)))
 
     def _dealt(self, games: int) -> Batch:
