@@ -27,9 +27,13 @@ class BotMetadata(Settings):
     training: dict[str, Any]
 
     @property
+    def run_config(self) -> dict[str, Any] | None:
+        return config if isinstance(config := self.training.get("config"), dict) else None
+
+    @property
     def algorithm(self) -> str | None:
-        config = self.training.get("config")
-        return str(config["algorithm"]) if isinstance(config, dict) and "algorithm" in config else None
+        config = self.run_config
+        return str(config["algorithm"]) if config and "algorithm" in config else None
 
     @property
     def has_action_values(self) -> bool:
@@ -52,7 +56,7 @@ class Bot(Agent):
     def __init__(self, name: str, model: Model, metadata: BotMetadata, seed: int | None = None) -> None:
         super().__init__(name, seed)
         self.model, self.metadata, self.history = model, metadata, bool(model.history)
-        self.trained_with = config if isinstance(config := metadata.training.get("config"), dict) else None
+        self.trained_with = metadata.run_config
         self.is_portable = metadata.network.user_class is None
         self._has_action_values = metadata.has_action_values
         self._trained_on_matches = bool(metadata.rules.get("match"))

@@ -1,6 +1,7 @@
 """The pairs of a benchmark, in parts that give the same result in any order and in any process."""
 
 from dataclasses import dataclass, replace
+from math import ceil
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,7 +27,7 @@ class Schedule:
     players: dict[str, Agent]
 
     def parts(self, a: str, b: str) -> list[Part]:
-        return [(a, b, number) for number, _ in enumerate(range(0, len(self.starts), self._size(a, b)))]
+        return [(a, b, number) for number in range(ceil(len(self.starts) / self._size(a, b)))]
 
     def play(self, part: Part) -> Duel:
         """In the order of the names, and from the part's own seeds, so that the result owes nothing to other parts."""

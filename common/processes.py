@@ -31,7 +31,7 @@ def spawn(
     function: Callable[..., None],
     *arguments: Any,
     saves: bool = False,
-    output: IO[bytes] | None = None,
+    output: IO[bytes] | int | None = None,
     environment: Mapping[str, str] | None = None,
 ) -> Child:
     """Call one of our functions, with plain JSON arguments. Ctrl-C does not reach the child: use `ask_to_stop`.
@@ -62,6 +62,11 @@ def end(children: list[Child]) -> None:
         (child := children.pop()).kill()
         ask_to_stop(child)
         child.wait()
+
+
+def last_words(output: list[str], status: int) -> str:
+    """Why a child failed, given the lines that it wrote. One that a signal ended had no chance to say."""
+    return output[-1] if output and status > 0 else f"it ended with the status {status}"
 
 
 def checked_workers(workers: Any) -> Any:

@@ -11,6 +11,7 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
+from subprocess import DEVNULL
 from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 
@@ -33,9 +34,9 @@ def shared_map(function: Callable[[Job], Outcome], jobs: Sequence[Job], processe
             return list(map(function, jobs))
 
         def start() -> None:
-            with suppress(OSError), open(os.devnull, "wb") as null:  # noqa: PTH123
+            with suppress(OSError):
                 for _ in range(min(processes - 1, len(jobs) - len(list(folder.glob("*.claimed"))))):
-                    helpers.append(spawn(help_with, os.fspath(folder), output=null))
+                    helpers.append(spawn(help_with, os.fspath(folder), output=DEVNULL))
 
         timer = threading.Timer(DELAY_SECONDS, start)
         stack.callback(end, helpers)

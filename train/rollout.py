@@ -101,7 +101,7 @@ class RolloutCollector(Agent):
         if len(rows):
             with self._stopwatch("inputs"):
                 deciding = batch.subset(rows)
-                hidden = read_hidden(deciding) if model.has_privileged_critic or model.has_auxiliary_losses else None
+                hidden = read_hidden(deciding) if model.reads_hidden else None
                 inputs, hidden, legal = self._buffer.append(model.read(deciding), hidden, deciding.legal)
             with self._stopwatch("acting"):
                 output = model.run(inputs, legal)

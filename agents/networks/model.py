@@ -29,6 +29,7 @@ class Model:
         self.name = type(network.own if isinstance(network, DenseNetwork) else network).__name__
         self.has_privileged_critic = type(network).privileged_values is not Network.privileged_values
         self.has_auxiliary_losses = type(network).auxiliary_losses is not Network.auxiliary_losses
+        self.reads_hidden = self.has_privileged_critic or self.has_auxiliary_losses
         self.device = device_of(network)
 
     def read(self, batch: Batch) -> Inputs:
@@ -91,7 +92,7 @@ class Model:
             batch = make_batch(variant, 2, seed=0, history=bool(self.history))
             inputs = self.read(batch).to(self.device)
             output = self.run(inputs, batch.legal, training=training)
-            if self.has_privileged_critic or self.has_auxiliary_losses:
+            if self.reads_hidden:
                 hidden = Hidden._make(each.to(self.device) for each in read_hidden(batch))
                 self.losses(inputs, output, hidden)
                 if self.has_privileged_critic:

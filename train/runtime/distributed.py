@@ -80,7 +80,7 @@ class Ranks:
         if self.count > 1 and tensors:
             flat = torch.cat([tensor.flatten() for tensor in tensors])
             with _contact():
-                if self.shared and self.gpu_group is None and flat.dtype == torch.float32:
+                if self.shared and flat.dtype == torch.float32:
                     self.shared.sum_(on_cpu := flat.cpu())
                     flat = on_cpu.to(flat.device)
                 elif self.gpu_group is None:
@@ -137,9 +137,8 @@ def joined() -> Iterator[Ranks]:
         yield Ranks()
         return
     distributed.init_process_group("gloo", timeout=PATIENCE)
-    ranks = Ranks(
-        distributed.get_rank(), distributed.get_world_size(), distributed.group.WORLD
-    )  # It outlives the group: see `_kept`.
+    # It outlives the group: see `_kept`.
+    ranks = Ranks(distributed.get_rank(), distributed.get_world_size(), distributed.group.WORLD)
     try:
         yield ranks
     finally:

@@ -19,7 +19,7 @@ import torch
 
 from meldzoo.agents.networks.torch_state import threads
 from meldzoo.common.errors import BadInput
-from meldzoo.common.processes import Child, cores, end, spawn
+from meldzoo.common.processes import Child, cores, end, last_words, spawn
 from meldzoo.common.validation import validated
 from meldzoo.train.config import BUILT_IN_ALGORITHMS, Config
 from meldzoo.train.runtime.checkpoint import Checkpoint
@@ -92,7 +92,7 @@ class Workers:
         for rank, child in enumerate(self._children, 1):
             if child.poll() is not None:
                 lines = (self._folder / f"{rank}.log").read_text(errors="replace").splitlines()
-                return lines[-1] if lines and child.returncode > 0 else f"it ended with the status {child.returncode}"
+                return last_words(lines, child.returncode)
         return "it gave no reason"
 
     def end(self) -> None:

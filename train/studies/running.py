@@ -12,7 +12,7 @@ from typing import Any
 
 from meldzoo.common.console import notify
 from meldzoo.common.errors import BadInput
-from meldzoo.common.processes import Child, ask_to_stop, cores, spawn
+from meldzoo.common.processes import Child, ask_to_stop, cores, last_words, spawn
 from meldzoo.common.validation import whole_number
 from meldzoo.common.yaml_files import flattened
 from meldzoo.train.config import CONFIG, resolve
@@ -113,7 +113,7 @@ def _read_log(folder: Path, status: int, warned: set[str]) -> str | None:
             warnings.warn(line.removeprefix(WARNING), stacklevel=4)
     if not status:
         return None
-    return f"{log[-1] if log and status > 0 else f'it ended with the status {status}'} (see {folder / LOG})"
+    return f"{last_words(log, status)} (see {folder / LOG})"
 
 
 def _start(run: Run) -> Child:
