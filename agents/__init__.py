@@ -7,20 +7,28 @@ from meldzoo.agents import gymnasium_env
 from meldzoo.agents.base import Agent
 from meldzoo.agents.external import AgentFault
 from meldzoo.agents.loading import load
+from meldzoo.agents.match_equity import MatchEquity
 from meldzoo.agents.vector_env import make_vector
 
 if TYPE_CHECKING:
     from meldzoo.agents.networks.base import Hidden, Inputs, Network, Output, log_softmax
     from meldzoo.agents.networks.card_v0 import CardNetwork
+    from meldzoo.agents.networks.card_v1 import CardNetworkV1
+    from meldzoo.agents.networks.feature_v0 import FeatureNetwork
     from meldzoo.agents.networks.reading import inputs_of
     from meldzoo.agents.saving import save
+    from meldzoo.agents.search.beliefs import Beliefs
 
 __all__ = [
     "Agent",
     "AgentFault",
+    "Beliefs",
     "CardNetwork",
+    "CardNetworkV1",
+    "FeatureNetwork",
     "Hidden",
     "Inputs",
+    "MatchEquity",
     "Network",
     "Output",
     "inputs_of",
@@ -30,7 +38,14 @@ __all__ = [
     "save",
 ]
 
-_NEED_TORCH = {"CardNetwork": "networks.card_v0", "inputs_of": "networks.reading", "save": "saving"}
+_NEED_TORCH = {
+    "Beliefs": "search.beliefs",
+    "CardNetwork": "networks.card_v0",
+    "CardNetworkV1": "networks.card_v1",
+    "FeatureNetwork": "networks.feature_v0",
+    "inputs_of": "networks.reading",
+    "save": "saving",
+}
 
 gymnasium_env.register()
 

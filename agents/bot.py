@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from meldzoo.agents.base import LOGIT_PRUNE_MARGIN, Actions, Agent, Evaluation, Scores, by_move
+from meldzoo.agents.match_equity import MatchEquity
 from meldzoo.agents.networks.base import Network
 from meldzoo.agents.networks.config import NetworkConfig
 from meldzoo.agents.networks.model import Model
@@ -39,6 +40,11 @@ class BotMetadata(Settings):
     def has_action_values(self) -> bool:
         """Whether its scores are action values, and not logits. A file that does not say goes by its algorithm."""
         return bool(self.training.get("action_values", self.algorithm == "dmc"))
+
+    @property
+    def has_match_equity(self) -> bool:
+        """Whether it learned matches deal by deal, among single deals. It is then at home in both, at any target."""
+        return bool(self.training.get("match_equity"))
 
     @property
     def has_state_values(self) -> bool:
@@ -81,10 +87,7 @@ class Bot(Agent):
         scores, values = self.model.infer(batch)
         actions = batch.legal.best_actions(scores)
         probabilities = batch.legal.one_hot(actions) if self._has_action_values else batch.legal.softmax(scores)
-        if values is None or not self.metadata.has_state_values or self._trained_on_matches != batch.rule_options.match:
-            return Evaluation(probabilities, None, actions)
-        # The network learns the shaped reward still to come, which leaves out the potential.
-        return Evaluation(probabilities, values + batch.potentials(), actions)
+        return Evaluation(probabilities, None if values is None else self._expected_rewards(batch, values), actions)
 
     def scores(self, batch: Batch) -> Scores:
         self.check(batch.spec, batch.rule_options)
@@ -103,13 +106,25 @@ class Bot(Agent):
         if variant.name != self.metadata.variant:
             raise BadInput(f"{self.name} plays {self.metadata.variant}, not {variant.name}")
         trained, played = variant.options(self.metadata.rules).model_dump(), options.model_dump()
-        if not trained["match"]:  # A match is just deal after deal to such a bot.
+        if not trained["match"] or self.metadata.has_match_equity:
             trained = {key: value for key, value in trained.items() if key not in MatchOptions.model_fields}
         if changes := [
             f"{key}={value!r}, not {played[key]!r}" for key, value in trained.items() if value != played[key]
         ]:
             warnings.warn(f"{self.name} was trained under other rules: {'; '.join(changes)}", stacklevel=2)
         self._checked = variant, options
+
+    def _expected_rewards(self, batch: Batch, values: Scores) -> Scores | None:
+        """The network learns the shaped reward still to come, which leaves out the potential."""
+        metadata, is_match = self.metadata, batch.rule_options.match
+        if not metadata.has_state_values or (is_match != self._trained_on_matches and not metadata.has_match_equity):
+            return None
+        if not (is_match and metadata.has_match_equity):
+            return values + batch.potentials()
+        equity, scores = MatchEquity.of(batch), batch.opening_scores()
+        expected = equity.equities(scores) + equity.slopes(scores) * (values + batch.deal_leads())[:, None]
+        sides = batch.spec.sides
+        return expected[np.arange(len(batch)), batch.seats % sides].clip(-1 / (sides - 1), 1).astype(np.float32)
 
     def _probabilities(self, batch: Batch) -> NDArray[np.float64]:
         return self.evaluate(batch).probabilities

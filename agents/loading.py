@@ -135,7 +135,10 @@ class Loader:
         others = read_assignments(parts, text_keys=["base"])
         if base.keys() & others.keys():
             raise BadInput("'base' is given twice")
-        return validated(SearchSettings, others | base, "search setting")
+        settings = validated(SearchSettings, others | base, "search setting")
+        if settings.beliefs is None:  # They take PyTorch and many moves of the base, which a network has to spare.
+            return settings.model_copy(update={"beliefs": settings.base in CHAMPIONS or self._is_bot(settings.base)})
+        return settings
 
     def _built(self, name: str) -> Any:
         if not self.may_import_agents:

@@ -13,8 +13,9 @@ from meldzoo.agents.bot import BotMetadata
 from meldzoo.agents.bot_file import StoredBot, build_bot
 from meldzoo.agents.importing import name_of
 from meldzoo.agents.loading import bot_path
+from meldzoo.agents.networks.architectures import BUILT_IN
 from meldzoo.agents.networks.base import Network
-from meldzoo.agents.networks.card_v0 import CardNetwork
+from meldzoo.agents.networks.built_in import BuiltInNetwork
 from meldzoo.agents.networks.config import NetworkConfig
 from meldzoo.agents.networks.dense import DenseNetwork
 from meldzoo.agents.networks.storage import write_tensors
@@ -44,9 +45,9 @@ def save(
     )
     if lazy := [name for name, each in weights.items() if is_lazy(each)]:
         raise BadInput(f"the lazy weight {lazy[0]} has no shape yet: run the network once before it is saved")
-    settings = (
-        module.settings if type(module) is CardNetwork else {"class": name_of(module), "arguments": arguments or {}}
-    )
+    settings = {"class": name_of(module), "arguments": arguments or {}, "features_version": found.features_version}
+    if isinstance(module, BuiltInNetwork) and type(module) in BUILT_IN:
+        settings = module.settings
     metadata = BotMetadata(
         variant=variant,
         rules=found.keyword_options(options).model_dump(),

@@ -82,6 +82,14 @@ class Result:
     """The members of each agent that is a partnership."""
     notes: list[str] = field(default_factory=list)
     """What the intervals leave out."""
+    by_search: Pair | None = None
+    """From `exploit`: search on top of the frozen agent, against that agent."""
+
+    @property
+    def best_bound(self) -> Pair:
+        """From `exploit`: the trained response or the search, whichever has the higher low end to its interval."""
+        responses = filter(None, [self.pairs[0], self.by_search])
+        return max(responses, key=lambda pair: pair.win_interval[0] if pair.match else pair.interval[0])
 
     @property
     def title(self) -> str:
@@ -96,6 +104,8 @@ class Result:
                 for name, (mean, ends) in self.given_away.items()
             ]
         extras = {name: value for name in ("partnerships", "notes") if (value := getattr(self, name))}
+        if self.by_search:
+            extras |= {"by_search": asdict(self.by_search), "best_bound": asdict(self.best_bound)}
         return {"format": FORMAT, "variant": self.variant, "rules": self.rules, "seed": self.seed} | lists | extras
 
 

@@ -1,4 +1,4 @@
-"""The champions against the heuristic, over deals and over matches, as the table in the manual."""
+"""The tables of the manual that say how strong the champions are."""
 
 from typing import Annotated
 
@@ -7,23 +7,65 @@ import typer
 from meldzoo import agents, arena, envs
 from meldzoo.agents.champion import champion_file
 
+YARDSTICK = "champion@0.1"
+Variants = Annotated[list[str] | None, typer.Argument()]
+app = typer.Typer()
 
-def main(
-    variants: Annotated[list[str] | None, typer.Argument()] = None, deals: int = 10_000, matches: int = 1000
-) -> None:
-    print("| Champion | Trained for | Points a deal against `heuristic` | Matches won |\n| --- | --- | --- | --- |")
+
+class ShownNoScore:
+    """The champion, to which every deal of a match looks like a single one."""
+
+    def __init__(self) -> None:
+        self._champion = agents.load("champion")
+
+    def act(self, batch: envs.Batch):
+        return self._champion.act(batch.copy(match=False))
+
+
+def points(variant: str, agent: str, opponent: str, deals: int) -> str:
+    pair = arena.benchmark(variant, [agent, opponent], deals).pairs[0]
+    return "{:+.1f} ({:+.1f} to {:+.1f})".format(pair.points_per_deal, *pair.interval)
+
+
+def wins(variant: str, opponent: object, matches: int) -> str:
+    pair = arena.benchmark(variant, ["champion", opponent], matches, match=True).pairs[0]
+    return "{:.1%} ({:.1%} to {:.1%})".format(pair.win_rate, *pair.win_interval)
+
+
+def print_row(*cells: str) -> None:
+    print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def print_head(*names: str) -> None:
+    print_row(*names)
+    print_row(*["---"] * len(names))
+
+
+@app.command()
+def champions(variants: Variants = None, deals: int = 10_000, matches: int = 1000) -> None:
+    """Against the champions of 0.1 and the heuristic."""
+    print_head("Champion", "Steps", f"Against `{YARDSTICK}`", "Against `heuristic`", "Matches won from `heuristic`")
     for variant in variants or envs.VARIANTS:
-        training = agents.load(champion_file(variant)).metadata.training
-        single = arena.benchmark(variant, ["champion", "heuristic"], deals).pairs[0]
-        whole = arena.benchmark(variant, ["champion", "heuristic"], matches, match=True).pairs[0]
-        cells = [
-            f"`{variant}`",
-            f"{training['seconds'] / 60:.1f} min, {training['steps'] / 1e6:.0f}M steps",
-            "{:+.1f} ({:+.1f} to {:+.1f})".format(single.points_per_deal, *single.interval),
-            "{:.1%} ({:.1%} to {:.1%})".format(whole.win_rate, *whole.win_interval),
-        ]
-        print(f"| {' | '.join(cells)} |", flush=True)
+        steps = agents.load(champion_file(variant)).metadata.training["steps"]
+        margins = [points(variant, "champion", opponent, deals) for opponent in (YARDSTICK, "heuristic")]
+        print_row(f"`{variant}`", f"{steps / 1e6:.0f}M", *margins, wins(variant, "heuristic", matches))
+
+
+@app.command()
+def score(variants: Variants = None, matches: int = 10_000) -> None:
+    """Against a copy of itself that is shown no score."""
+    print_head("Champion", "Matches won")
+    for variant in variants or ["pinochle-2p", "pinella-2p"]:
+        print_row(f"`{variant}`", wins(variant, ShownNoScore(), matches))
+
+
+@app.command()
+def search(variants: Variants = None, deals: int = 1000, agent: str = "search") -> None:
+    """Search on top of the champion, against the champions of 0.1."""
+    print_head("Variant", "Decks", f"Against `{YARDSTICK}`")
+    for variant in variants or envs.VARIANTS:
+        print_row(f"`{variant}`", f"{deals:,}", points(variant, agent, YARDSTICK, deals))
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    app()

@@ -141,8 +141,12 @@ class Batch:
         with room_for(len(self)):
             return np.hstack([self.observations, hidden_of(self.spec, self.state_array)])
 
-    def features(self, version: int = 0) -> BatchFeatures:
-        """What the built-in network reads beyond the observation: a player's arithmetic, from what the seat knows."""
+    def features(self, version: int | None = None) -> BatchFeatures:
+        """What the built-in networks read beyond the observation: a player's arithmetic, from what the seat knows.
+
+        Without a `version`, they are the newest.
+        """
+        version = self.spec.features_version if version is None else version
         contract, legal = self.spec.features(version), self.legal
         kinds = contract.POSITION_FEATURES, contract.ACTION_FEATURES
         names = [feature_names(kind) for kind in kinds]
@@ -186,6 +190,12 @@ class Batch:
             states["match"], states["first_scores"], options = False, 0, options.model_copy(update={"match": False})
         past = self._read_history() if history and self._past else None if history is False else self._past
         return type(self)(self.spec, options, states, self.ids, None, past and past.take(rows))
+
+    def until_next_deal(self) -> Self:
+        """A copy in which a match that the deal in hand does not decide is cut off at the end of that deal."""
+        twin = self.copy()
+        twin.state_array["max_deals"] = twin.state_array["deals"]
+        return twin
 
     def game(self, row: int) -> Game:
         """A copy of one game. It has no record, and has past events only if the batch has a history."""
@@ -231,11 +241,15 @@ class Batch:
         """[n]: for reward shaping, the lead of the side to move as a reward. In a match, which pays only wins, 0."""
         if self.rule_options.match:
             return np.zeros(len(self), np.float32)
-        sides, scale = self.spec.sides, self.spec.definition.points_per_reward
-        standings = np.empty((len(self), sides), np.int64)
-        self.spec.rule_loops.standings(self.state_array, standings)
-        own = standings[np.arange(len(self)), self.seats % sides]
-        return ((own * sides - standings.sum(axis=1)) / ((sides - 1) * scale)).astype(np.float32)
+        return self._lead_since(0)
+
+    def deal_leads(self) -> NDArray[np.float32]:
+        """[n]: the lead of the side to move in the deal in hand alone, as the reward of a single deal would have it."""
+        return self._lead_since(self.opening_scores())
+
+    def opening_scores(self) -> NDArray[np.int64]:
+        """[n, sides]: the scores at which each game's deal in hand began."""
+        return self.state_array["opening_scores"][:, : self.spec.sides].astype(np.int64)
 
     def __getstate__(self) -> tuple[Any, ...]:
         return self.spec, self.rule_options, self.state_array, self.ids, self.truncated, self._past
@@ -254,6 +268,14 @@ class Batch:
     def kept_history(self) -> BatchHistory | None:
         """The history, if it has been asked for. One that has not is dropped at the first step."""
         return self._past if isinstance(self._past, BatchHistory) else None
+
+    def _lead_since(self, scores: ArrayLike) -> NDArray[np.float32]:
+        sides, scale = self.spec.sides, self.spec.definition.points_per_reward
+        standings = np.empty((len(self), sides), np.int64)
+        self.spec.rule_loops.standings(self.state_array, standings)
+        standings -= np.asarray(scores)
+        own = standings[np.arange(len(self)), self.seats % sides]
+        return ((own * sides - standings.sum(axis=1)) / ((sides - 1) * scale)).astype(np.float32)
 
     def _checked_rows(self, rows: ArrayLike) -> Indices:
         rows = np.asarray(rows)

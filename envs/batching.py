@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from meldzoo.common.errors import BadInput
 from meldzoo.common.validation import brief, whole_number
@@ -44,7 +44,7 @@ def deal_batch(
     variant: Variant,
     options: MatchOptions,
     starts: NDArray[np.uint64],
-    scores: Sequence[int] = (),
+    scores: ArrayLike = (),
     *,
     history: bool = False,
 ) -> Batch:

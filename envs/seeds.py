@@ -20,6 +20,7 @@ class Purpose(IntEnum):
     EVALUATION = 3
     BENCHMARK = 4
     TUNING = 5
+    SAMPLING = 6
 
 
 def checked_seed(seed: int | None) -> int:

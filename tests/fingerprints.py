@@ -44,6 +44,15 @@ def game_parts(variant, options):
     yield "moves", game.record()
 
 
+def feature_sums(variant, version):
+    """Sums and not hashes, since processors round the features differently. Each column has a weight of its own."""
+    batch, heuristic, sums = envs.make_batch(variant, 16, seed=1, **SHORT_MATCH), agents.load("heuristic"), np.zeros(2)
+    for _ in range(100):
+        sums += [np.abs(each).sum(axis=0) @ np.arange(1, each.shape[1] + 1) for each in batch.features(version)[:2]]
+        batch.step(heuristic.act(batch))
+    return sums.tolist()
+
+
 def fingerprint(variant):
     digests = {}
     for options in ({}, HOUSE_RULES[variant.split("-")[0]] | SHORT_MATCH):

@@ -67,6 +67,8 @@ def test_a_saved_game_finds_its_bot_by_the_checksum():
 def test_a_config_from_before_a_setting_keeps_the_way_that_it_was_trained():
     config = resolve(SAMPLES / "run/config.yaml", {})
     assert (config.workers, config.ppo.optimizer, config.ppo.prune) == (1, "adam", 0)
+    assert (config.ppo.normalize_by_turn, config.matches.by_deal) == (False, False)
+    assert (config.network.architecture, config.network.features_version) == ("card-v0", 0)
 
 
 def test_the_released_champions_never_change():

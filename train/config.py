@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from meldzoo.agents.bot import BotMetadata
+from meldzoo.agents.champion import CHAMPIONS
 from meldzoo.agents.importing import CodeName, class_among, is_class_name
 from meldzoo.agents.loading import bot_path
 from meldzoo.agents.networks.architectures import check_architecture
@@ -18,6 +19,7 @@ from meldzoo.common.validation import Settings, is_whole, unknown, validated
 from meldzoo.common.yaml_files import laid_over, nested, read_mapping
 from meldzoo.configs import PRESETS
 from meldzoo.envs import VARIANTS
+from meldzoo.envs.core.options import MatchOptions
 from meldzoo.envs.registry import rows_by_variant, spec
 from meldzoo.envs.seeds import HIGHEST_SEED
 
@@ -28,7 +30,14 @@ CONFIG = "config.yaml"  # In a run's folder.
 NAMES = ("start_from", "evaluation.against", "positions.source")
 BUILT_IN_ALGORITHMS = ("ppo", "dmc")
 # A stored config names its format. If it lacks one of these settings, its run began before there was any choice.
-BEFORE_THE_SETTING = {"workers": 1, "ppo": {"optimizer": "adam", "prune": 0.0}, "dmc": {"optimizer": "adam"}}
+BEFORE_THE_SETTING = {
+    "workers": 1,
+    "network": {"architecture": "card-v0", "features_version": 0},
+    "ppo": {"optimizer": "adam", "prune": 0.0, "normalize_by_turn": False},
+    "dmc": {"optimizer": "adam"},
+    "matches": {"by_deal": False},
+    "evaluation": {"against": ["random", "heuristic"]},
+}
 USER_ALGORITHM = "user_algorithm"
 
 # `2e6` steps are a whole number too.
@@ -60,6 +69,9 @@ class PPOSettings(OptimizerSettings):
         le=0.1,
         description="An action less likely than this is left out of the update, unless it was played.",
     )
+    normalize_by_turn: bool = Field(
+        default=False, description="Scale each advantage and value error by the spread of those at the same turn."
+    )
     gae_lambda: float = Field(
         default=0.8, ge=0, le=1, description="GAE's lambda: 0 trusts the next value, and 1 the final result."
     )
@@ -85,6 +97,15 @@ class Positions(Settings):
         default=1.0, gt=0, le=1, description="The share of games that begin there. The rest are dealt."
     )
     resample: bool = Field(default=True, description="Deal anew, each time, what the seat to move cannot know.")
+
+
+class Matches(Settings):
+    by_deal: bool = Field(
+        default=True, description="Learn matches from deals at sampled scores, which pay the change in match equity."
+    )
+    single_deals: float = Field(
+        default=0.25, gt=0, lt=1, description="The share of them that is played for points alone."
+    )
 
 
 class Snapshot(Settings):
@@ -119,10 +140,10 @@ class Config(Settings):
         default="ppo", description="`ppo`, `dmc` for Deep Monte Carlo, or your own as `module:Class`."
     )
     reward: CodeName | None = Field(default=None, description="A reward function of your own, as `module:function`.")
-    deals: int = Field(default=1024, ge=1, le=65536, description="Deals for each update; in matches, roughly.")
+    deals: int = Field(default=1024, ge=1, le=65536, description="Deals for each update; in whole matches, roughly.")
     start_from: str | None = Field(
         default=None,
-        description="`champion`, a bot file or a run: the first weights, and the widths if `network` is not set.",
+        description="`champion`, a bot file or a run: the first weights. `network` then follows them.",
     )
     opponents: dict[str, Annotated[float, Field(ge=0)]] = Field(
         default={"self": 1.0},
@@ -148,6 +169,7 @@ class Config(Settings):
     ppo: PPOSettings = PPOSettings()
     dmc: DMCSettings = DMCSettings()
     user_algorithm: UserAlgorithmSettings = UserAlgorithmSettings()
+    matches: Matches = Matches()
     positions: Positions = Positions()
     pool: Pool = Pool()
     snapshot: Snapshot = Snapshot()
@@ -160,6 +182,11 @@ class Config(Settings):
     @property
     def algorithm_settings(self) -> OptimizerSettings:
         return getattr(self, self.algorithm_section)
+
+    @property
+    def learns_match_equity(self) -> bool:
+        """A reward function of the user's is given whole matches."""
+        return bool(self.rules.get("match")) and self.matches.by_deal and self.reward is None
 
     @property
     def names_user_code(self) -> bool:
@@ -209,7 +236,7 @@ def resolve_mapping(given: dict[str, Any], settings: dict[str, Any], source: str
         validated(Config, given | {"variant": VARIANTS[0], "steps": 1}, "setting")  # The key may be misspelt.
         raise BadInput(f"{source} names no variant: add a line like 'variant: {VARIANTS[0]}'")
     preset = PRESETS / f"{spec(variant).name}.yaml"
-    layers = [
+    layers: list[Any] = [
         read_mapping(preset) if preset.exists() else NO_PRESET,
         BEFORE_THE_SETTING if "format" in given else {},
         nested(given, whole_keys_under="opponents"),
@@ -221,11 +248,33 @@ def resolve_mapping(given: dict[str, Any], settings: dict[str, Any], source: str
             values |= {"steps": None, "minutes": None}
         values = laid_over(values, layer)
     config = validated(Config, values, "setting")
-    if config.start_from and not any("network" in layer for layer in layers):
-        return config.model_copy(
-            update={"network": network_of(bot_path(config.start_from, config.variant), config.networks)}
-        )
-    return config
+    asked = {name for layer in layers[2:] for name in layer.get("network") or ()}
+    implied: dict[str, Any] = {"network": _implied_network(config, asked)}
+    if not any("against" in (layer.get("evaluation") or ()) for layer in layers[2:]):
+        implied["evaluation"] = _implied_evaluation(config)
+    return config.model_copy(update=implied)
+
+
+def _implied_evaluation(config: Config) -> Evaluation:
+    """A preset's champion is no yardstick under house rules, which it never learned."""
+    variant, of_the_match = spec(config.variant), set(MatchOptions.model_fields)
+    usual, played = (variant.options(rules).model_dump(exclude=of_the_match) for rules in ({}, config.rules))
+    against = [name for name in config.evaluation.against if usual == played or name not in CHAMPIONS]
+    return config.evaluation.model_copy(update={"against": against})
+
+
+def _implied_network(config: Config, asked: set[str]) -> NetworkConfig:
+    """What the user has not `asked` for follows the bot that the run starts from, or else the user's own class."""
+    if config.start_from:
+        first = network_of(bot_path(config.start_from, config.variant), config.user_networks)
+        if not asked:
+            return first
+        implied = {"features_version": first.features_version}
+        if not (first.user_class or config.network.user_class):
+            implied |= first.model_dump(include={"architecture"})
+    else:
+        implied = {"features_version": spec(config.variant).features_version} if config.network.user_class else {}
+    return config.network.model_copy(update={name: implied[name] for name in implied.keys() - asked})
 
 
 def network_of(bot: Path, networks: list[str]) -> NetworkConfig:

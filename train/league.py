@@ -9,6 +9,7 @@ from meldzoo.agents.networks.model import Model
 from meldzoo.envs.core.state import Ints
 
 SELF, POOL = "self", "pool"
+Seating = tuple[list[Agent], Ints]
 
 
 class League:
@@ -25,7 +26,7 @@ class League:
 
     def matchmake(
         self, learner: Agent, as_agent: Callable[[Model], Agent], games: int, sides: int, random: np.random.Generator
-    ) -> tuple[list[Agent], Ints]:
+    ) -> Seating:
         """The players, and [games, sides] who has each side: the learner one, and a drawn opponent the rest."""
         players, indices = [learner], []
         for name in self._weights:

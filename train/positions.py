@@ -15,23 +15,35 @@ from meldzoo.envs.core.options import MatchOptions
 from meldzoo.envs.core.variant import Variant
 from meldzoo.envs.records import read_record
 from meldzoo.train.config import Positions
+from meldzoo.train.matches import MatchDeals
 
 
 class Dealer:
     def __init__(
-        self, variant: Variant, options: MatchOptions, settings: Positions, home: Path, *, history: bool
+        self,
+        variant: Variant,
+        options: MatchOptions,
+        settings: Positions,
+        home: Path,
+        matches: MatchDeals | None,
+        *,
+        history: bool,
     ) -> None:
+        self._matches = matches
         self._variant, self._options, self._settings, self._history = variant, options, settings, history
         self._given = self._checked(settings.source, home) if settings.source else None
 
     def deal(self, starts: NDArray[np.uint64], random: np.random.Generator) -> Batch:
         """A game for each random stream."""
-        batch = deal_batch(self._variant, self._options, starts, history=self._history)
+        if self._matches:
+            batch = self._matches.deal(starts, random, history=self._history)
+        else:
+            batch = deal_batch(self._variant, self._options, starts, history=self._history)
         if self._given is not None:
             rows = np.flatnonzero(random.random(len(starts)) < self._settings.share)
             drawn = self._given.take(random.integers(len(self._given), size=len(rows)))
             batch.put(rows, drawn.resample(int(random.integers(2**52))) if self._settings.resample else drawn)
-        return batch
+        return batch.until_next_deal() if self._matches else batch
 
     def _checked(self, source: str, home: Path) -> Batch:
         games = self._games(source, home)

@@ -21,6 +21,7 @@ from meldzoo.train.runtime.stopwatch import Stopwatch
 
 Floats = NDArray[np.float32]
 Explore = Callable[[Floats, LegalActions, np.random.Generator], Indices]
+Potentials = Callable[[Batch], Floats]
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,8 @@ class Rollout:
     """[decisions], likewise."""
     successors: Indices
     """[decisions]: the same seat's next decision in that game, or -1."""
+    turns: Indices
+    """[decisions]: how many decisions the same seat had made before it in that game."""
     rewards: Floats
     """[decisions]: what the seat gained from this decision to its next, whoever moved."""
     buffer: RolloutBuffer
@@ -82,10 +85,10 @@ class RolloutCollector(Agent):
     """Plays as the algorithm explores, and stores each decision in the rollout buffers."""
 
     def __init__(
-        self, model: Model, explore: Explore, dtype: torch.dtype, stopwatch: Stopwatch, *, shaping: bool
+        self, model: Model, explore: Explore, dtype: torch.dtype, stopwatch: Stopwatch, potentials: Potentials
     ) -> None:
         super().__init__("learner", 0)
-        self._model, self._explore, self._shaping, self.history = model, explore, shaping, bool(model.history)
+        self._model, self._explore, self._potentials, self.history = model, explore, potentials, bool(model.history)
         self._buffer, self._stopwatch = RolloutBuffer(dtype, model.device), stopwatch
         self._steps: list[_Step] = []
 
@@ -109,7 +112,7 @@ class RolloutCollector(Agent):
                 chosen = _checked_places(self._explore(scores, legal, self._random), legal)
             actions[rows] = legal.actions[legal.starts + chosen]
             players = deciding.origins * batch.spec.seats + deciding.seats
-            potentials = deciding.potentials() if self._shaping else np.zeros(len(rows), np.float32)
+            potentials = self._potentials(deciding)
             self._steps.append(_Step(legal.actions, legal.counts, chosen, scores, values, players, potentials))
         return actions
 
@@ -126,6 +129,8 @@ class RolloutCollector(Agent):
         goes_on = steps.players[order[1:]] == steps.players[order[:-1]]
         successors = np.full(len(order), LAST)
         successors[order[:-1][goes_on]] = order[1:][goes_on]
+        turns, places = np.empty_like(order), np.arange(len(order))
+        turns[order] = places - np.maximum.accumulate(np.where(np.r_[False, goes_on], 0, places))
         final = final_rewards.reshape(-1)[steps.players]
         return Rollout(
             legal=LegalActions.with_counts(steps.actions, steps.counts),
@@ -133,6 +138,7 @@ class RolloutCollector(Agent):
             scores=steps.scores,
             values=steps.values,
             successors=successors,
+            turns=turns,
             rewards=np.where(successors == LAST, final, steps.potentials[successors]) - steps.potentials,
             buffer=self._buffer,
         )

@@ -15,12 +15,15 @@ from torch import Tensor
 
 from meldzoo.agents import Agent
 from meldzoo.agents.bot import Bot, BotMetadata
+from meldzoo.agents.heuristics import Heuristic
 from meldzoo.agents.loading import Loader
 from meldzoo.agents.networks.architectures import new_model
 from meldzoo.agents.networks.model import Model
 from meldzoo.agents.networks.torch_state import seeded
-from meldzoo.arena.playing import play_games
+from meldzoo.agents.self_play import sample_positions, single_deals
+from meldzoo.arena.playing import Played, play_games
 from meldzoo.common.errors import BadInput
+from meldzoo.envs import Batch
 from meldzoo.envs.batching import deal_batch
 from meldzoo.envs.registry import spec
 from meldzoo.envs.seeds import Purpose, streams
@@ -29,15 +32,18 @@ from meldzoo.train.algorithms.base import Stateful
 from meldzoo.train.algorithms.learner import Learner
 from meldzoo.train.algorithms.optimizer import Optimizer
 from meldzoo.train.config import CONFIG, Config
-from meldzoo.train.league import League
+from meldzoo.train.league import League, Seating
+from meldzoo.train.matches import MatchDeals
 from meldzoo.train.positions import Dealer
 from meldzoo.train.rewards import reward_function
-from meldzoo.train.rollout import RolloutCollector
+from meldzoo.train.rollout import Floats, RolloutCollector
 from meldzoo.train.runtime.checkpoint import Checkpoint, Counters
 from meldzoo.train.runtime.devices import pick_device, pick_dtype
 from meldzoo.train.runtime.distributed import Ranks
 from meldzoo.train.runtime.signals import Stop
 from meldzoo.train.runtime.stopwatch import Stopwatch
+
+CALIBRATION_GAMES, CALIBRATION_STEPS = 256, 96
 
 
 class Trainer:
@@ -55,15 +61,17 @@ class Trainer:
         self.network, home = self.model.network, self.loader.home or Path.cwd()
         self.league = League(config.opponents, config.pool.size, self.seat)
         self._reward, build_algorithm = reward_function(config.reward, home), algorithm_class(config, home)
+        self._matches = (
+            MatchDeals(self.variant, self.options, config.matches.single_deals) if config.learns_match_equity else None
+        )
         with self.repeatable(config.seed):
+            if self.model.calibrates and not (checkpoint or config.start_from):
+                self._calibrate()
             self.algorithm = build_algorithm()
             history = bool(self.model.history) or self.league.reads_history
-            self._dealer = Dealer(self.variant, self.options, config.positions, home, history=history)
+            self._dealer = Dealer(self.variant, self.options, config.positions, home, self._matches, history=history)
         dtype = pick_dtype(config, self.device, mixed_precision=self.network.mixed_precision)
-        # The lead in points is a good potential only for the game's own reward.
-        self.collector = RolloutCollector(
-            self.model, self.algorithm.explore, dtype, self._stopwatch, shaping=config.reward is None
-        )
+        self.collector = RolloutCollector(self.model, self.algorithm.explore, dtype, self._stopwatch, self._potentials)
         self.optimizer = Optimizer(self.network, config.algorithm_settings, ranks, self._stopwatch)
         self.counters = Counters(variant=config.variant)
 
@@ -88,11 +96,11 @@ class Trainer:
 
     @property
     def games(self) -> int:
-        """In an update. For matches it is a rough count, which keeps the update about the same size."""
+        """In an update. For whole matches it is a rough count, which keeps the update about the same size."""
         deals_a_game = min(
             self.options.max_deals, ceil(self.options.target / self.variant.definition.points_per_reward)
         )
-        return ceil(self.config.deals / deals_a_game) if self.options.match else self.config.deals
+        return ceil(self.config.deals / deals_a_game) if self.options.match and not self._matches else self.config.deals
 
     def bot(self, model: Model | None = None) -> Bot:
         """The network as an agent. It shares the weights, so it goes on learning."""
@@ -107,6 +115,7 @@ class Trainer:
                 "config": self.config.model_dump(),
                 "action_values": self.algorithm.action_values,
                 "state_values": self.algorithm.state_values and self.config.reward is None,
+                "match_equity": self.config.learns_match_equity,
             },
         )
         return Bot("bot", model or self.model, metadata)
@@ -134,14 +143,14 @@ class Trainer:
             began = time.perf_counter()
             with stopwatch("games"):
                 seating = self.league.matchmake(self.collector, self.bot, len(starts), self.variant.sides, random)
-                played = self.stop.attempt(lambda: play_games(self._dealer.deal(starts, random), *seating))
+                played = self.stop.attempt(lambda: self._play(starts, random, seating))
             with stopwatch("waiting"):
                 if self.ranks.total(played is None)[0] or played is None:
                     return None
             rate = self.optimizer.schedule(self.progress)
             learner = Learner(self.model, self.optimizer, random)
             with stopwatch("forward"):
-                more = self.algorithm.update(self.collector.rollout(self._reward(played.outcomes)), learner)
+                more = self.algorithm.update(self.collector.rollout(played.outcomes.rewards), learner)
         # Batch normalization keeps statistics beside its weights.
         self.ranks.average([buffer for buffer in self.network.buffers() if buffer.is_floating_point()])
 
@@ -158,6 +167,24 @@ class Trainer:
         figures = {f"losses/{name}": float(figure) for name, figure in {**learner.figures(), **(more or {})}.items()}
         figures |= {f"seconds/{phase}": spent for phase, spent in stopwatch.seconds.items()}
         return figures | {"charts/learning_rate": rate, "charts/steps_per_second": steps / seconds}
+
+    def _play(self, starts: NDArray[np.uint64], random: np.random.Generator, seating: Seating) -> Played:
+        """The rewards in its outcomes are those that the learner is paid."""
+        batch = self._dealer.deal(starts, random)
+        outcomes, steps = play_games(batch.copy(), *seating)
+        rewards = self._matches.rewards(batch, outcomes) if self._matches else self._reward(outcomes)
+        return Played(outcomes._replace(rewards=rewards), steps)
+
+    def _potentials(self, batch: Batch) -> Floats:
+        """The lead in points is a good potential only for the game's own reward."""
+        if self.config.reward:
+            return np.zeros(len(batch), np.float32)
+        return batch.deal_leads() if self._matches else batch.potentials()
+
+    def _calibrate(self) -> None:
+        games = single_deals(self.variant, self.options, CALIBRATION_GAMES, history=bool(self.model.history))
+        sample = sample_positions(Heuristic("heuristic", 0), games, CALIBRATION_STEPS, stride=4)
+        self.network.calibrate(self.model.read(sample.subset(np.flatnonzero(sample.legal.counts > 1))))
 
     def _streams(self) -> tuple[NDArray[np.uint64], int]:
         """Those of this rank's games in the next update, and a seed for all else."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from copy import deepcopy
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,9 +11,12 @@ from torch import nn
 
 from meldzoo.agents.importing import imported, name_of
 from meldzoo.agents.networks.base import Network
+from meldzoo.agents.networks.built_in import BuiltInNetwork
 from meldzoo.agents.networks.card_v0 import CardNetwork
+from meldzoo.agents.networks.card_v1 import CardNetworkV1
 from meldzoo.agents.networks.config import USER_ARCHITECTURE, NetworkConfig
 from meldzoo.agents.networks.dense import DenseNetwork
+from meldzoo.agents.networks.feature_v0 import FeatureNetwork
 from meldzoo.agents.networks.model import Model
 from meldzoo.agents.networks.torch_state import seeded
 from meldzoo.common.errors import BadInput
@@ -20,10 +24,11 @@ from meldzoo.common.validation import unknown
 from meldzoo.envs.core.variant import Variant
 
 CPU = torch.device("cpu")
+BUILT_IN: tuple[type[BuiltInNetwork], ...] = (CardNetwork, CardNetworkV1, FeatureNetwork)
 
 
-def _card_network(variant: Variant, config: NetworkConfig, _: Any) -> Network:
-    return CardNetwork(variant.name, **config.model_dump(include=set(CardNetwork.SETTINGS)))
+def _built_in_network(build: type[BuiltInNetwork], variant: Variant, config: NetworkConfig, _: Any) -> Network:
+    return build(variant.name, **config.model_dump(include=set(build.SETTINGS)))
 
 
 def _copy_of(module: nn.Module) -> nn.Module:
@@ -46,7 +51,7 @@ def _user_network(variant: Variant, config: NetworkConfig, build: Any) -> Networ
 
 # Each is built from the variant, the config, and the user's class if there is one.
 ARCHITECTURES: dict[str, Callable[[Variant, NetworkConfig, Any], Network]] = {
-    "card-v0": _card_network,
+    **{build.ARCHITECTURE: partial(_built_in_network, build) for build in BUILT_IN},
     USER_ARCHITECTURE: _user_network,
 }
 

@@ -53,6 +53,9 @@ class Network(nn.Module):
     mixed_precision = False
     """Whether `precision: auto` may train it in bfloat16. Its inputs may then end in spare rows of zeros."""
 
+    features_version: int | None = None
+    """Set it to read that version of the features, whatever `network.features_version` says."""
+
     def __init__(self, variant: str | None = None) -> None:
         super().__init__()
 
@@ -66,6 +69,9 @@ class Network(nn.Module):
         it returns is what a rollout stores, so leaving out what is never read saves time.
         """
         return inputs
+
+    def calibrate(self, inputs: Inputs) -> None:
+        """Called once before training from scratch, with the prepared inputs of some thousands of positions."""
 
     def privileged_values(self, inputs: Inputs, output: Output, hidden: Hidden) -> Tensor | None:
         """[n]: a critic that sees all the cards. Training then uses it in place of `output.values`."""

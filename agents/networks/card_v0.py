@@ -5,22 +5,24 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import pad
 
-from meldzoo.agents.networks.base import Inputs, Network, Output
+from meldzoo.agents.networks.base import Inputs, Output
+from meldzoo.agents.networks.built_in import BuiltInNetwork, head
 from meldzoo.agents.networks.card_inputs import describe_actions, split_by_suit
 from meldzoo.envs import spec
 from meldzoo.envs.core.cards import SUITS
 from meldzoo.envs.core.state import NO_CARD
 
 
-class CardNetwork(Network):
+class CardNetwork(BuiltInNetwork):
     """One layer embeds each suit's cards. As in Deep Sets, their sum embeds the position, which gives its value.
 
     An action is then scored from its features, its card's planes, and the embeddings of its suit and the position.
     Without `features`, which alone tell a draw from a take, each action has an embedding instead.
     """
 
+    ARCHITECTURE = "card-v0"
     SETTINGS = ("suit_width", "width", "action_width", "features", "features_version")
-    mixed_precision = True
+    BEGIN_AT_ZERO = ("read_summary",)
     action_suits: Tensor
 
     def __init__(
@@ -32,10 +34,7 @@ class CardNetwork(Network):
         features: bool = True,
         features_version: int = 0,
     ) -> None:
-        super().__init__()
-        self.settings = dict(
-            zip(self.SETTINGS, (suit_width, width, action_width, features, features_version), strict=True)
-        )
+        super().__init__(suit_width, width, action_width, features, features_version)
         found = spec(variant)
         layout, contract = found.layout, found.features(features_version)
         self.ranks, self.cards = len(found.pack.ranks), len(found.cards)
@@ -54,21 +53,16 @@ class CardNetwork(Network):
         self.read_summary = nn.Linear(summary, width)
         self.pool = nn.Linear(suit_width, width, bias=False)
         self.position = nn.Linear(width, width)
-        self.value = _head(width, action_width)
+        self.value = head(width, action_width)
         self.from_position = nn.Linear(width, action_width)
         self.from_suit = nn.Linear(suit_width, action_width, bias=False)
         self.from_action = nn.Linear(contract.ACTION_FEATURES.itemsize // 4 + self.planes, action_width, bias=False)
-        self.score = _head(action_width, action_width)
+        self.score = head(action_width, action_width)
         # What training never shows it, such as the points needed in a match, then has no effect on its play.
         nn.init.zeros_(self.read_summary.weight)
         self.action_embedding = None if features else nn.Embedding(found.actions, action_width)
         if self.action_embedding:
             nn.init.zeros_(self.action_embedding.weight)
-
-    def is_wiped(self) -> bool:
-        """Not every file has a checksum. Training never leaves a unit that began at random with only zeros."""
-        layers = [each for each in self.modules() if isinstance(each, nn.Linear) and each is not self.read_summary]
-        return not all(layer.weight.any(dim=1).all() for layer in layers)
 
     def prepare_inputs(self, inputs: Inputs) -> Inputs:
         """`observations` become each suit's planes, and `positions` the summary. An action gains its card's planes."""
@@ -102,7 +96,3 @@ class CardNetwork(Network):
         if self.action_embedding:
             hidden += self.action_embedding(inputs.actions)
         return Output(self.score(hidden.relu_())[:, 0], self.value(position)[:, 0], position)
-
-
-def _head(width: int, hidden: int) -> nn.Module:
-    return nn.Sequential(nn.Linear(width, hidden), nn.ReLU(inplace=True), nn.Linear(hidden, 1))

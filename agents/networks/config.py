@@ -16,7 +16,8 @@ class NetworkConfig(Settings):
     model_config = ConfigDict(serialize_by_alias=True)
 
     architecture: str = Field(
-        default=FIRST_ARCHITECTURE, description="The kind of network. It is `user-v0` when `network.class` is set."
+        default=FIRST_ARCHITECTURE,
+        description="`card-v0`, `card-v1` or `feature-v0`. It is `user-v0` when `network.class` is set.",
     )
     features: bool = Field(default=True, description="`false` gives the network zeros for the features: an ablation.")
     features_version: int = Field(default=0, description="The version of the game's features that it reads.")
@@ -32,9 +33,11 @@ class NetworkConfig(Settings):
 
     @model_validator(mode="before")
     @classmethod
-    def _follow_the_class(cls, given: Any) -> Any:
+    def _follow_the_other_settings(cls, given: Any) -> Any:
         if isinstance(given, dict) and given.get("class"):
             return given | {"architecture": USER_ARCHITECTURE}
         if isinstance(given, dict) and given.get("architecture") == USER_ARCHITECTURE:
             return given | {"architecture": FIRST_ARCHITECTURE}
+        if isinstance(given, dict) and (given.get("architecture"), given.get("features")) == ("feature-v0", False):
+            return given | {"architecture": "card-v1"}  # It would have nothing left to read.
         return given

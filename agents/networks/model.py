@@ -12,7 +12,7 @@ from torch.nn.parameter import is_lazy
 
 from meldzoo.agents.base import history_length
 from meldzoo.agents.networks.base import Hidden, Inputs, Network, Output
-from meldzoo.agents.networks.card_v0 import CardNetwork
+from meldzoo.agents.networks.built_in import BuiltInNetwork
 from meldzoo.agents.networks.config import NetworkConfig
 from meldzoo.agents.networks.dense import DenseNetwork
 from meldzoo.agents.networks.reading import device_of, read_hidden, read_inputs
@@ -30,12 +30,16 @@ class Model:
         self.has_privileged_critic = type(network).privileged_values is not Network.privileged_values
         self.has_auxiliary_losses = type(network).auxiliary_losses is not Network.auxiliary_losses
         self.reads_hidden = self.has_privileged_critic or self.has_auxiliary_losses
+        self.calibrates = type(network).calibrate is not Network.calibrate
+        self._features_version = (
+            config.features_version if network.features_version is None else network.features_version
+        )
         self.device = device_of(network)
 
     def read(self, batch: Batch) -> Inputs:
         """Prepared inputs, on the CPU."""
         features = self._config.features and not isinstance(self.network, DenseNetwork)
-        inputs = read_inputs(batch, self.history, self._config.features_version, features=features)
+        inputs = read_inputs(batch, self.history, self._features_version, features=features)
         return self.network.prepare_inputs(inputs)
 
     def run(self, inputs: Inputs, legal: LegalActions, *, training: bool = False) -> Output:
@@ -79,7 +83,7 @@ class Model:
 
     def damage(self) -> str | None:
         """What is wrong with the weights, if anything. Buffers are left out, since a mask is rightly infinite."""
-        if type(self.network) is CardNetwork and self.network.is_wiped():
+        if isinstance(self.network, BuiltInNetwork) and not self._config.user_class and self.network.is_wiped():
             return "some of the weights have been wiped"
         return (
             None if all(each.isfinite().all() for each in self.network.parameters()) else "the weights are not finite"

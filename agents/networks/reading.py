@@ -16,15 +16,16 @@ from meldzoo.envs.core.layout import feature_names
 def inputs_of(batch: Batch, network: Network | None = None) -> Inputs:
     """A batch as inputs that outlast its next step.
 
-    For a `network`, they have the history that it asks for, have been through its `prepare_inputs`, and are on its
-    device.
+    For a `network`, they have the history and the features that it asks for, have been through its `prepare_inputs`,
+    and are on its device.
     """
-    inputs = read_inputs(batch, history_length(network))
+    version = getattr(network, "features_version", None)
+    inputs = read_inputs(batch, history_length(network), batch.spec.features_version if version is None else version)
     inputs = Inputs._make(None if each is None else each.clone() for each in inputs)
     return inputs if network is None else network.prepare_inputs(inputs).to(device_of(network))
 
 
-def read_inputs(batch: Batch, history: int, features_version: int = 0, *, features: bool = True) -> Inputs:
+def read_inputs(batch: Batch, history: int, features_version: int, *, features: bool = True) -> Inputs:
     """They share the batch's memory. Without `features`, zeros stand in for them."""
     legal = batch.legal
     if features:

@@ -3,45 +3,68 @@
 All the moves meet the same worlds (common random numbers), and those that fall clearly behind are dropped (racing).
 """
 
-from typing import Self
+from collections.abc import Iterator
+from copy import copy
+from math import ceil
+from time import monotonic
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
 from meldzoo.agents.base import Actions, Agent
+from meldzoo.agents.champion import CHAMPIONS
 from meldzoo.agents.external import AgentFault
+from meldzoo.agents.match_equity import MatchEquity
 from meldzoo.agents.search.endings import solver_for
 from meldzoo.common.validation import Settings
 from meldzoo.envs import Batch
 from meldzoo.envs.core.options import MatchOptions
 from meldzoo.envs.core.variant import Variant
-from meldzoo.envs.legal_actions import Indices
 
+if TYPE_CHECKING:
+    from meldzoo.agents.search.beliefs import Beliefs
+
+USUAL_WORLDS, MOST_WORLDS = 128, 100_000
 GAMES_AT_ONCE = 1024
 MOST_ROLLOUTS = 8192  # At one time.
 ROUNDS = 4  # The budget is spent in parts, and after each the moves that are clearly behind are dropped.
+FEWEST_TO_DROP = 32  # Worlds, unless a whole round has fewer.
+TIME_SHARE = 0.7  # Of the time that is left, what a round may plan to use.
 LEAD = 0.5  # Standard errors by which a move must lead the base agent's to be played.
 LAG = 1.0  # Standard errors by which a move must trail the base agent's to be dropped.
+
+# A champion never changes, so every search on it shares the beliefs, by variant and rules.
+OF_CHAMPIONS: "dict[str, dict[tuple[str, str], Beliefs]]" = {name: {} for name in CHAMPIONS}
 
 
 class SearchSettings(Settings):
     base: str = Field(default="champion", description="The agent that proposes the moves and plays them out.")
-    budget: int = Field(default=128, ge=2 * ROUNDS, le=100_000, description="The most determinizations for one move.")
+    budget: int | None = Field(
+        default=None, ge=2 * ROUNDS, le=MOST_WORLDS, description="The most determinizations for one move."
+    )
+    seconds: float | None = Field(default=None, gt=0, le=3600, description="The most time for one move.")
     moves: int = Field(
         default=4, ge=2, le=1000, description="How many of the base agent's favourite moves are compared."
     )
     depth: int = Field(default=8, ge=1, description="Steps after which a trained base agent's value ends a rollout.")
+    beliefs: bool | None = Field(default=None, description="Weigh the worlds by what the others' moves imply.")
+
+    @property
+    def worlds(self) -> int:
+        return self.budget or (MOST_WORLDS if self.seconds else USUAL_WORLDS)
 
 
 class Search(Agent):
-    """Plays the base agent's move unless another does better. It aims at the deal's margin, even in a match."""
+    """Plays the base agent's move unless another does better: by the deal's margin, or by the equity of a match."""
 
     decks_at_once = 32
 
     def __init__(self, name: str, base: Agent, settings: SearchSettings, seed: int | None = None) -> None:
         self.base, self.settings, self.history = base, settings, base.history
         self.is_portable = base.is_portable
+        self._beliefs: dict[tuple[str, str], Beliefs] = OF_CHAMPIONS.get(settings.base, {})
         super().__init__(name, seed)
 
     def act(self, batch: Batch) -> Actions:
@@ -59,7 +82,7 @@ class Search(Agent):
     def _compare(self, batch: Batch) -> Actions:
         moves, alive = self._favourites(batch)
         try:
-            return self._race(batch.copy(match=False, history=self.history), moves, alive)
+            return self._race(batch.copy(history=self.history).until_next_deal(), moves, alive)
         except AgentFault as fault:  # Blame the real game that was being searched.
             fault.row = batch.origins[fault.row]
             raise
@@ -67,19 +90,48 @@ class Search(Agent):
     def _race(self, batch: Batch, moves: Actions, alive: NDArray[np.bool_]) -> Actions:
         total, squares, count = np.zeros((3, *moves.shape))  # Of each move's result less that of the first.
         lead = error = total
-        for _ in range(ROUNDS):
-            for rows in self._groups(np.flatnonzero(alive[:, 1:].any(axis=1))):
-                for worlds in self._parts(alive[rows].sum()):
-                    results = self._results(batch, rows, moves[rows], alive[rows], worlds)
+        beliefs = self._beliefs_for(batch)
+        for size in self._rounds(len(batch)):
+            if not len(racing := np.flatnonzero(alive[:, 1:].any(axis=1))):
+                break
+            at_once = max(1, GAMES_AT_ONCE // (3 * size))
+            for rows in np.array_split(racing, ceil(len(racing) / at_once)):
+                for part in _parts(size, max(1, MOST_ROLLOUTS // alive[rows].sum())):
+                    worlds = self._worlds(batch.take(rows), part, beliefs)
+                    results = self._results(worlds, moves[rows], alive[rows])
                     gains = (results - results[:, :1]) * alive[rows, :, None]
                     total[rows] += gains.sum(axis=2)
                     squares[rows] += (gains**2).sum(axis=2)
-                    count[rows] += worlds * alive[rows]
+                    count[rows] += part * alive[rows]
             lead = total / count.clip(1)
             error = np.sqrt((squares / count.clip(1) - lead**2).clip(0) / (count - 1).clip(1))
-            alive[:, 1:] &= (lead + LAG * error > 0)[:, 1:]
+            if count.max() >= min(FEWEST_TO_DROP, self.settings.worlds // ROUNDS):
+                alive[:, 1:] &= (lead + LAG * error > 0)[:, 1:]
         best: Actions = moves[np.arange(len(moves)), np.where(alive, lead - LEAD * error, -np.inf).argmax(axis=1)]
         return best
+
+    def _rounds(self, games: int) -> Iterator[int]:
+        """The worlds of each. Against the clock they double, for as long as the pace of the last one allows."""
+        settings = self.settings
+        if settings.seconds is None:
+            yield from [settings.worlds // ROUNDS] * ROUNDS
+            return
+        deadline, size, used = monotonic() + settings.seconds * games, 2 * ROUNDS, 0
+        while size > 0:
+            began = monotonic()
+            yield size
+            used, now = used + size, monotonic()
+            size = min(used, settings.worlds - used, int(TIME_SHARE * size * (deadline - now) / max(now - began, 1e-6)))
+
+    def _beliefs_for(self, batch: Batch) -> "Beliefs | None":
+        if not self.settings.beliefs:
+            return None
+        from meldzoo.agents.search.beliefs import Beliefs
+
+        key = batch.variant, batch.rule_options.model_dump_json(exclude=set(MatchOptions.model_fields))
+        if key not in self._beliefs:
+            self._beliefs[key] = Beliefs(self.base, batch.variant, **batch.options)
+        return self._beliefs[key]
 
     def _favourites(self, batch: Batch) -> tuple[Actions, NDArray[np.bool_]]:
         """[games, moves]: the base agent's best scored actions in order, and which of those places a game can fill."""
@@ -91,20 +143,14 @@ class Search(Agent):
         hopeful = scores[picks[:, :1]] - scores[picks] < self.base.prune_margin
         return legal.actions[picks], hopeful & (places < legal.counts[:, None])
 
-    def _groups(self, rows: Indices) -> list[Indices]:
-        size = max(1, GAMES_AT_ONCE * ROUNDS // (self.settings.budget * 3))
-        return [rows[first : first + size] for first in range(0, len(rows), size)]
+    def _worlds(self, games: Batch, copies: int, beliefs: "Beliefs | None") -> Batch:
+        if beliefs:
+            return beliefs.resample(games, self._fresh_seed(), copies=copies)
+        return games.take(np.arange(len(games)).repeat(copies)).resample(self._fresh_seed())
 
-    def _parts(self, moves: int) -> list[int]:
-        """A round's worlds, split so that trying so many `moves` in them takes bounded memory."""
-        worlds, size = self.settings.budget // ROUNDS, max(1, MOST_ROLLOUTS // moves)
-        return [min(size, worlds - first) for first in range(0, worlds, size)]
-
-    def _results(
-        self, batch: Batch, rows: Indices, moves: Actions, alive: NDArray[np.bool_], count: int
-    ) -> NDArray[np.float32]:
-        """[rows, moves, worlds]: the mover's reward. All the moves of a game are tried in the same worlds."""
-        worlds = batch.take(rows.repeat(count)).resample(self._fresh_seed())
+    def _results(self, worlds: Batch, moves: Actions, alive: NDArray[np.bool_]) -> NDArray[np.float32]:
+        """[games, moves, worlds]: the mover's reward. All the moves of a game are tried in the same worlds."""
+        count = len(worlds) // len(moves)
         game, move = np.nonzero(alive)
         trials = worlds.take((game[:, None] * count + np.arange(count)).ravel())
         results = np.zeros((*moves.shape, count), np.float32)
@@ -114,9 +160,11 @@ class Search(Agent):
     def _roll_out(self, trials: Batch, actions: Actions) -> NDArray[np.float32]:
         """The mover's reward in each game, or its value at the mover's first decision beyond the depth."""
         seats, rewards, steps = trials.seats.copy(), np.zeros(len(trials), np.float32), 0
-        going = np.arange(len(trials))
+        going, equity = np.arange(len(trials)), MatchEquity.of(trials) if trials.rule_options.match else None
         while len(trials):
             paid, done = trials.step(actions)
+            if equity and done.any():
+                paid[done] = np.tile(equity.after(trials.outcomes(paid, done)), trials.spec.seats // trials.spec.sides)
             rewards[going[done]] = paid[done, seats[going[done]]]
             trials, going, steps = trials.subset(np.flatnonzero(~done)), going[~done], steps + 1
             if not len(trials):
@@ -132,8 +180,15 @@ class Search(Agent):
         self.base.check(variant, options)
 
     def clone(self) -> Self:
-        return type(self)(self.name, self.base.clone(), self.settings, 0)
+        twin = copy(self)
+        twin.base = self.base.clone()
+        twin.reseed(0)
+        return twin
 
     def reseed(self, seed: int) -> None:
         super().reseed(seed)
         self.base.reseed(self._fresh_seed())
+
+
+def _parts(total: int, most: int) -> list[int]:
+    return [min(most, total - first) for first in range(0, total, most)]

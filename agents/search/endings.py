@@ -14,7 +14,7 @@ SOLVERS = {"pinochle-2p": "meldzoo.agents.search.pinochle_ending"}
 
 class Solver(Protocol):
     def solvable(self, states: States) -> NDArray[np.bool_]:
-        """[games]: whether the seat to move knows every card."""
+        """[games]: whether the seat to move knows every card, and the best margin is the best play."""
 
     def solve(self, states: States, legal: Ints, bounds: Ints, proposed: Ints) -> NDArray[np.int64]:
         """Given a proposed action for each solvable game, [3, games]:

@@ -13,6 +13,7 @@ from meldzoo.envs.core.bits import has, lowest, wide
 from meldzoo.envs.core.jit import compiled, entry
 from meldzoo.envs.core.state import NO_CARD, Ints, State, States
 from meldzoo.envs.pinochle.rules.cards import LAST_TRICK, POINTS, count, minus, once
+from meldzoo.envs.pinochle.rules.state import TRICK_POINTS
 from meldzoo.envs.tricks.cards import KINDS, RANKS, suit_cards, suit_of
 from meldzoo.envs.tricks.following import beating, duty
 
@@ -27,8 +28,11 @@ NO, YES, OPEN = 0, 1, 2
 
 
 def solvable(states: States) -> NDArray[np.bool_]:
-    stock_gone: NDArray[np.bool_] = states["upcard"] == NO_CARD
-    return stock_gone
+    """Not if both sides can reach the target of a match in this deal, since the race then counts and not the margin."""
+    points_left = 2 * POINTS.sum() + LAST_TRICK - states["deal_score"][:, :2, TRICK_POINTS].sum(axis=1)
+    is_race = states["match"] & (states["scores"][:, :2].min(axis=1) + points_left >= states["target"])
+    is_solvable: NDArray[np.bool_] = (states["upcard"] == NO_CARD) & ~is_race
+    return is_solvable
 
 
 def solve(states: States, legal: Ints, bounds: Ints, proposed: Ints) -> NDArray[np.int64]:

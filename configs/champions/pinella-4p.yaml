@@ -1,15 +1,17 @@
 format: 1
 variant: pinella-4p
-minutes: 50
+steps: 2e7
 seed: 100
-deals: 3072
-network:
-  suit_width: 96
-  width: 192
-  action_width: 96
+deals: 1024
+rules: {match: true}
+matches: {by_deal: true, single_deals: 0.75}
+network: {architecture: feature-v0, features_version: 1}
 ppo:
-  learning_rate: 3e-3
-  minibatches: 64
-evaluation:
-  every: 1e7
-  deals: 2000
+  optimizer: muon
+  learning_rate: 4e-3
+  minibatches: 32
+  entropy: 0.02
+  gae_lambda: 0.6
+  prune: 0.003
+  normalize_by_turn: false
+evaluation: {against: [heuristic], every: 1e7, deals: 200}

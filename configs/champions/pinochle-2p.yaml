@@ -1,10 +1,17 @@
 format: 1
 variant: pinochle-2p
-minutes: 14
+steps: 8e7
 seed: 100
 deals: 2048
+rules: {match: true}
+matches: {by_deal: true, single_deals: 0.5}
+network: {architecture: card-v1, features_version: 1, suit_width: 96}
 ppo:
+  optimizer: muon
   learning_rate: 4e-3
   minibatches: 32
-evaluation:
-  every: 3e6
+  entropy: 0.06
+  gae_lambda: 0.8
+  prune: 0.01
+  normalize_by_turn: true
+evaluation: {against: [heuristic], every: 1e7, deals: 200}

@@ -69,6 +69,11 @@ def features_type(*fields: str | tuple[str, int]) -> np.dtype[Any]:
     )
 
 
+def extended(features: np.dtype[Any], *fields: str | tuple[str, int]) -> np.dtype[Any]:
+    """A `features_type` with more fields, so that the code which fills the first can fill this one too."""
+    return np.dtype((np.record, features.descr + features_type(*fields).descr))
+
+
 @cache
 def feature_names(features: np.dtype[Any]) -> tuple[str, ...]:
     """A name for each number of a `features_type`, like `stake` or `rank[2]`."""

@@ -83,6 +83,8 @@ def prepare_deal(state: State, pack: Ints, decks: Ints) -> None:
     else:
         copy_into(state.deck, pack)
         shuffle(state, state.deck)
+    for side in range(state.sides):
+        state.opening_scores[side] = state.scores[side]
     state.deals += 1
     state.drawn = 0
 

@@ -39,6 +39,7 @@ def state_type(
         ("winner", "i8"),
         ("scores", "i8", most_sides),  # By side.
         ("first_scores", "i4", most_sides),  # Those at which a match is taken up.
+        ("opening_scores", "i4", most_sides),  # Those at which this deal began.
         ("tallies", "i4", (most_sides, tallies)),  # By side, over the whole game: see `Definition.tallies`.
         ("last_score", "i4", (most_sides, score_items)),  # By side, in the last deal that ended.
         ("drawn", "i8"),  # The stock is `deck[drawn:]`.

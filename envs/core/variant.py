@@ -1,11 +1,11 @@
 """One variant of a game, with the compiled loops that run it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from meldzoo.common.errors import BadInput, UnknownKeyword
 from meldzoo.common.validation import brief, unknown, validated, whole_number
@@ -33,6 +33,7 @@ class Variant:
         self.summary_size = self.layout.summary_end - self.layout.planes_end
         self.action_cards = tuple(definition.features[0].ACTION_CARDS.tolist())
         self.hidden = hidden_layout(self.seats, len(self.pack.names), int(np.bincount(self.pack.cards).max()))
+        self.features_version = len(definition.features) - 1  # The newest.
         self.no_decks = self.pack.read_decks([])
 
     @cached_property
@@ -79,17 +80,17 @@ class Variant:
         definition = self.definition
         return -1.0 - (1 if options.match else definition.widest_margin(options) / definition.points_per_reward)
 
-    def blank_states(self, options: MatchOptions, streams: NDArray[np.uint64], scores: Sequence[int] = ()) -> States:
-        """A state for each stream, ready to be dealt."""
+    def blank_states(self, options: MatchOptions, streams: NDArray[np.uint64], scores: ArrayLike = ()) -> States:
+        """A state for each stream, ready to be dealt. `scores` are [sides], or [games, sides]."""
         blank = np.zeros(1, self.rules.STATE)
         state = blank[0]
         state.seats, state.sides, state.dealer = self.seats, self.sides, NOBODY
         state.match, state.target, state.max_deals = options.match, options.target, options.max_deals
         state.points_per_reward = self.definition.points_per_reward
-        state.first_scores[: len(scores)] = scores
         self.definition.configure(state, options)
         states = blank.repeat(len(streams))
         states["stream"] = streams
+        states["first_scores"][:, : np.shape(scores)[-1]] = scores
         return states
 
     def __repr__(self) -> str:

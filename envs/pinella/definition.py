@@ -3,7 +3,7 @@
 from meldzoo.envs.core.contracts import Definition, Seating
 from meldzoo.envs.pinella import rules
 from meldzoo.envs.pinella.audit import count_cards
-from meldzoo.envs.pinella.features import v0
+from meldzoo.envs.pinella.features import v0, v1
 from meldzoo.envs.pinella.presentation import PRESENTATION
 from meldzoo.envs.pinella.presentation.narration import HELP
 from meldzoo.envs.pinella.rules.options import Options
@@ -21,7 +21,7 @@ DEFINITIONS = [
         },
         help=HELP,
         rules=rules,
-        features=[v0],
+        features=[v0, v1],
         presentation=PRESENTATION,
         heuristic="meldzoo.agents.heuristics.pinella",
         options=Options,

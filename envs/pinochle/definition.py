@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from meldzoo.envs.core.contracts import Definition, Seating
 from meldzoo.envs.pinochle.audit import count_cards
-from meldzoo.envs.pinochle.features import three_or_four_v0, two_hand_v0
+from meldzoo.envs.pinochle.features import three_or_four_v0, three_or_four_v1, two_hand_v0, two_hand_v1
 from meldzoo.envs.pinochle.presentation import PRESENTATION
 from meldzoo.envs.pinochle.presentation.narration import HELP
 from meldzoo.envs.pinochle.rules import three_or_four, two_hand
@@ -17,7 +17,7 @@ TWO_HAND = Definition(
     variants={"pinochle-2p": Seating(seats=2, sides=2)},
     help=HELP,
     rules=two_hand,
-    features=[two_hand_v0],
+    features=[two_hand_v0, two_hand_v1],
     presentation=PRESENTATION,
     heuristic="meldzoo.agents.heuristics.pinochle",
     options=Options,
@@ -37,6 +37,6 @@ THREE_OR_FOUR = replace(
         "pinochle-4p-solo": Seating(seats=4, sides=4),
     },
     rules=three_or_four,
-    features=[three_or_four_v0],
+    features=[three_or_four_v0, three_or_four_v1],
 )
 DEFINITIONS = [TWO_HAND, THREE_OR_FOUR]

@@ -177,8 +177,9 @@ def test_nothing_that_a_seat_is_shown_changes_with_the_cards_it_cannot_know(vari
             assert shown_to(world, seat) == shown_to(game, seat)
             moved += any(world.hand(other) != game.hand(other) for other in seats_of(game))
             if seat == game.to_move:
-                for seen, true in zip(batch_of([world]).features()[:2], batch_of([game]).features()[:2], strict=True):
-                    assert seen.tobytes() == true.tobytes()
+                for version in range(game.spec.features_version + 1):
+                    seen, true = (batch_of([each]).features(version)[:2] for each in (world, game))
+                    assert [each.tobytes() for each in seen] == [each.tobytes() for each in true]
     assert moved > 10
 
 

@@ -49,3 +49,34 @@ def test_nothing_is_written_for_a_run_that_cannot_start(here, settings):
     with pytest.raises(ValueError, match=r"nobody|nowhere|no:Net"):
         train.run("pinochle-2p", settings=settings)
     assert not list(here.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("settings", "architecture", "features_version"),
+    [
+        ({}, "feature-v0", 1),
+        ({"network.features": False}, "card-v1", 1),
+        ({"start_from": "champion@0.1"}, "card-v0", 0),
+        ({"start_from": "champion@0.1", "network.width": 192}, "card-v0", 0),
+        ({"network.class": "user_networks:Tied"}, "user-v0", 1),
+        ({"network.class": "user_networks:Tied", "network.features_version": 0}, "user-v0", 0),
+    ],
+    ids=str,
+)
+def test_the_network_follows_the_other_settings(settings, architecture, features_version):
+    network = resolve("pinella-2p", settings).network
+    assert (network.architecture, network.features_version) == (architecture, features_version)
+
+
+@pytest.mark.parametrize(
+    ("settings", "has_yardstick"),
+    [
+        ({}, True),
+        ({"rules": {"match": True, "target": 500}}, True),
+        ({"rules.must_beat": "trump"}, False),
+        ({"rules.must_beat": "trump", "evaluation.against": ["champion@0.1"]}, True),
+    ],
+    ids=str,
+)
+def test_the_first_champion_is_a_yardstick_under_the_rules_that_it_learned(settings, has_yardstick):
+    assert ("champion@0.1" in resolve("pinochle-2p", settings).evaluation.against) == has_yardstick

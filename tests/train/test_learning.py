@@ -39,6 +39,15 @@ def test_an_exploiter_starts_from_the_bot_and_plays_only_it(trained, quick, tmp_
     }
 
 
+def test_an_exploiter_also_searches_and_the_better_bound_is_reported(quick, here):
+    result = train.exploit("pinochle-4p", "random", steps=1, settings=quick, deals=4, search_deals=4)
+    assert (result.by_search.a, result.by_search.b, result.by_search.deals) == ("search", "random", 4)
+    assert result.best_bound.interval[0] == max(result.pairs[0].interval[0], result.by_search.interval[0])
+    assert result.as_json()["best_bound"]["a"] == result.best_bound.a
+    with pytest.raises(ValueError, match="search_deals"):
+        train.exploit("pinochle-4p", "random", search_deals=-1)
+
+
 def test_a_run_takes_its_widths_from_its_first_bot_and_resumes_without_it(quick, here):
     first = train.run("pinochle-2p", out="first", steps=1, settings=quick | {"network.width": 24})
     second = train.run("pinochle-2p", out="second", steps=1, settings=quick | {"start_from": "first"})

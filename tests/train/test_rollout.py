@@ -5,6 +5,7 @@ from meldzoo import envs
 from meldzoo.arena.playing import play_games
 from meldzoo.train.advantages import LAST
 from meldzoo.train.algorithms.learner import Learner
+from meldzoo.train.algorithms.ppo import normalized
 from meldzoo.train.config import resolve
 from meldzoo.train.rollout import Rollout
 from meldzoo.train.runtime.distributed import Ranks
@@ -13,7 +14,7 @@ from meldzoo.train.trainer import Trainer
 
 def test_advantages_run_along_each_seats_own_decisions():
     values, rewards = np.float32([1, 5, 2, 4]), np.float32([0.5, 0, 3, 1])
-    rollout = Rollout(None, None, None, values, np.array([2, 3, LAST, LAST]), rewards, None)
+    rollout = Rollout(None, None, None, values, np.array([2, 3, LAST, LAST]), None, rewards, None)
     # The first seat: 3 - 2 = 1, then 0.5 + 0.9 * 2 - 1 + 0.9 * 0.5 * 1. The second likewise.
     assert rollout.advantages(gamma=0.9, gae_lambda=0.5) == pytest.approx([1.75, -2.75, 1, -3])
 
@@ -30,6 +31,15 @@ def test_shaped_rewards_add_up_to_the_real_one_less_a_constant(variant, quick):
         played.rewards[players // trainer.variant.seats, players % trainer.variant.seats], abs=1e-4
     )
     assert (rollout.legal.counts > 1).all()
+    assert rollout.turns.tolist() == [(players[:now] == player).sum() for now, player in enumerate(players)]
+
+
+def test_by_turn_a_quiet_ending_weighs_as_much_as_a_noisy_opening():
+    turns = np.arange(20_000) % 2
+    estimates = (np.random.default_rng(0).normal(size=len(turns)) * np.where(turns, 1, 4)).astype(np.float32)
+    advantages, weights = normalized(estimates, turns)
+    assert [advantages[turns == turn].std() for turn in (0, 1)] == pytest.approx([1, 1], abs=0.02)
+    assert weights[1] / weights[0] == pytest.approx(4, rel=0.03)
 
 
 def test_pruning_keeps_what_was_played_and_shows_the_network_the_same_choices(quick):

@@ -4,12 +4,14 @@ import numpy as np
 import torch
 
 from meldzoo.agents import log_softmax
+from meldzoo.envs.legal_actions import Indices
 from meldzoo.train.algorithms.base import Algorithm
 from meldzoo.train.algorithms.learner import Learner
 from meldzoo.train.config import PPOSettings
-from meldzoo.train.rollout import Rollout
+from meldzoo.train.rollout import Floats, Rollout
 
 SETTLED_STRIDE = 4
+PRIOR_DECISIONS = 20  # A turn's variance is drawn toward the update's, as if by so many decisions.
 
 
 class PPO(Algorithm):
@@ -24,7 +26,9 @@ class PPO(Algorithm):
         legal = rollout.legal
         estimates = rollout.advantages(gamma=settings.gamma, gae_lambda=settings.gae_lambda)
         returns = learner.tensor(estimates + rollout.values)
-        advantages = learner.tensor((estimates - estimates.mean()) / (estimates.std() + 1e-8))
+        advantages, weights = map(
+            learner.tensor, normalized(estimates, rollout.turns if settings.normalize_by_turn else None)
+        )
         old_log_probs = log_softmax(learner.tensor(rollout.scores), learner.tensor(legal.rows))
         old_log_probs = old_log_probs[legal.starts + rollout.chosen]
 
@@ -38,7 +42,8 @@ class PPO(Algorithm):
 
             clipped = ratio.clamp(1 - settings.clip, 1 + settings.clip)
             policy_loss = -torch.minimum(ratio * advantage, clipped * advantage).mean()
-            value_loss = (minibatch.values - returns[minibatch.decisions]).square().mean() / 2
+            errors = (minibatch.values - returns[minibatch.decisions]).square()
+            value_loss = (errors * weights[minibatch.decisions]).mean() / 2
             entropy = minibatch.entropy()
             learner.step(
                 policy_loss + settings.value_weight * value_loss - settings.entropy * entropy,
@@ -49,3 +54,16 @@ class PPO(Algorithm):
                 clipped_share=ratio != clipped,
             )
         return {"explained_variance": float(1 - estimates.var() / ((estimates + rollout.values).var() + 1e-8))}
+
+
+def normalized(estimates: Floats, turns: Indices | None) -> tuple[Floats, Floats]:
+    """Advantages with a standard deviation of 1, and a weight for each decision's value error.
+
+    Luck fades as a deal goes on. By `turns`, the few points at stake in an ending are not lost in the opening's noise.
+    """
+    centred = estimates - estimates.mean()
+    if turns is None:
+        return centred / (estimates.std() + 1e-8), np.ones_like(estimates)
+    squares = np.bincount(turns, centred**2) + PRIOR_DECISIONS * (estimates.var() + 1e-16)
+    spreads = np.sqrt(squares / (np.bincount(turns) + PRIOR_DECISIONS)).astype(np.float32)[turns]
+    return centred / spreads, np.mean(spreads**2) / (spreads.mean() * spreads)

@@ -1,1 +1,1 @@
-"""What a network reads of Pinella. `v0` meets the `Features` contract."""
+"""What a network reads of Pinella. `v0` and `v1` each meet the `Features` contract."""

@@ -1,1 +1,1 @@
-"""What a network reads of Pinochle. `two_hand_v0` and `three_or_four_v0` each meet the `Features` contract."""
+"""What a network reads of Pinochle. Each `two_hand_` and `three_or_four_` module meets the `Features` contract."""

@@ -68,3 +68,47 @@ def test_a_large_search_is_made_in_bounded_parts(monkeypatch):
     monkeypatch.setattr(determinized, "MOST_ROLLOUTS", 100)
     assert agents.load(name, 0).choose(game) == whole
     assert max(sizes) <= 100 < largest
+
+
+def test_search_goes_by_beliefs_on_a_network_unless_it_is_told_otherwise(trained):
+    names = ["search", f"search,base={trained}", "search,beliefs=false", "search,base=heuristic"]
+    assert [agents.load(name).settings.beliefs for name in names] == [True, True, False, False]
+
+
+@pytest.mark.parametrize("seconds", [0.5, 2])
+def test_a_budget_in_seconds_is_mostly_used_and_never_passed(seconds, monkeypatch):
+    """The clock is one that each sampled world moves on by a millisecond."""
+    clock, resample = [0.0], envs.Batch.resample
+
+    def timed(batch, seed):
+        clock[0] += len(batch) / 1000
+        return resample(batch, seed)
+
+    monkeypatch.setattr(envs.Batch, "resample", timed)
+    monkeypatch.setattr(determinized, "monotonic", lambda: clock[0])
+    monkeypatch.setattr(determinized, "LAG", 100)
+    agents.load(f"search,base=heuristic,seconds={seconds}", 0).choose(envs.new_game("pinochle-4p", seed=0))
+    assert 0.9 * seconds < clock[0] <= seconds
+
+
+def wins_after(game, move):
+    seat, after = game.to_move, game.copy()
+    after.play(move)
+    while not after.over:
+        after.play(after.legal_moves()[0])
+    return after.winner == seat
+
+
+def test_in_a_close_match_search_counts_out_first_even_at_the_cost_of_points():
+    searcher, sacrifices = agents.load("search,base=random,budget=8", 0), 0
+    for seed in range(150):
+        game = next(game for game in random_positions("pinochle-2p", seed) if len(game.hand(0) + game.hand(1)) == 3)
+        if len(moves := game.legal_moves()) == 1:
+            continue
+        match = envs.new_game("pinochle-2p", seed=seed, match=True, scores=[999 - score for score in game.scores])
+        for move in game.record()["moves"]:
+            match.play(move)
+        if len(winning := [move for move in moves if wins_after(match, move)]) == 1:
+            assert searcher.choose(match) == winning[0]
+            sacrifices += solved(game, winning[0])[0] < solved(game, winning[0])[1]
+    assert sacrifices > 0

@@ -1,0 +1,30 @@
+"""What the built-in architectures share."""
+
+from typing import Any, ClassVar
+
+from torch import nn
+
+from meldzoo.agents.networks.base import Network
+
+
+class BuiltInNetwork(Network):
+    """A bot file names its `ARCHITECTURE` and its `SETTINGS`, which are those of `NetworkConfig` that it takes."""
+
+    ARCHITECTURE: ClassVar[str]
+    SETTINGS: ClassVar[tuple[str, ...]]
+    BEGIN_AT_ZERO: ClassVar[tuple[str, ...]] = ()
+    mixed_precision = True
+
+    def __init__(self, *settings: Any) -> None:
+        super().__init__()
+        self.settings: dict[str, Any] = dict(zip(self.SETTINGS, settings, strict=True), architecture=self.ARCHITECTURE)
+        self.features_version = self.settings["features_version"]
+
+    def is_wiped(self) -> bool:
+        """Not every file has a checksum. Training never leaves a unit that began at random with only zeros."""
+        layers = {name: each for name, each in self.named_modules() if isinstance(each, nn.Linear)}
+        return not all(layers[name].weight.any(dim=1).all() for name in layers.keys() - self.BEGIN_AT_ZERO)
+
+
+def head(width: int, hidden: int) -> nn.Module:
+    return nn.Sequential(nn.Linear(width, hidden), nn.ReLU(inplace=True), nn.Linear(hidden, 1))

@@ -1,0 +1,42 @@
+"""`card-v1`: the layers of `card-v0`, on standardized inputs."""
+
+from meldzoo.agents.networks.base import Inputs
+from meldzoo.agents.networks.card_v0 import CardNetwork
+from meldzoo.agents.networks.standardizer import Standardizer
+from meldzoo.envs import spec
+
+
+class CardNetworkV1(CardNetwork):
+    """It knows the score of a match from the features alone, which fade to those of a single deal."""
+
+    ARCHITECTURE = "card-v1"
+
+    def __init__(
+        self,
+        variant: str,
+        suit_width: int = 64,
+        width: int = 128,
+        action_width: int = 64,
+        features: bool = True,
+        features_version: int | None = None,
+    ) -> None:
+        version = spec(variant).features_version if features_version is None else features_version
+        super().__init__(variant, suit_width, width, action_width, features, version)
+        if features and version:
+            self.scores = slice(self.scores.start, self.scores.stop + spec(variant).sides)  # `needed` comes next.
+        self.suit_inputs = Standardizer(self.read_suit.in_features)
+        self.summary_inputs = Standardizer(self.read_summary.in_features)
+        self.action_inputs = Standardizer(self.from_action.in_features)
+
+    def prepare_inputs(self, inputs: Inputs) -> Inputs:
+        inputs = super().prepare_inputs(inputs)
+        return inputs._replace(
+            observations=self.suit_inputs(inputs.observations),
+            positions=self.summary_inputs(inputs.positions),
+            action_features=self.action_inputs(inputs.action_features),
+        )
+
+    def calibrate(self, inputs: Inputs) -> None:
+        self.suit_inputs.fit(inputs.observations, self.read_suit)
+        self.summary_inputs.fit(inputs.positions, self.read_summary)
+        self.action_inputs.fit(inputs.action_features, self.from_action)

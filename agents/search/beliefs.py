@@ -1,0 +1,114 @@
+"""Beliefs: which hidden cards the others are likely to hold, given how they have played.
+
+`resample` takes every world that the rules allow to be equally likely. But players keep trumps and wilds, and do not
+discard beside the cards that they collect. A small network learns this from an agent's self-play, by telling the true
+world from resampled ones (InfoNCE). Its score for a world is then the log of the odds that the play so far gives it.
+"""
+
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor, nn
+
+from meldzoo.agents.base import Agent
+from meldzoo.agents.networks.reading import read_hidden
+from meldzoo.agents.networks.torch_state import seeded, threads
+from meldzoo.agents.self_play import sample_positions, single_deals
+from meldzoo.common.errors import BadInput
+from meldzoo.envs import Batch, spec
+from meldzoo.envs.core.cards import SUITS
+from meldzoo.envs.core.variant import Variant
+from meldzoo.envs.seeds import checked_seed
+
+GAMES, STEPS, STRIDE = 1024, 104, 8  # Of self-play, with one position in STRIDE kept.
+CANDIDATES = 8  # Worlds among which one is picked, in learning and in sampling alike.
+WIDTH, MINIBATCH, EPOCHS, RATE = 32, 128, 2, 0.02
+SAMPLED_AT_ONCE = 4096
+
+
+class Beliefs:
+    """Made in a few seconds, and the same every time, for an agent, a variant and its rule options."""
+
+    def __init__(self, agent: Agent, variant: str, **options: Any) -> None:
+        found, player = spec(variant), agent.clone()
+        self.variant, games = (
+            found.name,
+            single_deals(found, found.keyword_options(options), GAMES, history=agent.history),
+        )
+        sample = sample_positions(player, games, STEPS, STRIDE).copy(history=False)
+        with threads(1), seeded(0, torch.device("cpu")), torch.enable_grad():
+            self._network = _BeliefNetwork(found)
+            self._fit(sample)
+
+    def log_odds(self, batch: Batch) -> NDArray[np.float32]:
+        """[n, seats - 1, cards]: what a copy of each card in each hand to the left adds to the log-odds of a world."""
+        if batch.variant != self.variant:
+            raise BadInput(f"these beliefs are about {self.variant}, not {batch.variant}")
+        with threads(1), torch.no_grad():
+            parts = torch.from_numpy(batch.observations).split(SAMPLED_AT_ONCE)
+            return torch.cat([self._network(part) for part in parts]).numpy()
+
+    def resample(self, batch: Batch, seed: int | None = None, *, copies: int = 1) -> Batch:
+        """As `batch.resample`, by importance resampling. Each game's `copies` lie together."""
+        random, rows = np.random.default_rng(checked_seed(seed)), np.arange(len(batch)).repeat(copies)
+        log_odds, games = self.log_odds(batch)[rows], batch.take(rows)
+        chosen, highest = games.take(np.arange(len(games))), np.full(len(games), -np.inf)
+        for _ in range(CANDIDATES):
+            worlds = games.resample(int(random.integers(2**52)))
+            keys = np.einsum("nsc,nsc->n", log_odds, _hands(worlds).numpy()) + random.gumbel(size=len(games))
+            better = np.flatnonzero(keys > highest)
+            chosen.put(better, worlds.take(better))
+            highest[better] = keys[better]
+        return chosen
+
+    def _fit(self, sample: Batch) -> None:
+        observations = torch.from_numpy(sample.observations)
+        worlds = (sample.resample(seed) if seed else sample for seed in range(CANDIDATES))
+        hands = torch.stack([_hands(each).to(torch.int8) for each in worlds], dim=1)
+        minibatches = [rows for _ in range(EPOCHS) for rows in torch.randperm(len(sample)).split(MINIBATCH)]
+        optimizer = torch.optim.Adam(self._network.parameters(), fused=True)
+        for step, rows in enumerate(minibatches):
+            optimizer.param_groups[0]["lr"] = RATE * (1 - step / len(minibatches))
+            scores = (self._network(observations[rows])[:, None] * hands[rows]).sum((2, 3))
+            optimizer.zero_grad()
+            (-scores.log_softmax(1)[:, 0].mean()).backward()
+            optimizer.step()
+
+
+def _hands(batch: Batch) -> Tensor:
+    return read_hidden(batch).hands[:, 1:]
+
+
+class _BeliefNetwork(nn.Module):
+    """Reads, for each card, its own planes and their means over its suit, its rank and its two neighbours."""
+
+    groups: Tensor
+
+    def __init__(self, variant: Variant) -> None:
+        super().__init__()
+        self._layout, cards, ranks = variant.layout, torch.arange(len(variant.cards)), len(variant.pack.ranks)
+        suit, rank = cards // ranks, cards % ranks
+        are_natural = (suit < len(SUITS)) & (suit < len(SUITS))[:, None]
+        same_suit, apart = suit == suit[:, None], (rank - rank[:, None]).abs()
+        groups = torch.stack([same_suit, apart == 0, same_suit & (apart == 1)]) * are_natural
+        self.register_buffer("groups", groups / groups.sum(1, keepdim=True).clamp(min=1))
+        self.read_card = nn.Linear((1 + len(groups)) * variant.planes, WIDTH, bias=False)
+        self.card_bias = nn.Parameter(torch.zeros(len(cards), WIDTH))
+        self.read_summary = nn.Linear(variant.summary_size, WIDTH)
+        self.out = nn.Linear(WIDTH, variant.seats - 1)
+        # It never meets the score of a match.
+        self._blind = [
+            variant.layout.segments[name] for name in ("scores", "needed") if name in variant.layout.segments
+        ]
+
+    def forward(self, observations: Tensor) -> Tensor:
+        layout = self._layout
+        planes = observations[:, : layout.planes_end].unflatten(1, (-1, len(self.card_bias))).contiguous()
+        summary = observations[:, : layout.summary_end].clone()
+        for start, (size,), _ in self._blind:
+            summary[:, start : start + size] = 0
+        seen = torch.cat([planes, *(planes @ group for group in self.groups)], dim=1).transpose(1, 2)
+        hidden = self.read_card(seen) + self.card_bias + self.read_summary(summary[:, layout.planes_end :])[:, None]
+        return self.out(hidden.relu_()).transpose(1, 2)

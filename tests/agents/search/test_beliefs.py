@@ -1,0 +1,44 @@
+import numpy as np
+import pytest
+
+from meldzoo import agents, envs
+from meldzoo.agents.networks.reading import read_hidden
+from meldzoo.agents.self_play import sample_positions
+
+VARIANT = "pinella-2p"
+
+
+@pytest.fixture(scope="module")
+def beliefs():
+    return agents.Beliefs(agents.load("heuristic"), VARIANT)
+
+
+@pytest.fixture(scope="module")
+def positions():
+    return sample_positions(agents.load("heuristic"), envs.make_batch(VARIANT, 200, seed=1), 60, 6)
+
+
+def rivals_hands(batch):
+    return read_hidden(batch).hands[:, 1].numpy()
+
+
+def test_believed_worlds_share_more_cards_with_the_true_hand_than_resampled_ones(beliefs, positions):
+    believed, plain = (
+        np.minimum(rivals_hands(worlds), rivals_hands(positions)).sum(axis=1)
+        for worlds in (beliefs.resample(positions, 0), positions.resample(0))
+    )
+    gains = believed - plain
+    assert gains.mean() > 3 * gains.std() / np.sqrt(len(gains))
+
+
+def test_believed_worlds_look_the_same_to_the_seat_and_owe_nothing_to_the_true_cards(beliefs, positions):
+    worlds, others = (beliefs.resample(batch, 1, copies=2) for batch in (positions, positions.resample(2)))
+    assert np.array_equal(worlds.observations, positions.observations.repeat(2, axis=0))
+    assert np.array_equal(worlds.states(), others.states())
+
+
+def test_beliefs_are_about_one_variant_and_ignore_the_score(beliefs):
+    single, match = (envs.make_batch(VARIANT, 4, seed=0, **more) for more in ({}, {"match": True, "scores": [900, 0]}))
+    assert np.array_equal(beliefs.log_odds(single), beliefs.log_odds(match))
+    with pytest.raises(ValueError, match="about pinella-2p, not pinochle-2p"):
+        beliefs.resample(envs.make_batch("pinochle-2p", 1))
