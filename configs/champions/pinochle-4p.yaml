@@ -1,14 +1,15 @@
 format: 1
 variant: pinochle-4p
-minutes: 36
+steps: 3e7
 seed: 100
 deals: 4096
-network:
-  suit_width: 96
-  width: 192
+start_from: champion@0.1
 ppo:
-  learning_rate: 3e-3
-  minibatches: 64
-evaluation:
-  every: 1e7
-  deals: 2000
+  optimizer: muon
+  learning_rate: 2e-3
+  minibatches: 32
+  entropy: 0.04
+  gae_lambda: 0.8
+  prune: 0.01
+  normalize_by_turn: true
+evaluation: {against: [champion@0.1], every: 5e6, deals: 3000}

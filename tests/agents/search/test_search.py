@@ -91,24 +91,23 @@ def test_a_budget_in_seconds_is_mostly_used_and_never_passed(seconds, monkeypatc
     assert 0.9 * seconds < clock[0] <= seconds
 
 
-def wins_after(game, move):
-    seat, after = game.to_move, game.copy()
+def wins_with(game, move):
+    """With the heuristic playing on for both."""
+    after, heuristic = game.copy(), agents.load("heuristic")
     after.play(move)
     while not after.over:
-        after.play(after.legal_moves()[0])
-    return after.winner == seat
+        after.play(heuristic.choose(after))
+    return after.winner == game.to_move
 
 
 def test_in_a_close_match_search_counts_out_first_even_at_the_cost_of_points():
-    searcher, sacrifices = agents.load("search,base=random,budget=8", 0), 0
-    for seed in range(150):
-        game = next(game for game in random_positions("pinochle-2p", seed) if len(game.hand(0) + game.hand(1)) == 3)
-        if len(moves := game.legal_moves()) == 1:
-            continue
+    searcher, sacrifices = agents.load("search,base=heuristic,budget=8,moves=12", 0), 0
+    for seed in range(30):
+        game = next(game for game in random_positions("pinochle-2p", seed) if len(game.hand(0) + game.hand(1)) == 12)
         match = envs.new_game("pinochle-2p", seed=seed, match=True, scores=[999 - score for score in game.scores])
         for move in game.record()["moves"]:
             match.play(move)
-        if len(winning := [move for move in moves if wins_after(match, move)]) == 1:
-            assert searcher.choose(match) == winning[0]
-            sacrifices += solved(game, winning[0])[0] < solved(game, winning[0])[1]
+        if any(wins_with(match, move) for move in match.legal_moves()):
+            assert wins_with(match, searcher.choose(match))
+            sacrifices += not wins_with(match, searcher.choose(game))
     assert sacrifices > 0

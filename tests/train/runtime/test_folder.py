@@ -17,7 +17,7 @@ from meldzoo.cli import main
 from meldzoo.train.reporting.metrics import read_metrics
 
 SAVED_AGAIN = {
-    "semicolons": lambda text: text.replace(",", ";").replace(".", ",").encode(),
+    "semicolons": lambda text: re.sub(r"(?<!@0)\.", ",", text.replace(",", ";")).encode(),
     "thousands": lambda text: re.sub(r"(?<=,)(\d\d?)(\d{3}\.\d+)", r'"\1,\2"', text).encode() + b"\n",
     "an empty row": lambda text: (text + ",,,,\n").encode("utf-8-sig"),
     "notes": lambda text: text.replace("\n", ",très bien\n").encode("cp1252"),
