@@ -6,15 +6,27 @@ import numpy as np
 from numpy.typing import NDArray
 
 from meldzoo.agents.base import LOGIT_PRUNE_MARGIN, Actions, Agent, Evaluation, Scores
+from meldzoo.common.errors import BadInput
 from meldzoo.envs import Batch
 from meldzoo.envs.core.options import MatchOptions
 from meldzoo.envs.core.variant import Variant
 
 # By name, the release whose folder holds the files. Those of a past release never change.
-CHAMPIONS = {"champion": "0.1", "champion@0.1": "0.1"}
+CHAMPIONS = {"champion": "0.2", "champion@0.1": "0.1"}
 
 
 def champion_file(variant: str, name: str = "champion") -> Path:
+    if name not in champions_of(variant):
+        raise BadInput(f"there is no {name} for {variant}")
+    return _path(variant, name)
+
+
+def champions_of(variant: str) -> list[str]:
+    """A variant has none from before it was released."""
+    return [name for name in CHAMPIONS if _path(variant, name).is_file()]
+
+
+def _path(variant: str, name: str) -> Path:
     return Path(__file__).with_name("champions") / CHAMPIONS[name] / f"{variant}.safetensors"
 
 

@@ -50,7 +50,7 @@ def save(
         settings = module.settings
     metadata = BotMetadata(
         variant=variant,
-        rules=found.keyword_options(options).model_dump(),
+        rules=found.keyword_options(options).stored(),
         observation_version=found.version,
         network=validated(NetworkConfig, settings, "setting"),
         training={},

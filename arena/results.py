@@ -64,7 +64,7 @@ class Rating:
     """Bradley-Terry, from the wins, on the Elo scale. The agents' mean is 0."""
     interval: Interval
     play: dict[str, float]
-    """How the agent plays: counts for one of its sides, a deal."""
+    """How the agent plays: counts for one of its sides, a deal, and rates such as its mean bid."""
 
 
 @dataclass(frozen=True)
@@ -169,5 +169,5 @@ def _ratings(variant: Variant, duels: dict[tuple[str, str], Duel]) -> list[Ratin
         names, ratings(pairs, np.array([duel.wins for duel in duels.values()]), len(names)), strict=True
     ):
         tallies = np.mean([duel.tallies[pair.index(name)] for pair, duel in duels.items() if name in pair], axis=0)
-        found.append(Rating(name, *rating, dict(zip(variant.definition.tallies, tallies.tolist(), strict=True))))
+        found.append(Rating(name, *rating, variant.definition.play_figures(tallies.tolist())))
     return sorted(found, key=lambda each: -round(each.rating, 6))

@@ -18,16 +18,25 @@ from meldzoo.envs.core.audit import all_cards_are_there
 
 GAMES_AT_ONCE = 1024
 
-# The options under which each game differs most from its defaults.
-HOUSE_RULES: dict[str, dict[str, Any]] = {
-    "pinochle": {"must_beat": "always", "meld_table": "american", "partners_pool": True},
-    "pinella": {"forced_opening": False, "free_top_card": True, "single_wild": True, "no_meld_penalty": "double"},
+# By the start of a variant's name, the options under which it differs most from its defaults.
+HOUSE_RULES: dict[str, list[dict[str, Any]]] = {
+    "pinochle": [{"must_beat": "always", "meld_table": "american", "partners_pool": True}],
+    "pinella": [
+        {"forced_opening": False, "free_top_card": True, "single_wild": True, "no_meld_penalty": "double"},
+        {"hand_size": 19, "close_needs": "sesta_and_poker", "sesta_length": 7, "swap_pinelle": False},
+        {"hand_size": 12, "close_needs": "sesta", "closing_bonus": 500, "card_values": dict.fromkeys("3456789TA", 100)},
+    ],
+    "auction-pinochle": [
+        {"trump_needs_marriage": True, "must_beat": "never", "counters": "classic", "run_extras": True}
+    ],
+    "double-deck": [{"trump_needs_marriage": False, "pass_cards": 3, "min_bid": 100, "min_meld": 0, "last_trick": 100}],
 }
 SHORT_MATCH = {"match": True, "target": 400, "max_deals": 2}
 
 
-def house_rules(variant: str) -> dict[str, Any]:
-    return HOUSE_RULES.get(variant.split("-")[0], {}) | SHORT_MATCH
+def house_rules(variant: str) -> list[dict[str, Any]]:
+    sets = next((sets for start, sets in HOUSE_RULES.items() if variant.startswith(start)), [{}])
+    return [options | SHORT_MATCH for options in sets]
 
 
 def soak(variant: str, deals: int, seed: int, *, thorough: bool, **options: Any) -> int:
@@ -60,17 +69,27 @@ def main(
     deals: int = 1_000_000,
     checked_share: float = 0.02,
     seed: int = 0,
+    rules: str = "",
 ) -> None:
+    """With `rules`, under the variants' named set of that name."""
     checked = os.environ.get("NUMBA_BOUNDSCHECK") == "1"
     apart = 0 if checked else round(deals * checked_share)
-    for variant in variants or envs.VARIANTS:
-        steps = soak(variant, deals - apart, seed, thorough=checked)
-        if checked:
-            steps += soak(variant, deals, seed, thorough=True, **house_rules(variant))
+    for variant in variants or [name for name in envs.VARIANTS if not rules or rules in envs.spec(name).named_rules]:
+        named = envs.spec(variant).named_rules[rules] if rules else {}
+        steps = soak(variant, deals - apart, seed, thorough=checked, **named)
+        for options in house_rules(variant) * checked:
+            steps += soak(variant, deals, seed, thorough=True, **options)
         played = f"{deals:,} deals and as many matches under house rules" if checked else f"{deals - apart:,} deals"
         print(f"{variant}: {played}, {steps:,} steps{', bounds checked' * checked}: no fault", flush=True)
     if apart:
-        command = [sys.executable, __file__, *(variants or []), f"--deals={apart}", f"--seed={seed + 1}"]
+        command = [
+            sys.executable,
+            __file__,
+            *(variants or []),
+            f"--deals={apart}",
+            f"--seed={seed + 1}",
+            f"--rules={rules}",
+        ]
         subprocess.run(command, env=os.environ | {"NUMBA_BOUNDSCHECK": "1"}, check=True)
 
 

@@ -1,7 +1,8 @@
 """Steps and deals a second, side by side with the peers, on one core.
 
-Play is random and legal, with an observation and a mask at every step. A step is one action by one seat, so dealing
-costs time but counts no steps. The contestants take turns, and each one's median round is shown.
+Play is random and legal, or with sensible bids the heuristic's, with an observation and a mask at every step. A step is
+one action by one seat, so dealing costs time but counts no steps. The contestants take turns, and each one's
+median round is shown.
 """
 
 import random
@@ -28,6 +29,20 @@ def batch_loop(variant: str, games: int) -> Loop:
     assert len(batch.observations) == len(batch.masks)  # Having been asked for, both are written at every step.
     while True:
         yield len(batch), int(np.count_nonzero(batch.step(agent.act(batch))[1]))
+
+
+def sensible_loop(variant: str, games: int = 1024, steps: int = 400) -> Loop:
+    """The heuristic's moves, noted beforehand, so that its own time does not count."""
+    first, agent = envs.make_batch(variant, games, seed=0), agents.load("heuristic")
+    batch, script = first.copy(), []
+    for _ in range(steps):
+        script.append(agent.act(batch))
+        batch.step(script[-1])
+    while True:
+        batch = first.copy()
+        assert len(batch.observations) == len(batch.masks)
+        for actions in script:
+            yield len(batch), int(np.count_nonzero(batch.step(actions)[1]))
 
 
 def learner_loop(games: gymnasium.vector.VectorEnv[Any, Any, Any]) -> Loop:
@@ -93,6 +108,11 @@ RACES: list[tuple[Contestant, Contestant]] = [
     # A Pinella game takes about 9 KB, so the larger batch is fast only where it has some 10 MB of cache to itself.
     (("batch of 512", partial(batch_loop, games=512), "pinella-2p"), ("OpenSpiel", openspiel_loop, "gin_rummy")),
     (("batch of 1024", partial(batch_loop, games=1024), "pinella-2p"), ("OpenSpiel", openspiel_loop, "gin_rummy")),
+    *(
+        ((label, loop, variant), ("OpenSpiel", openspiel_loop, "skat"))
+        for variant in ("auction-pinochle-4p", "auction-pinochle-3p", "double-deck-pinochle-4p")
+        for label, loop in (("random bids", partial(batch_loop, games=1024)), ("sensible bids", sensible_loop))
+    ),
     (
         ("PettingZoo", pettingzoo_loop, "meldzoo/pinochle-2p-v0"),
         ("PettingZoo", pettingzoo_loop, "classic/texas_holdem-v4"),

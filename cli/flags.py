@@ -13,7 +13,10 @@ Rule = Annotated[
     list[str] | None,
     typer.Option("--rule", metavar="NAME=VALUE", help="A rule option, like must_beat=trump. May be repeated."),
 ]
-RulesFile = Annotated[Path | None, typer.Option("--rules", metavar="FILE", help="A YAML file of rule options.")]
+RulesFile = Annotated[
+    Path | None,
+    typer.Option("--rules", metavar="FILE", help="A YAML file of rule options, or the name of a set, like pinellone."),
+]
 Settings = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="NAME=VALUE", help="A setting, like ppo.entropy=0.05. May be repeated."),
@@ -34,12 +37,23 @@ def rule_options(
     assignments: list[str] | None, file: Path | None, variant: str | None = None, *, match: bool = False
 ) -> dict[str, Any]:
     """The file's options, with the single ones laid over them. With a variant, they are checked and completed."""
-    from meldzoo.common.yaml_files import laid_over, nested, read_assignments, read_mapping
+    from meldzoo.common.yaml_files import laid_over, nested, read_assignments
     from meldzoo.envs.registry import spec
 
-    given = laid_over(nested(read_mapping(file)) if file else {}, nested(read_assignments(assignments or [])))
+    given = laid_over(_rules_in(file) if file else {}, nested(read_assignments(assignments or [])))
     given |= {"match": True} if match else {}
     return given if variant is None else spec(variant).options(given).model_dump()
+
+
+def _rules_in(file: Path) -> dict[str, Any]:
+    """If there is no such file, it may be a game's name for a set of rules."""
+    from meldzoo.common.yaml_files import nested, read_mapping
+    from meldzoo.envs.registry import VARIANTS, spec
+
+    for variant in () if os.path.lexists(file) else VARIANTS:
+        if str(file) in spec(variant).named_rules:
+            return spec(variant).named_rules[str(file)]
+    return nested(read_mapping(file))
 
 
 def setting_changes(settings: list[str] | None, rule: list[str] | None, rules: Path | None) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from typing import Any, TypeVar, get_args
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError
 
 from meldzoo.common.errors import BadInput
 
@@ -87,3 +87,15 @@ def _names(model: type[Settings]) -> list[str]:
         if isinstance(field.annotation, type) and issubclass(field.annotation, Settings):
             names += [f"{name}.{inner}" for inner in _names(field.annotation)]
     return names
+
+
+def keys_among(known: Iterable[str], what: str) -> AfterValidator:
+    """For a field that is a mapping."""
+
+    def check(values: dict[str, Any]) -> dict[str, Any]:
+        for key in values:
+            if key not in known:
+                raise BadInput(unknown(f"{what} key", key, known))
+        return values
+
+    return AfterValidator(check)

@@ -21,6 +21,7 @@ __all__ = [
     "Game",
     "IllegalMove",
     "Outcomes",
+    "auction_pinochle",
     "batch_of",
     "make",
     "make_batch",

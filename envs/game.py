@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 
 from meldzoo.common.errors import BadInput, IllegalMove
 from meldzoo.common.validation import brief, is_whole, whole_number
-from meldzoo.envs.core.contracts import Table
 from meldzoo.envs.core.events import Event
 from meldzoo.envs.core.options import MatchOptions
+from meldzoo.envs.core.presentation import Table
 from meldzoo.envs.core.state import ALLOWED, NOBODY, States
 from meldzoo.envs.core.variant import Variant
 from meldzoo.envs.history import History
@@ -180,7 +180,7 @@ class Game:
         return {
             "format": RECORD_FORMAT,
             "variant": self.variant,
-            "options": self.options,
+            "options": self.rule_options.stored(),
             "seed": seed,
             "dealer": dealer,
             "decks": [self.spec.pack.write(deck) for deck in self._decks],

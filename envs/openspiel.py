@@ -118,8 +118,8 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         return rewards.tolist()
 
     def chance_outcomes(self) -> list[tuple[int, float]]:
-        left = np.bincount(self.get_game().variant.pack.cards)
-        left -= np.bincount(np.frombuffer(self._deck, np.int8), minlength=len(left))
+        counts = self.get_game().variant.pack.counts
+        left = counts - np.bincount(np.frombuffer(self._deck, np.int8), minlength=len(counts))
         return [(card, chance) for card, chance in enumerate((left / left.sum()).tolist()) if chance]
 
     def resample_from_infostate(self, seat: int, sampler: Callable[[], float]) -> Self:

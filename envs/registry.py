@@ -24,6 +24,10 @@ class Row(NamedTuple):
 GAMES = [
     Row("meldzoo.envs.pinochle.definition", ("pinochle-2p", "pinochle-3p", "pinochle-4p", "pinochle-4p-solo")),
     Row("meldzoo.envs.pinella.definition", ("pinella-2p", "pinella-3p", "pinella-4p", "pinella-4p-solo")),
+    Row(
+        "meldzoo.envs.auction_pinochle.definition",
+        ("auction-pinochle-4p", "auction-pinochle-3p", "double-deck-pinochle-4p"),
+    ),
 ]
 
 

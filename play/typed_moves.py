@@ -7,6 +7,7 @@ from meldzoo.envs import Game, IllegalMove
 from meldzoo.envs.core.cards import tidy
 
 MOST_SUGGESTED = 6
+AMOUNT = re.compile(r"[0-9]{3,}")  # Where moves name one, as bids do, it is never a move's number.
 
 
 def moves_meant(game: Game, line: str) -> tuple[list[str], str]:
@@ -16,7 +17,7 @@ def moves_meant(game: Game, line: str) -> tuple[list[str], str]:
     refusal could tell that card.
     """
     trial, moves, parts = game.copy(), [], [part for part in line.split(";") if part.strip()]
-    while parts and not trial.over and trial.dealt_so_far() == game.dealt_so_far():
+    while parts and not trial.over and not _has_seen_more(trial, game):
         if trial.to_move != game.to_move:
             raise IllegalMove(f"your turn would be over before {brief(parts[0].strip())}")
         for move in _one_part(trial, parts.pop(0).replace(",", " ")):
@@ -25,8 +26,18 @@ def moves_meant(game: Game, line: str) -> tuple[list[str], str]:
     return moves, ";".join(parts)
 
 
+def _has_seen_more(trial: Game, game: Game) -> bool:
+    """By a card that is dealt, or by what the others show within the seat's own turn."""
+    seat = game.to_move or 0
+    by_others = (event["seat"] != seat for event in trial.events(seat, len(game.events(seat))))
+    return trial.dealt_so_far() != game.dealt_so_far() or (trial.to_move == seat and any(by_others))
+
+
 def _one_part(game: Game, text: str) -> list[str]:
     legal, words = game.legal_moves(), re.sub(r"10(?=[SHDC])", "T", tidy(text)).split()
+    with_amounts = {move.split()[0].upper() for move in legal if AMOUNT.fullmatch(move.partition(" ")[2])}
+    if with_amounts and AMOUNT.fullmatch(" ".join(words)):
+        words[:0] = with_amounts
     if len(words) == 1 and words[0].isascii() and words[0].isdigit():
         if not 1 <= int(words[0][:9]) <= len(legal):
             raise IllegalMove(f"the moves are numbered from 1 to {len(legal)}")

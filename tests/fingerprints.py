@@ -55,7 +55,7 @@ def feature_sums(variant, version):
 
 def fingerprint(variant):
     digests = {}
-    for options in ({}, HOUSE_RULES[variant.split("-")[0]] | SHORT_MATCH):
+    for options in ({}, HOUSE_RULES.get(variant.split("-")[0], {}) | SHORT_MATCH):
         for parts in (batch_parts, game_parts):
             for name, part in parts(variant, options):
                 content = part.tobytes() if isinstance(part, np.ndarray) else json.dumps(part, sort_keys=True).encode()

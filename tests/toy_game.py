@@ -5,11 +5,12 @@ import sys
 import numpy as np
 
 from meldzoo.envs.core.cards import Pack
-from meldzoo.envs.core.contracts import Definition, Presentation, Seating
+from meldzoo.envs.core.contracts import Definition, Seating
 from meldzoo.envs.core.events import COMMON_KINDS, HAND, log_card, log_event, log_face_down
 from meldzoo.envs.core.jit import compiled
 from meldzoo.envs.core.layout import Layout, Part, common_parts, features_type, observe_common, reveal_common
 from meldzoo.envs.core.options import MatchOptions, Target
+from meldzoo.envs.core.presentation import Presentation
 from meldzoo.envs.core.state import NOBODY, best_side, left_of, next_card, state_type, stock_size
 
 PACK, ACTIONS, SEATS, STOCK, EVENT_KINDS = Pack("234567", copies=1), 24, 5, 4, (*COMMON_KINDS, "play")
@@ -134,7 +135,7 @@ DEFINITIONS = [
     Definition(
         title="toy",
         variants={"toy-5p": Seating(SEATS, SEATS)},
-        help=__doc__,
+        help=lambda options: __doc__,
         rules=sys.modules[__name__],
         features=[sys.modules[__name__]],
         presentation=PRESENTATION,

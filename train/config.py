@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from meldzoo.agents.bot import BotMetadata
-from meldzoo.agents.champion import CHAMPIONS
+from meldzoo.agents.champion import CHAMPIONS, champions_of
 from meldzoo.agents.importing import CodeName, class_among, is_class_name
 from meldzoo.agents.loading import bot_path
 from meldzoo.agents.networks.architectures import check_architecture
@@ -249,10 +249,19 @@ def resolve_mapping(given: dict[str, Any], settings: dict[str, Any], source: str
         values = laid_over(values, layer)
     config = validated(Config, values, "setting")
     asked = {name for layer in layers[2:] for name in layer.get("network") or ()}
+    if config.start_from == "champion":
+        config = config.model_copy(update={"start_from": _champion_of_shape(config, asked)})
     implied: dict[str, Any] = {"network": _implied_network(config, asked)}
     if not any("against" in (layer.get("evaluation") or ()) for layer in layers[2:]):
         implied["evaluation"] = _implied_evaluation(config)
     return config.model_copy(update=implied)
+
+
+def _champion_of_shape(config: Config, asked: set[str]) -> str:
+    """A config that spells out the widths of a past release's champion still starts from that one."""
+    wanted = config.network.model_dump(include=asked)
+    shapes = {name: network_of(bot_path(name, config.variant), []) for name in champions_of(config.variant)}
+    return next((name for name, shape in shapes.items() if shape.model_dump(include=asked) == wanted), "champion")
 
 
 def _implied_evaluation(config: Config) -> Evaluation:

@@ -28,8 +28,8 @@ class Evaluator:
             name = opponent.name
             figures |= {f"points_per_deal/{name}": mean, f"win_rate/{name}": float(result.wins.mean())}
             figures |= {f"interval/{name}/low": low, f"interval/{name}/high": high}
-            tallies = zip(trainer.variant.definition.tallies, result.tallies[0].tolist(), strict=True)
-            figures |= {f"play/{tally}": count for tally, count in tallies}
+            play = trainer.variant.definition.play_figures(result.tallies[0].tolist())
+            figures |= {f"play/{name}": figure for name, figure in play.items()}
         return figures
 
     def sample_deal(self) -> str:

@@ -106,7 +106,7 @@ class Trainer:
         """The network as an agent. It shares the weights, so it goes on learning."""
         metadata = BotMetadata(
             variant=self.variant.name,
-            rules=self.options.model_dump(),
+            rules=self.options.stored(),
             observation_version=self.variant.version,
             network=self.config.network,
             training={

@@ -5,6 +5,8 @@ from typing import Any, ClassVar
 from torch import nn
 
 from meldzoo.agents.networks.base import Network
+from meldzoo.envs import spec
+from meldzoo.envs.core.layout import feature_names
 
 
 class BuiltInNetwork(Network):
@@ -28,3 +30,9 @@ class BuiltInNetwork(Network):
 
 def head(width: int, hidden: int) -> nn.Module:
     return nn.Sequential(nn.Linear(width, hidden), nn.ReLU(inplace=True), nn.Linear(hidden, 1))
+
+
+def prior_column(variant: str, features_version: int) -> int | None:
+    """Where the action features have a `prior`: log-odds to which a policy adds its own."""
+    names = feature_names(spec(variant).features(features_version).ACTION_FEATURES)
+    return names.index("prior") if "prior" in names else None

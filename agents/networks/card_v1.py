@@ -1,6 +1,7 @@
 """`card-v1`: the layers of `card-v0`, on standardized inputs."""
 
-from meldzoo.agents.networks.base import Inputs
+from meldzoo.agents.networks.base import Inputs, Output
+from meldzoo.agents.networks.built_in import prior_column
 from meldzoo.agents.networks.card_v0 import CardNetwork
 from meldzoo.agents.networks.standardizer import Standardizer
 from meldzoo.envs import spec
@@ -27,6 +28,7 @@ class CardNetworkV1(CardNetwork):
         self.suit_inputs = Standardizer(self.read_suit.in_features)
         self.summary_inputs = Standardizer(self.read_summary.in_features)
         self.action_inputs = Standardizer(self.from_action.in_features)
+        self.prior = prior_column(variant, version)
 
     def prepare_inputs(self, inputs: Inputs) -> Inputs:
         inputs = super().prepare_inputs(inputs)
@@ -40,3 +42,11 @@ class CardNetworkV1(CardNetwork):
         self.suit_inputs.fit(inputs.observations, self.read_suit)
         self.summary_inputs.fit(inputs.positions, self.read_summary)
         self.action_inputs.fit(inputs.action_features, self.from_action)
+
+    def forward(self, inputs: Inputs) -> Output:
+        output = super().forward(inputs)
+        if self.prior is None:
+            return output
+        return output._replace(
+            scores=output.scores + self.action_inputs.at_first_scale(inputs.action_features, self.prior)
+        )

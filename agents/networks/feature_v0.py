@@ -3,7 +3,7 @@
 from torch import nn
 
 from meldzoo.agents.networks.base import Inputs, Output
-from meldzoo.agents.networks.built_in import BuiltInNetwork, head
+from meldzoo.agents.networks.built_in import BuiltInNetwork, head, prior_column
 from meldzoo.agents.networks.standardizer import Standardizer
 from meldzoo.envs import spec
 from meldzoo.envs.core.layout import feature_names
@@ -29,6 +29,7 @@ class FeatureNetwork(BuiltInNetwork):
         self.score = head(action_width, action_width)
         self.position_inputs = Standardizer(self.read_position.in_features)
         self.action_inputs = Standardizer(self.from_action.in_features)
+        self.prior = prior_column(variant, version)
 
     def prepare_inputs(self, inputs: Inputs) -> Inputs:
         return inputs._replace(
@@ -46,4 +47,7 @@ class FeatureNetwork(BuiltInNetwork):
         position = self.position(self.read_position(inputs.positions).relu_()).relu_()
         hidden = self.from_position(position).index_select(0, inputs.rows)
         hidden.addmm_(inputs.action_features, self.from_action.weight.T.to(hidden.dtype))
-        return Output(self.score(hidden.relu_())[:, 0], self.value(position)[:, 0], position)
+        scores = self.score(hidden.relu_())[:, 0]
+        if self.prior is not None:
+            scores = scores + self.action_inputs.at_first_scale(inputs.action_features, self.prior)
+        return Output(scores, self.value(position)[:, 0], position)

@@ -30,3 +30,7 @@ class Standardizer(nn.Module):
         """On the CPU, where inputs are prepared."""
         scale = self.scale.cpu()
         return torch.addcmul(-self.mean.cpu() * scale, inputs, scale)
+
+    def at_first_scale(self, standardized: Tensor, column: int) -> Tensor:
+        """One of the inputs as it was, but for its mean."""
+        return standardized[:, column] / self.scale[column]

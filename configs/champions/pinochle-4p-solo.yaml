@@ -1,16 +1,14 @@
 format: 1
 variant: pinochle-4p-solo
-steps: 1.2e7
+steps: 8e6
 seed: 100
-deals: 1024
-rules: {match: true}
-matches: {by_deal: true, single_deals: 0.75}
-network: {architecture: card-v1, features_version: 1}
+deals: 2048
+start_from: champion@0.1
 ppo:
   optimizer: muon
-  learning_rate: 5e-3
+  learning_rate: 3e-3
   minibatches: 32
-  entropy: 0.06
+  entropy: 0.04
   gae_lambda: 0.8
   prune: 0.01
   normalize_by_turn: true

@@ -21,4 +21,4 @@ def among_first(cards: Ints, counts: Ints) -> NDArray[np.bool_]:
 def all_cards_are_there(definition: Definition, states: States) -> bool:
     pack = definition.rules.PACK
     stock = counted(states["deck"], ~among_first(states["deck"], states["drawn"]), len(pack.names))
-    return bool((stock + definition.count_cards(states) == np.bincount(pack.cards)).all())
+    return bool((stock + definition.count_cards(states) == pack.counts).all())

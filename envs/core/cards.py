@@ -33,15 +33,17 @@ class Pack:
     def __init__(
         self,
         ranks: str,
-        copies: int,
+        copies: int | Sequence[int],
         suitless: Mapping[str, int] | None = None,
         aliases: Mapping[str, str] | None = None,
     ) -> None:
-        """So many `copies` of each of `ranks` in each suit, and the given number of each `suitless` card."""
+        """So many `copies` of all `ranks`, or of each, in each suit; and the given number of each `suitless` card."""
         self.ranks, self.suitless = ranks, tuple(suitless or {})
-        self._copies = {rank + suit: copies for suit in SUITS for rank in ranks} | dict(suitless or {})
+        by_rank = dict(zip(ranks, np.broadcast_to(copies, len(ranks)).tolist(), strict=True))
+        self._copies = {rank + suit: by_rank[rank] for suit in SUITS for rank in ranks} | dict(suitless or {})
         self.names = tuple(self._copies)
-        self.cards = np.repeat(np.arange(len(self.names), dtype=np.int8), list(self._copies.values()))
+        self.counts = np.array(list(self._copies.values()))
+        self.cards = np.repeat(np.arange(len(self.names), dtype=np.int8), self.counts)
         self._index = {name: card for card, name in enumerate(self.names)}
         self._index |= {alias: self._index[name] for alias, name in (aliases or {}).items()}
 
@@ -60,7 +62,8 @@ class Pack:
         cards = [self.read(text) for text in texts]
         for name, count in Counter(self.write(cards)).items():
             if count > self._copies[name]:
-                raise BadInput(f"there are {count} of {name}, and the pack has only {self._copies[name]}")
+                has = f"only {self._copies[name]}" if self._copies[name] else "none"
+                raise BadInput(f"there {'are' if count > 1 else 'is'} {count} of {name}, and the pack has {has}")
         return cards
 
     def read_decks(self, decks: Sequence[Sequence[str]]) -> NDArray[np.int8]:

@@ -4,24 +4,20 @@ Rules and features are modules, since the loops that call them are compiled as c
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from meldzoo.envs.core.cards import Pack
-from meldzoo.envs.core.events import Event, Log
+from meldzoo.envs.core.events import Log
 from meldzoo.envs.core.layout import FeatureRecord, Layout, Segments
 from meldzoo.envs.core.options import MatchOptions
 from meldzoo.envs.core.state import Ints, State, States
 
 if TYPE_CHECKING:
-    from meldzoo.envs.render.canvas import Canvas
-    from meldzoo.envs.render.style import Box
-
-Table = dict[str, Any]
-"""All that one seat can see at one moment, as plain JSON data."""
+    from meldzoo.envs.core.presentation import Presentation
 
 
 class Rules(Protocol):
@@ -96,31 +92,6 @@ class Features(Protocol):
         """Work them out from what the seat to move knows. `spare` has two states to scribble on."""
 
 
-@dataclass(frozen=True)
-class Presentation:
-    """The game in words and pictures, in plain Python. A game can be played without the parts that have defaults."""
-
-    read_move: Callable[[State, str], int]
-    """The action that a text names, legal or not. Raises BadInput if it names none."""
-    write_move: Callable[[State, int], str]
-    """The text of a legal action."""
-    explain: Callable[[State, int, int], str]
-    """Why an action got a refusal, in a player's words."""
-    hand: Callable[[State, int], list[str]]
-    table: Callable[[State, int], Table]
-    """What a seat may see beyond the common fields. Each of its `seats` has a count of `cards`, and those `known`."""
-    view: Callable[[Table], list[str]] = lambda table: []
-    """That part of a table, as lines of text."""
-    paint: Callable[[Table, "Canvas", "Box"], None] = lambda table, canvas, box: None
-    """That part of a table, drawn in a box."""
-    narrate: Callable[[Sequence[Event]], str | None] = lambda events: None
-    """The events of one move as a phrase like "plays AS", or None if there is nothing to add to the move's text."""
-    spell_out: Callable[[Table, str], list[list[str]]] = lambda table, text: [[text]]
-    """The sequences of moves that a typed short cut could mean."""
-    card_verb: str = "play"
-    """The move that a person means by naming just a card."""
-
-
 class Seating(NamedTuple):
     """Seat `s` plays for side `s % sides`."""
 
@@ -134,12 +105,12 @@ class Definition:
 
     title: str
     variants: Mapping[str, Seating]
-    help: str
-    """The game in a few paragraphs, for a person at the table."""
+    help: Callable[[Any], str]
+    """Given the options, the rules in force in a few paragraphs, for a person at the table."""
     rules: Rules
     features: Sequence[Features]
     """By version."""
-    presentation: Presentation
+    presentation: "Presentation"
     heuristic: str
     """The name of the module that holds its scripted player."""
     options: type[MatchOptions]
@@ -151,7 +122,20 @@ class Definition:
     """[games, cards]: the copies outside the stock, counted apart from the rules, to show that none is lost."""
     tallies: tuple[str, ...] = ()
     """What `state.tallies` counts, to show how an agent plays."""
+    rates: Mapping[str, tuple[str, str]] = field(default_factory=dict)
+    """By name, one tally over another. It is shown in place of the first."""
     score_items: tuple[str, ...] = ()
     """What `state.last_score` lists."""
     configure: Callable[[State, Any], None] = lambda state, options: None
     """Write the game's own options into a blank state."""
+    named_rules: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    """Well-known sets of house rules."""
+
+    def play_figures(self, tallies: Sequence[float]) -> dict[str, float]:
+        """How an agent plays, from the means of its tallies."""
+        means = dict(zip(self.tallies, tallies, strict=True))
+        rates = {
+            count: (name, means[count] / means[base] if means[base] else 0.0)
+            for name, (count, base) in self.rates.items()
+        }
+        return dict(rates.get(name, (name, mean)) for name, mean in means.items())

@@ -32,8 +32,9 @@ class Variant:
         self.planes = self.layout.planes_end // len(self.cards)
         self.summary_size = self.layout.summary_end - self.layout.planes_end
         self.action_cards = tuple(definition.features[0].ACTION_CARDS.tolist())
-        self.hidden = hidden_layout(self.seats, len(self.pack.names), int(np.bincount(self.pack.cards).max()))
+        self.hidden = hidden_layout(self.seats, len(self.pack.names), int(self.pack.counts.max()))
         self.features_version = len(definition.features) - 1  # The newest.
+        self.named_rules = {name: dict(options) for name, options in definition.named_rules.items()}
         self.no_decks = self.pack.read_decks([])
 
     @cached_property

@@ -5,8 +5,8 @@ from meldzoo.envs.pinella import rules
 from meldzoo.envs.pinella.audit import count_cards
 from meldzoo.envs.pinella.features import v0, v1
 from meldzoo.envs.pinella.presentation import PRESENTATION
-from meldzoo.envs.pinella.presentation.narration import HELP
-from meldzoo.envs.pinella.rules.options import Options
+from meldzoo.envs.pinella.presentation.help import rules_in_force
+from meldzoo.envs.pinella.rules.options import NAMED_RULES, Options
 from meldzoo.envs.pinella.rules.scoring import widest_margin
 from meldzoo.envs.pinella.rules.state import SCORE_ITEMS, TALLIES, configure
 
@@ -19,12 +19,13 @@ DEFINITIONS = [
             "pinella-4p": Seating(seats=4, sides=2),
             "pinella-4p-solo": Seating(seats=4, sides=4),
         },
-        help=HELP,
+        help=rules_in_force,
         rules=rules,
         features=[v0, v1],
         presentation=PRESENTATION,
         heuristic="meldzoo.agents.heuristics.pinella",
         options=Options,
+        named_rules=NAMED_RULES,
         points_per_reward=100,
         widest_margin=widest_margin,
         count_cards=count_cards,

@@ -42,13 +42,14 @@ class Laid(NamedTuple):
 
     to_move: int
     sides: int
+    swap_pinelle: bool
     meld_count: int
     melds: list[Shape]
 
 
 def laid_in(state: State) -> Laid:
     melds = list(map(Shape._make, state["melds"][: state["meld_count"]].tolist()))
-    return Laid(int(state["to_move"]), int(state["sides"]), len(melds), melds)
+    return Laid(int(state["to_move"]), int(state["sides"]), bool(state["swap_pinelle"]), len(melds), melds)
 
 
 def names_in_meld(meld: Meld) -> list[str]:
@@ -181,7 +182,9 @@ def _read_swap(state: Laid, card: int, number: int) -> int:
         raise BadInput("nothing is swapped out of a set of three wilds")
     if card >= NATURALS or not places_for(meld, card) & wild_places(meld):
         raise BadInput(f"no wild in meld {number + 1} stands for {PACK.names[card]}")
-    wild = wild_at(meld, swapped_place(meld, own_side(state), card))
+    wild = wild_at(meld, swapped_place(state, meld, own_side(state), card))
+    if wild == NO_CARD and not state.swap_pinelle:
+        raise BadInput("that is a pinella, and under these rules only a joker can be freed")
     if wild == NO_CARD:
         raise BadInput("that is a pinella of another side, and a pinella is swapped only out of your own side's melds")
     return int(aimed_at(state, number, int(SWAPS[WILD_CHOICES.index(wild), card])))

@@ -8,8 +8,9 @@ from meldzoo.envs.core.layout import Layout, Part, Segments, common_parts, obser
 from meldzoo.envs.core.state import NO_CARD, Ints, State, left_of, side_after, side_of, stock_size
 from meldzoo.envs.pinella.rules.cards import KINDS, NATURALS, completing, mark, pairing
 from meldzoo.envs.pinella.rules.melds import LADDER, MOST_MELDS, NO_MELD, RUNGS
-from meldzoo.envs.pinella.rules.state import HAND_SIZE, MOST_DISCARDS, MOST_IN_PILE, naturals_held, unseen
+from meldzoo.envs.pinella.rules.state import MOST_DISCARDS, MOST_IN_PILE, naturals_held, unseen
 
+HAND_SIZE = 13  # The unit, whatever is dealt.
 NEARNESS = (4 / (3 + np.arange(MOST_IN_PILE + 1))).astype(np.float32)  # By depth.
 
 
@@ -23,7 +24,7 @@ def layout(seats: int, sides: int) -> Layout:
             Part("table", (sides, KINDS), "copies in each side's melds", 4),
             Part("attachable", (sides, KINDS), "the most points that each side would add by attaching it, over 50", 4),
             Part("frees_joker", (KINDS,), "a joker stands for it"),
-            Part("frees_pinella", (sides, KINDS), "a pinella of each side stands for it"),
+            Part("frees_pinella", (sides, KINDS), "a pinella that each side may free stands for it"),
             Part("discarded", (seats, KINDS), "times that each seat has discarded it, up to 4", 4),
             Part("owed", (KINDS,), "the card owed"),
             Part("completes", (KINDS,), "it makes a meld with two naturals of the hand"),
@@ -69,7 +70,7 @@ def observe_pile(state: State, out: Segments) -> None:
             out.pile[int(out.pile[0, card] > 0), card] = NEARNESS[depth]
         else:
             out.deep_wilds[int(out.deep_wilds[0, card - NATURALS] > 0), card - NATURALS] = NEARNESS[depth]
-    out.pile_size[0] = state.pile_size * (1 / HAND_SIZE)
+    out.pile_size[0] = min(6, state.pile_size * (1 / HAND_SIZE))
 
 
 @compiled
@@ -88,7 +89,7 @@ def observe_melds(state: State, seat: int, out: Segments) -> None:
         copy_counts(out.attachable[place], state.gain[side], 1 / 50)
         mark(out.frees_pinella[place], state.under_pinella[side], 1.0)
         under_jokers |= state.under_joker[side]
-        out.laid[place] = state.laid[side] * (1 / 500)
+        out.laid[place] = min(4, state.laid[side] * (1 / 500))
     mark(out.frees_joker, under_jokers, 1.0)
 
 
@@ -112,7 +113,7 @@ def observe(state: State, seat: int, out: Segments) -> None:
     if state.owed != NO_CARD:
         out.owed[state.owed] = 1
     out.freed_from[0] = (state.freed_from - NO_MELD) * (1 / MOST_MELDS)
-    out.stock[0], out.discards[0] = stock_size(state) * (1 / 77), state.discards * (1 / MOST_DISCARDS)
+    out.stock[0], out.discards[0] = min(1, stock_size(state) * (1 / 77)), state.discards * (1 / MOST_DISCARDS)
     out.phase[0], out.phase[1], out.phase[2] = state.laying, state.owed != NO_CARD, state.just_opened
 
 

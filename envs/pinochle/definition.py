@@ -6,7 +6,7 @@ from meldzoo.envs.core.contracts import Definition, Seating
 from meldzoo.envs.pinochle.audit import count_cards
 from meldzoo.envs.pinochle.features import three_or_four_v0, three_or_four_v1, two_hand_v0, two_hand_v1
 from meldzoo.envs.pinochle.presentation import PRESENTATION
-from meldzoo.envs.pinochle.presentation.narration import HELP
+from meldzoo.envs.pinochle.presentation.help import for_three_or_four, for_two
 from meldzoo.envs.pinochle.rules import three_or_four, two_hand
 from meldzoo.envs.pinochle.rules.melds import widest_margin
 from meldzoo.envs.pinochle.rules.options import Options
@@ -15,7 +15,7 @@ from meldzoo.envs.pinochle.rules.state import SCORE_ITEMS, TALLIES, configure
 TWO_HAND = Definition(
     title="two-hand Pinochle",
     variants={"pinochle-2p": Seating(seats=2, sides=2)},
-    help=HELP,
+    help=for_two,
     rules=two_hand,
     features=[two_hand_v0, two_hand_v1],
     presentation=PRESENTATION,
@@ -36,6 +36,7 @@ THREE_OR_FOUR = replace(
         "pinochle-4p": Seating(seats=4, sides=2),
         "pinochle-4p-solo": Seating(seats=4, sides=4),
     },
+    help=for_three_or_four,
     rules=three_or_four,
     features=[three_or_four_v0, three_or_four_v1],
 )

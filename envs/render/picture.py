@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from PIL.Image import Image
 
-from meldzoo.envs.core.contracts import Table
+from meldzoo.envs.core.presentation import Table
 from meldzoo.envs.registry import spec
 from meldzoo.envs.render.canvas import Canvas
 from meldzoo.envs.render.style import BACK, GOLD, SIZE, WHITE, Box

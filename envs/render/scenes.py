@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from meldzoo.common.validation import whole_number
-from meldzoo.envs.core.contracts import Table
+from meldzoo.envs.core.presentation import Table
 from meldzoo.envs.records import Record, positions
 
 

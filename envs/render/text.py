@@ -1,6 +1,6 @@
 """A seat's table, as data and as text: the part that all games share, around the part that the game gives."""
 
-from meldzoo.envs.core.contracts import Table
+from meldzoo.envs.core.presentation import Table
 from meldzoo.envs.core.state import NOBODY, State
 from meldzoo.envs.core.variant import Variant
 from meldzoo.envs.registry import spec

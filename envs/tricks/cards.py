@@ -1,5 +1,9 @@
 """The 24 different cards, suit by suit from the ace down, and sets of them with one bit a card."""
 
+from typing import Annotated
+
+from pydantic import Field
+
 from meldzoo.envs.core.bits import marker
 from meldzoo.envs.core.jit import compiled
 
@@ -8,6 +12,8 @@ RANKS = len(RANK_NAMES)
 KINDS = 4 * RANKS
 ACE, TEN, KING, QUEEN, JACK, NINE = range(RANKS)
 EVERY_CARD = (1 << KINDS) - 1
+
+MeldPoints = Annotated[int, Field(ge=0, le=100_000)]
 
 mark = marker(KINDS)
 

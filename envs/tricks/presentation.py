@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from meldzoo.envs.core.cards import SUIT_NAMES, SUITS
-from meldzoo.envs.core.contracts import Table
 from meldzoo.envs.core.events import Event
+from meldzoo.envs.core.presentation import Table
 from meldzoo.envs.core.state import NO_CARD, NOBODY, Ints, State, left_of
 from meldzoo.envs.render.style import ASPECT, Box
 from meldzoo.envs.tricks import trick
@@ -23,6 +23,13 @@ PLACES = {
     4: [(0, 0.55), (-1.15, 0), (0, -0.55), (1.15, 0)],
 }
 TRICK_HEIGHT = 130
+
+TAKING = "The highest trump takes a trick, or else the highest card of the suit led; of equal cards, the first."
+DUTIES = {
+    "never": "You must follow suit, or else trump.",
+    "trump": "You must follow suit, or else trump, and beat a trump lead if you can.",
+    "always": "You must follow suit, or else trump, and take the trick if you can.",
+}
 
 
 def explain_play(state: State, card: int, refusal: int) -> str:
@@ -79,3 +86,13 @@ def paint_last_trick(table: Table, canvas: "Canvas", box: Box) -> None:
         foot = box.top + box.height
         canvas.text(box.left + 10, foot - 104, f"Last trick, led by seat {plays[0]['seat']}")
         canvas.fan([play["card"] for play in plays], Box(box.left + 10, foot - 88, box.width, 80), centred=False)
+
+
+def paint_seat_rows(table: Table, canvas: "Canvas", box: Box, rows: Sequence[tuple[str, Sequence[str]]]) -> None:
+    """A panel with a label and some cards for each seat, the observer's at the foot."""
+    canvas.panel(box)
+    for places in range(len(rows)):
+        label, cards = rows[(table["seat"] - 1 - places) % len(rows)]
+        row = Box(box.left, box.top + places * box.height / len(rows), box.width, min(120, box.height / len(rows)))
+        canvas.text(row.left + 10, row.top + 14, label)
+        canvas.fan(cards, row.inset(10, 26, 10, 6), centred=False)

@@ -70,7 +70,7 @@ class Prompt:
                 case "hint" | "h":
                     self._hint()
                 case "rules":
-                    screen.say(game.spec.definition.help)
+                    screen.say(game.spec.definition.help(game.rule_options))
                     screen.say(f"\nThis game: {', '.join(f'{name}={value}' for name, value in game.options.items())}")
                 case "moves":
                     screen.moves(game.legal_moves())

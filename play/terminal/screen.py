@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.text import Text
 
 from meldzoo.envs.core.cards import SUITS
-from meldzoo.envs.core.contracts import Table
+from meldzoo.envs.core.presentation import Table
 from meldzoo.envs.core.variant import Variant
 from meldzoo.envs.render.text import side_name, view_of
 

@@ -27,9 +27,12 @@ def variant(request):
     return request.param
 
 
-@pytest.fixture(params=["default rules", "house rules, in a match"])
-def options(request, variant):
-    return {} if request.param == "default rules" else house_rules(variant)
+def pytest_generate_tests(metafunc):
+    """A test with `options` gets the default rules, and each set of house rules in a match."""
+    if "options" in metafunc.fixturenames:
+        sets = {name: [{}, *house_rules(name)] for name in rows_by_variant()}
+        cases = {f"{name}-{number}": (name, each) for name in sets for number, each in enumerate(sets[name])}
+        metafunc.parametrize(("variant", "options"), cases.values(), ids=cases)
 
 
 def seats_of(game):

@@ -33,7 +33,7 @@ def bare(events):
 @pytest.mark.parametrize("variant", rows_by_variant())
 @pytest.mark.parametrize("is_match", [False, True])
 def test_a_batch_keeps_the_events_that_a_game_tells(variant, is_match):
-    options = house_rules(variant) | {"max_deals": 2} if is_match else {}
+    options = house_rules(variant)[-1] | {"max_deals": 2} if is_match else {}
     game, batch = (
         envs.new_game(variant, seed=3, **options),
         envs.make_batch(variant, 1, seed=3, history=True, **options),

@@ -11,6 +11,7 @@ MOMENTUM = 0.95
 # Jordan's quintic Newton-Schulz iteration, which takes every singular value to between about 0.7 and 1.2.
 ITERATIONS, LINEAR, CUBIC, QUINTIC = 5, 3.4445, -4.7750, 2.0315
 SHORTEST_SIDE = 64  # A narrower layer, such as one that reads the features, gets under way far sooner with Adam.
+FADED = 1e-12  # Or the momentum of a dead unit fades into denormal numbers, on which some processors crawl.
 ADAM_RMS = 0.2  # A step is scaled to about the size of Adam's, so that one learning rate serves both.
 
 
@@ -37,7 +38,7 @@ class Muon(torch.optim.Optimizer):
         for matrix in matrices:
             if not (state := self.state[matrix]):
                 state["momentum"] = torch.zeros_like(matrix)
-            momentum = state["momentum"].lerp_(matrix.grad, 1 - MOMENTUM)
+            momentum = state["momentum"] = state["momentum"].lerp_(matrix.grad, 1 - MOMENTUM).hardshrink(FADED)
             worker = loads.index(min(loads))
             loads[worker] += _cost(matrix)
             is_own = worker == ranks.rank % len(loads)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from meldzoo.envs.core.bits import lowest, size, wide
 from meldzoo.envs.core.jit import compiled
 from meldzoo.envs.core.state import State
-from meldzoo.envs.pinella.features.outlook import Bag, minus, plus
+from meldzoo.envs.pinella.features.bags import Bag, minus, plus
 from meldzoo.envs.pinella.rules.cards import JOKER, MIDDLES, above, below, completing, in_other_suits, pairing
 from meldzoo.envs.pinella.rules.melds import RUN, SET, beside, cards_at, open_places
 

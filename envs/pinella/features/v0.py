@@ -11,7 +11,8 @@ from meldzoo.envs.core.bits import has, members
 from meldzoo.envs.core.jit import compiled
 from meldzoo.envs.core.layout import FeatureRecord, features_type
 from meldzoo.envs.core.state import NO_CARD, Ints, State, States, left_of, side_of, stock_size
-from meldzoo.envs.pinella.features.outlook import Bag, Outlook, outlook, plus
+from meldzoo.envs.pinella.features.bags import Bag, plus
+from meldzoo.envs.pinella.features.outlook import Outlook, outlook
 from meldzoo.envs.pinella.observation import layout, observe, reveal
 from meldzoo.envs.pinella.rules.actions import CARD, DISCARD, MELD, SWAP, VERB, VERBS, WILD
 from meldzoo.envs.pinella.rules.cards import (
@@ -20,12 +21,12 @@ from meldzoo.envs.pinella.rules.cards import (
     KINDS,
     NATURALS,
     PINELLA,
-    POINTS,
     at_least,
     completing,
     pairing,
 )
-from meldzoo.envs.pinella.rules.scoring import closing_bonus, penalty, points_in
+from meldzoo.envs.pinella.rules.points import points_in
+from meldzoo.envs.pinella.rules.scoring import closing_bonus, penalty
 from meldzoo.envs.pinella.rules.state import naturals_held, own_side, unseen
 from meldzoo.envs.pinella.rules.turns import move_open_cards
 
@@ -33,7 +34,7 @@ __all__ = ["ACTION_CARDS", "ACTION_FEATURES", "POSITION_FEATURES", "compute_feat
 
 ACTION_CARDS = CARD
 HUNDREDTH = 0.01
-MEAN_POINTS = 9  # Of a card that somebody has kept.
+WHILE_LACKING = 0.25  # The share of its threat that a seat keeps while its side lacks what closing needs.
 
 _OUTLOOK = ("ready", "with_wilds", "promise", "loose_points", "outs", "paired", "wilds")
 _PILE = (
@@ -60,7 +61,7 @@ ACTION_FEATURES = features_type(
     *_OUTLOOK,  # The change in each.
     *_PILE,  # After the move.
     "near_out",
-    "goes_out",  # At most one loose card is left.
+    "goes_out",  # At most one loose card is left, and what closing needs is at hand.
     "nearly_empty",  # 1 / (1 + cards left).
     "cards",  # The change in their number, over 10.
     "laid",  # The points that the side's melds gain.
@@ -150,21 +151,26 @@ def haul(state: State, known: Bag, live: Bag, with_pile: bool) -> float:
 
 
 @compiled
+def threat_of(state: State, seat: int, cards: int) -> float:
+    return (WHILE_LACKING if state.lacking[side_of(state, seat)] else 1) / max(1, cards)
+
+
+@compiled
 def note_table(state: State, live: Bag, out: FeatureRecord) -> None:
     seat, side, others = state.to_move, own_side(state), state.sides - 1
-    out.own_penalty = penalty(state, seat, points_in(state.hand[seat])) * HUNDREDTH
+    out.own_penalty = penalty(state, seat, points_in(state, state.hand[seat])) * HUNDREDTH
     out.closing_gain = closing_bonus(state) * HUNDREDTH
     for other in range(state.sides):
         out.lead += state.laid[other] * HUNDREDTH * (1 if other == side else -1 / others)
     for places in range(1, state.seats):
         other = left_of(state, seat, places)
         concealed = state.hand_size[other] - count_of(state.known[other])
-        cost = penalty(state, other, points_in(state.known[other]) + MEAN_POINTS * concealed) * HUNDREDTH
+        cost = penalty(state, other, points_in(state, state.known[other]) + state.mean_points * concealed) * HUNDREDTH
         out.closing_gain += -cost if side_of(state, other) == side else cost / others
         if side_of(state, other) != side and state.opened[other]:
             loose = concealed + outlook(state, side_of(state, other), bag_of(state.known[other]), live).loose
-            out.threat = max(out.threat, 1 / max(1, state.hand_size[other]))
-            out.hidden_threat = max(out.hidden_threat, 1 / max(1, loose))
+            out.threat = max(out.threat, threat_of(state, other, state.hand_size[other]))
+            out.hidden_threat = max(out.hidden_threat, threat_of(state, other, loose))
     out.stock_ending = 1 / (1 + stock_size(state) / state.seats)
     out.last_turn = stock_size(state) < state.seats + (not state.laying)
 
@@ -190,7 +196,7 @@ def note_move(state: State, after: State, action: int, unseen_copies: Ints, out:
     wild = max(card, WILD[action])
     out.joker, out.pinella = wild == JOKER, wild == PINELLA
     if card != NO_CARD:
-        out.points = POINTS[card] * 0.1
+        out.points = state.points[card] * 0.1
     if MELD <= verb < SWAP and wild == JOKER and card < NATURALS:
         out.exposed = 0.5 * (unseen_copies[card] + state.in_pile[card] + state.known[left_of(state, seat, 1), card])
 
@@ -226,7 +232,7 @@ def compute_features(
         note_outlook(before, hand.wilds, out, -1)
         note_reach(after, left, known, out)
         note_move(state, after, action, unseen_copies, out)
-        out.near_out, out.goes_out = 1 / (1 + view.loose), view.loose <= 1
+        out.near_out, out.goes_out = 1 / (1 + view.loose), view.loose <= 1 and view.can_close == 1
         out.rival_haul = position.rival_haul
         if after.pile_size != state.pile_size:
             out.rival_haul = haul(after, known, live, True) - position.rival_ready

@@ -12,17 +12,18 @@ from meldzoo.envs.core.jit import compiled
 from meldzoo.envs.core.layout import FeatureRecord, features_type
 from meldzoo.envs.core.match_features import RACE, best_rival, note_opening, note_race
 from meldzoo.envs.core.state import NO_CARD, Ints, State, States, left_of, side_of, stock_size
+from meldzoo.envs.pinella.features.bags import Bag, plus
 from meldzoo.envs.pinella.features.closing import Openings, after_a_draw, any_opening, openings_of, plan
-from meldzoo.envs.pinella.features.outlook import WILD_POINTS, Bag, outlook, plus
+from meldzoo.envs.pinella.features.outlook import outlook
 from meldzoo.envs.pinella.features.v0 import (
     ACTION_CARDS,
     HUNDREDTH,
-    MEAN_POINTS,
     PARTNERS,
     bag_of,
     count_of,
     hand_of,
     haul,
+    threat_of,
     worth,
 )
 from meldzoo.envs.pinella.observation import layout, observe, reveal
@@ -32,13 +33,12 @@ from meldzoo.envs.pinella.rules.cards import (
     KINDS,
     NATURALS,
     PINELLA,
-    POINTS,
     at_least,
     completing,
     pairing,
-    points_of,
 )
-from meldzoo.envs.pinella.rules.scoring import closing_bonus, penalty, points_in
+from meldzoo.envs.pinella.rules.points import points_in, points_of
+from meldzoo.envs.pinella.rules.scoring import closing_bonus, penalty
 from meldzoo.envs.pinella.rules.state import own_side, unseen
 from meldzoo.envs.pinella.rules.turns import move_open_cards
 
@@ -56,7 +56,7 @@ _STANDING = (
     # The hand, as `closing` has it.
     "loose",
     "near_out",  # 1 / (1 + loose cards).
-    "goes_out",  # At most one is left.
+    "goes_out",  # At most one is left, and what closing needs is at hand.
     "unmelded",  # The loose cards before the wilds are laid.
     "lay_offs",  # The unseen cards that could be laid singly.
     "hooks",  # The unseen cards that would make a meld with two of the hand, so that the pile could be taken.
@@ -67,7 +67,7 @@ _STANDING = (
     "nearly_empty",  # 1 / (1 + cards).
     "penalty",  # What the hand would cost.
     "opened",
-    "bonus",  # For closing now.
+    "bonus",  # For closing now, by the chance of having what that needs.
     # The table.
     "lead",  # In laid points, over the mean of the other sides.
     "table_outs",  # The unseen cards that could be laid on the side's melds,
@@ -171,7 +171,7 @@ def note_rivals_take(state: State, knows: Knowledge, out: FeatureRecord) -> None
     known, points = knows.known, 0
     for depth in range(1, state.pile_size + 1):
         card = state.pile[state.pile_size - depth]
-        points += POINTS[card]
+        points += state.points[card]
         is_sure = card >= NATURALS or has(
             wanted | (pairing(known.once) if known.wilds else completing(known.once)), card
         )
@@ -209,7 +209,7 @@ def note_standing(state: State, knows: Knowledge, most_loose: int, out: FeatureR
     out.promise, out.loose_points = view.promise * HUNDREDTH, view.loose_points * HUNDREDTH
     out.outs, out.paired, out.wilds = view.outs * 0.1, view.paired * 0.2, hand.wilds * 0.5
 
-    out.loose, out.near_out, out.goes_out = now.loose * 0.2, 1 / (1 + now.loose), now.loose <= 1
+    out.loose, out.near_out, out.goes_out = now.loose * 0.2, 1 / (1 + now.loose), now.loose <= 1 and view.can_close == 1
     out.unmelded, out.lay_offs = size(now.unmelded) * 0.2, copies(knows.unseen, any_opening(now.openings)) * 0.1
     out.hooks = copies(knows.unseen, completing(hand.once)) * 0.1
     if now.loose <= most_loose:
@@ -217,9 +217,12 @@ def note_standing(state: State, knows: Knowledge, most_loose: int, out: FeatureR
         out.draw_helps = now.loose + 1 - mean
     out.cards, out.nearly_empty = state.hand_size[seat] * 0.1, 1 / (1 + state.hand_size[seat])
     out.penalty = (
-        penalty(state, seat, points_of(hand.once) + points_of(hand.twice) + WILD_POINTS * hand.wilds) * HUNDREDTH
+        penalty(
+            state, seat, points_of(state, hand.once) + points_of(state, hand.twice) + state.wild_points * hand.wilds
+        )
+        * HUNDREDTH
     )
-    out.opened, out.bonus = state.opened[seat], closing_bonus(state) * HUNDREDTH - 1
+    out.opened, out.bonus = state.opened[seat], closing_bonus(state) * view.can_close * HUNDREDTH - 1
 
     for other in range(state.sides):
         out.lead += state.laid[other] * HUNDREDTH * (1 if other == side else -1 / (state.sides - 1))
@@ -233,13 +236,15 @@ def note_standing(state: State, knows: Knowledge, most_loose: int, out: FeatureR
 
     out.pile_size = state.pile_size * 0.1
     note_own_take(state, hand, openings, now.loose, knows.live, out)
+    out.draw_closes *= view.can_close
+    out.take_closes *= view.can_close
 
 
 @compiled
 def cost_of_hand(state: State, seat: int) -> float:
     """As far as the others can tell."""
     concealed = state.hand_size[seat] - count_of(state.known[seat])
-    return penalty(state, seat, points_in(state.known[seat]) + MEAN_POINTS * concealed)
+    return penalty(state, seat, points_in(state, state.known[seat]) + state.mean_points * concealed)
 
 
 @compiled
@@ -252,7 +257,7 @@ def note_others(state: State, knows: Knowledge, out: FeatureRecord) -> None:
         out.closing_gain += -cost if side_of(state, other) == side else cost / (state.sides - 1)
         out.cards_of[place], out.nearly_empty_of[place] = cards * 0.1, 1 / max(1, cards)
         out.concealed_of[place], out.opened_of[place] = concealed * 0.1, state.opened[other]
-        out.near_out_of[place] = 1 / max(1, concealed + plan(bag_of(state.known[other]), openings).loose)
+        out.near_out_of[place] = threat_of(state, other, concealed + plan(bag_of(state.known[other]), openings).loose)
         if places == 1:
             out.rival_lay_offs = copies(knows.unseen, any_opening(openings)) * 0.1
     out.rival_ready, out.rival_wilds = knows.rival_ready, knows.known.wilds * 0.5
@@ -338,6 +343,6 @@ def compute_features(
         subtract_standing(position, out)
         out.verb[verb], out.laid = 1, (after.laid[side] - state.laid[side]) * HUNDREDTH
         out.joker, out.pinella = max(card, WILD[action]) == JOKER, max(card, WILD[action]) == PINELLA
-        out.points = 0 if card == NO_CARD else POINTS[card] * 0.1
+        out.points = 0 if card == NO_CARD else state.points[card] * 0.1
         if verb == DISCARD:
             note_discard(state, card, knows, discarded, out)

@@ -1,6 +1,6 @@
 """Pinella in words and pictures."""
 
-from meldzoo.envs.core.contracts import Presentation
+from meldzoo.envs.core.presentation import Presentation
 from meldzoo.envs.pinella.notation import read_move, write_move
 from meldzoo.envs.pinella.presentation.narration import narrate
 from meldzoo.envs.pinella.presentation.picture import paint

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from meldzoo.envs.core.contracts import Table
+from meldzoo.envs.core.presentation import Table
 from meldzoo.envs.render.style import BACK, GOLD, SHOWING, WHITE, Box, fan_width
 
 if TYPE_CHECKING:
@@ -29,7 +29,9 @@ def paint(table: Table, canvas: "Canvas", box: Box) -> None:
         owners = " and ".join(map(str, range(side, seats, sides)))
         points = sum(meld["points"] for meld in melds.values())
         canvas.panel(area)
-        canvas.text(area.left + 10, area.top + 14, f"Laid by seat{'s' * (seats > sides)} {owners}: {points}")
+        needs = " or ".join(table["lacking"][side]) if "lacking" in table else ""
+        label = f"Laid by seat{'s' * (seats > sides)} {owners}: {points}" + f", no {needs}" * bool(needs)
+        canvas.text(area.left + 10, area.top + 14, label)
         _paint_melds({number: meld["cards"] for number, meld in melds.items()}, canvas, area.inset(6, 28, 6, 6))
 
 

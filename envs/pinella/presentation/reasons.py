@@ -2,9 +2,11 @@
 
 from meldzoo.envs.core.bits import members
 from meldzoo.envs.core.state import State
+from meldzoo.envs.pinella.presentation.tables import lacking
 from meldzoo.envs.pinella.rules import refusals
 from meldzoo.envs.pinella.rules.actions import ALL_ACTIONS, SWAP
 from meldzoo.envs.pinella.rules.cards import PACK
+from meldzoo.envs.pinella.rules.state import own_side
 
 FIXED = {
     refusals.GET_CARDS_FIRST: "first draw from the stock, or take from the pile",
@@ -27,8 +29,8 @@ def explain(state: State, action: int, refusal: int) -> str:
         case refusals.CARD_OWED:
             return f"{PACK.names[state.owed]} is owed: your next move must meld or attach it"
         case refusals.NOT_HELD:
-            lacking = PACK.write(members(found.needs & ~int(state.held[state.to_move])))
-            return f"you do not hold {' or '.join(lacking) or f'three of {card}'}"
+            missing = PACK.write(members(found.needs & ~int(state.held[state.to_move])))
+            return f"you do not hold {' or '.join(missing) or f'three of {card}'}"
         case refusals.NO_MELD_FITS:
             wanted = f"has a {PACK.names[found.wild]} to free with" if found.verb == SWAP else "takes"
             return f"no {'further ' * (found.ordinal > 0)}meld that is open to you {wanted} {card}"
@@ -36,4 +38,7 @@ def explain(state: State, action: int, refusal: int) -> str:
             return "a run holds at most one wild" if state.single_wild else "two wilds never lie side by side"
         case refusals.CANNOT_LAY_FREED:
             return f"the freed {PACK.names[found.wild]} would be owed, and you could not lay it at once in another meld"
+        case refusals.CANNOT_CLOSE_YET:
+            needs = " and a ".join(lacking(state, own_side(state)))
+            return f"your side needs a {needs} to close, so until then you must keep two cards"
     return FIXED[refusal]

@@ -4,7 +4,7 @@ from itertools import combinations
 
 from meldzoo.common.errors import BadInput
 from meldzoo.envs.core.cards import tidy
-from meldzoo.envs.core.contracts import Table
+from meldzoo.envs.core.presentation import Table
 from meldzoo.envs.pinella.rules.cards import ACE, NATURALS, PACK, RANKS
 from meldzoo.envs.pinella.rules.melds import RUNGS
 

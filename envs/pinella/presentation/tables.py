@@ -1,10 +1,11 @@
 """What a seat sees of the table, as data and as text."""
 
-from meldzoo.envs.core.contracts import Table
+from meldzoo.envs.core.presentation import Table
 from meldzoo.envs.core.state import NO_CARD, State, stock_size
 from meldzoo.envs.pinella.notation import laid_in, names_in_meld
 from meldzoo.envs.pinella.rules.cards import PACK, names_in
-from meldzoo.envs.pinella.rules.melds import KIND_NAMES, NO_MELD, Meld, meld_points
+from meldzoo.envs.pinella.rules.melds import KIND_NAMES, NO_MELD, POKER, SESTA, Meld
+from meldzoo.envs.pinella.rules.points import meld_points
 
 
 def hand(state: State, seat: int) -> list[str]:
@@ -15,26 +16,31 @@ def table(state: State, seat: int) -> Table:
     return {
         "stock": int(stock_size(state)),
         "pile": PACK.write(state.pile[: state.pile_size]),
-        "melds": list(map(_meld, laid_in(state).melds)),
+        "melds": [_meld(state, meld) for meld in laid_in(state).melds],
         "laying": bool(state.laying),
         "just_opened": bool(state.just_opened),
         "owed": _name(state.owed),
         "freed_from": None if state.freed_from == NO_MELD else int(state.freed_from) + 1,
         "discards": int(state.discards),
         "seats": [_seat(state, other) for other in range(state.seats)],
-    }
+    } | ({"lacking": [lacking(state, side) for side in range(state.sides)]} if state.close_needs else {})
+
+
+def lacking(state: State, side: int) -> list[str]:
+    """What closing needs, and the side has not laid."""
+    return [name for name, need in (("sesta", SESTA), ("poker", POKER)) if state.lacking[side] & need]
 
 
 def _name(card: int) -> str | None:
     return None if card == NO_CARD else PACK.names[card]
 
 
-def _meld(meld: Meld) -> Table:
+def _meld(state: State, meld: Meld) -> Table:
     return {
         "side": meld.side,
         "kind": KIND_NAMES[meld.kind],
         "cards": names_in_meld(meld),
-        "points": int(meld_points(meld)),
+        "points": int(meld_points(state, meld)),
     }
 
 
@@ -61,5 +67,8 @@ def view(table: Table) -> list[str]:
             owner = "Your melds" if side == table["seat"] % sides else f"Seat {side}'s melds"
             lines.append(f"{owner}, {sum(meld['points'] for _, meld in melds)} points:")
             lines += [f"{number:>4}) {' '.join(meld['cards'])}" for number, meld in melds]
+    for side, needs in enumerate(table.get("lacking", ())):
+        owner = "your side" if side == table["seat"] % sides else f"seat {side}'s side"
+        lines += [f"To close, {owner} needs a {' and a '.join(needs)}."] * bool(needs)
     lines.append(f"Stock: {table['stock']}. Pile, top last: {' '.join(table['pile']) or 'empty'}")
     return lines + [f"{table['owed']} is owed."] * bool(table["owed"])

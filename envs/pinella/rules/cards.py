@@ -6,7 +6,7 @@ the three. Any three neighbours on the ring are a run, unless the ace is in the 
 
 import numpy as np
 
-from meldzoo.envs.core.bits import marker, size
+from meldzoo.envs.core.bits import marker
 from meldzoo.envs.core.cards import Pack
 from meldzoo.envs.core.jit import compiled
 from meldzoo.envs.core.state import Ints
@@ -17,15 +17,13 @@ ACE = RANKS - 1
 NATURALS = 4 * RANKS
 JOKER, PINELLA = NATURALS, NATURALS + 1
 KINDS = NATURALS + 2
-COPIES = np.bincount(PACK.cards).astype(np.int8)
-POINTS = np.array(([5] * 4 + [10] * 7 + [15]) * 4 + [25, 20])
+COPIES = PACK.counts.astype(np.int8)
 
 EVERY_NATURAL = (1 << NATURALS) - 1
 WILDS = 1 << JOKER | 1 << PINELLA
 THREES = sum(1 << RANKS * suit for suit in range(4))
 ACES = THREES << ACE
 MIDDLES = EVERY_NATURAL & ~ACES
-UP_TO_SIXES = THREES * 0b1111
 
 mark = marker(NATURALS)
 
@@ -38,11 +36,6 @@ def suit_of(card: int) -> int:
 @compiled
 def rank_of(card: int) -> int:
     return card % RANKS
-
-
-@compiled
-def points_of(naturals: int) -> int:
-    return 10 * size(naturals) - 5 * size(naturals & UP_TO_SIXES) + 5 * size(naturals & ACES)
 
 
 @compiled

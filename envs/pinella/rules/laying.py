@@ -16,19 +16,19 @@ from meldzoo.envs.pinella.rules.actions import (
     WILD,
     WILD_PLACES,
 )
-from meldzoo.envs.pinella.rules.cards import JOKER, KINDS, PINELLA, POINTS
+from meldzoo.envs.pinella.rules.cards import JOKER, KINDS, PINELLA
 from meldzoo.envs.pinella.rules.melds import (
     NO_MELD,
     THREE_WILDS,
     Meld,
     cards_at,
-    meld_points,
     natural_places,
-    natural_points,
     open_places,
     open_to_wilds,
     places_for,
 )
+from meldzoo.envs.pinella.rules.needs import survey_needs
+from meldzoo.envs.pinella.rules.points import meld_points, natural_points
 from meldzoo.envs.pinella.rules.state import SWAPS, own_side, part_with, receive_openly
 from meldzoo.envs.pinella.rules.targets import meld_meant, swapped_place
 
@@ -44,11 +44,11 @@ def survey(state: State, side: int) -> None:
         meld = state.melds[number]
         if meld.side != side:
             continue
-        state.laid[side] += meld_points(meld)
+        state.laid[side] += meld_points(state, meld)
         if meld.kind == THREE_WILDS:
             continue
         state.under_joker[side] |= cards_at(meld, meld.jokers)
-        state.under_pinella[side] |= cards_at(meld, meld.pinelle)
+        state.under_pinella[side] |= cards_at(meld, meld.pinelle) * state.swap_pinelle
         state.wild_room[side] |= int(open_to_wilds(meld, state.single_wild) != 0) << number
         places, naturals = open_places(meld), natural_places(meld)
         state.wanted[side] |= cards_at(meld, places)
@@ -56,10 +56,12 @@ def survey(state: State, side: int) -> None:
             place = places & -places
             places ^= place
             card = lowest(cards_at(meld, place))
-            gain = natural_points(meld, naturals | place) - natural_points(meld, naturals)
+            gain = natural_points(state, meld, naturals | place) - natural_points(state, meld, naturals)
             state.gain[side, card] = max(state.gain[side, card], gain)
     if state.wild_room[side]:
-        state.gain[side, JOKER], state.gain[side, PINELLA] = POINTS[JOKER], POINTS[PINELLA]
+        state.gain[side, JOKER], state.gain[side, PINELLA] = state.points[JOKER], state.points[PINELLA]
+    if state.close_needs:
+        survey_needs(state, side)
 
 
 @compiled
@@ -84,7 +86,7 @@ def begin_meld(state: State, action: int) -> None:
 @compiled
 def swap(state: State, number: int, action: int) -> None:
     meld, wild = state.melds[number], WILD[action]
-    fill(meld, swapped_place(meld, own_side(state), CARD[action]), NO_CARD)
+    fill(meld, swapped_place(state, meld, own_side(state), CARD[action]), NO_CARD)
     state.on_table[meld.side, wild] -= 1
     receive_openly(state, state.to_move, wild)
     state.owed, state.freed_from = wild, number

@@ -1,4 +1,4 @@
-"""What a meld is, what it wants, and what it is worth.
+"""What a meld is, and what it wants.
 
 A meld has a `line` and a set of `places`. A run's line is its suit, and its places are rungs of the ladder: 0 is the
 low ace, 1 the three, 12 the high ace. A set's line is its rank, and its places are suits. `jokers` and `pinelle` are
@@ -9,9 +9,10 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from meldzoo.envs.core.bits import size, wide
+from meldzoo.envs.core.bits import wide
 from meldzoo.envs.core.jit import compiled
-from meldzoo.envs.pinella.rules.cards import ACE, JOKER, PINELLA, POINTS, RANKS, rank_of, suit_of
+from meldzoo.envs.pinella.rules.cards import ACE, RANKS, rank_of, suit_of
+from meldzoo.envs.pinella.rules.options import SHORTEST_SESTA
 
 Meld: TypeAlias = Any  # A record of MELD.
 MELD = np.dtype(
@@ -27,22 +28,18 @@ RUNGS = 13
 LADDER = (1 << RUNGS) - 1
 BOTH_ACES = 1 | 1 << RUNGS - 1
 EVERY_SUIT = 0b1111
-SESTA = 6
+
+SESTA, POKER = 1, 2  # What closing may need, as bits.
 
 
-def _ladder_tables() -> tuple[Any, Any, Any]:
-    """For each set of rungs that naturals may fill: their plain points, those that count again, and the sestas."""
-    filled = (np.arange(LADDER + 1)[:, None] >> np.arange(RUNGS)) & 1
-    windows = np.lib.stride_tricks.sliding_window_view(filled, SESTA, axis=1).all(axis=2)
-    doubled = np.zeros_like(filled)
-    for offset in range(SESTA):
-        doubled[:, offset : offset + windows.shape[1]] |= windows
-    points = POINTS[(np.arange(RUNGS) + ACE) % RANKS]
-    sestas = (np.diff(doubled, axis=1, prepend=0) == 1).sum(axis=1)
-    return (filled @ points).astype(np.int16), (doubled @ points).astype(np.int16), sestas.astype(np.int8)
+def _sesta_rungs(length: int) -> Any:
+    """For each set of rungs, those that lie in a stretch of that length."""
+    rungs, window = np.arange(LADDER + 1), (1 << length) - 1
+    stretches = [(rungs >> low & window == window) * (window << low) for low in range(RUNGS - length + 1)]
+    return np.bitwise_or.reduce(stretches).astype(np.int16)
 
 
-PLAIN_POINTS, SESTA_POINTS, SESTAS = _ladder_tables()
+SESTA_RUNGS = np.array([_sesta_rungs(SHORTEST_SESTA), _sesta_rungs(SHORTEST_SESTA + 1)])
 
 
 @compiled
@@ -107,19 +104,13 @@ def open_to_wilds(meld: Meld, single_wild: bool) -> int:
 
 
 @compiled
-def run_points(rungs: int) -> int:
-    return wide(PLAIN_POINTS[rungs] + SESTA_POINTS[rungs])
+def in_sestas(rungs: int, sesta_length: int) -> int:
+    return wide(SESTA_RUNGS[sesta_length - SHORTEST_SESTA, rungs])
 
 
 @compiled
-def natural_points(meld: Meld, places: int) -> int:
-    """What naturals in those places of the meld would score."""
+def makes(meld: Meld, places: int, sesta_length: int) -> int:
+    """Whether naturals in those places of the meld are a SESTA, a POKER, or neither."""
     if meld.kind == RUN:
-        return run_points(places)
-    return wide(size(places) * POINTS[meld.line] * (2 if places == EVERY_SUIT else 1))
-
-
-@compiled
-def meld_points(meld: Meld) -> int:
-    wilds = size(wide(meld.jokers)) * POINTS[JOKER] + size(wide(meld.pinelle)) * POINTS[PINELLA]
-    return wide(natural_points(meld, natural_places(meld)) + wilds)
+        return SESTA if in_sestas(places, sesta_length) else 0
+    return POKER if places == EVERY_SUIT else 0

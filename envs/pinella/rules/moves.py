@@ -7,6 +7,7 @@ from meldzoo.envs.pinella.rules.actions import DRAW_ACTION, FILLS, MELDS, NEEDS,
 from meldzoo.envs.pinella.rules.cards import JOKER, MIDDLES, NATURALS, PINELLA, WILDS, above, below, in_other_suits
 from meldzoo.envs.pinella.rules.debts import can_free, can_take
 from meldzoo.envs.pinella.rules.melds import RUN, THREE_WILDS, cards_at, open_places, open_to_wilds
+from meldzoo.envs.pinella.rules.needs import can_spare_one, can_spare_three
 from meldzoo.envs.pinella.rules.refusals import must_open
 from meldzoo.envs.pinella.rules.state import naturals_held, own_side
 from meldzoo.envs.pinella.rules.targets import aimed_at, extension, freeable, swapped_place, wild_at
@@ -72,7 +73,9 @@ def list_attachments(state: State, out: Ints, found: int) -> int:
             place = places & -places
             places ^= place
             card = lowest(cards_at(meld, place))
-            choices = (held >> card & 1) | (held >> JOKER << 1 if place & open_to_wilds(meld, state.single_wild) else 0)
+            choices = held >> card & int(can_spare_one(state, meld, place))
+            if place & open_to_wilds(meld, state.single_wild) and can_spare_one(state, meld, 0):
+                choices |= held >> JOKER << 1
             while choices:  # A natural, a joker, a pinella.
                 first = extension(meld, place, lowest(choices)) if meld.kind == RUN else FILLS[card]
                 found = append(aimed_at(state, number, first), out, found)
@@ -85,12 +88,12 @@ def list_swaps(state: State, out: Ints, found: int) -> int:
     side, held = own_side(state), state.held[state.to_move]
     for number in range(state.meld_count):
         meld = state.melds[number]
-        places = freeable(meld, side)
+        places = freeable(state, meld, side)
         cards = held & cards_at(meld, places) if places and meld.kind != THREE_WILDS else 0
         while cards:
             card = lowest(cards)
             cards &= cards - 1
-            wild = wild_at(meld, swapped_place(meld, side, card))
+            wild = wild_at(meld, swapped_place(state, meld, side, card))
             if can_free(state, number, card, wild):
                 found = append(aimed_at(state, number, SWAPS[1 + wild - JOKER, card]), out, found)
     return found
@@ -111,9 +114,9 @@ def legal_actions(state: State, out: Ints) -> int:
     if not state.laying:
         return list_takes(state, out, append(DRAW_ACTION, out, 0))
     found = 0
-    if state.hand_size[seat] > 3:
+    if can_spare_three(state):
         found = list_melds(state, out, found)
-    if state.opened[seat] and state.hand_size[seat] > 1:
+    if state.opened[seat]:
         found = list_attachments(state, out, found)
     if state.owed != NO_CARD:
         return keep_those_laying(state.owed, out, found)

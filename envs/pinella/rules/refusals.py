@@ -7,6 +7,7 @@ from meldzoo.envs.pinella.rules.actions import (
     CARD,
     DISCARD,
     DRAW,
+    EXTEND,
     KIND,
     MELD,
     NEEDS,
@@ -19,7 +20,8 @@ from meldzoo.envs.pinella.rules.actions import (
 )
 from meldzoo.envs.pinella.rules.cards import JOKER, PINELLA
 from meldzoo.envs.pinella.rules.debts import can_free, can_take, meldable
-from meldzoo.envs.pinella.rules.melds import NO_MELD, THREE_WILDS, open_to_wilds
+from meldzoo.envs.pinella.rules.melds import NO_MELD, THREE_WILDS, open_places, open_to_wilds
+from meldzoo.envs.pinella.rules.needs import can_spare_one, can_spare_three
 from meldzoo.envs.pinella.rules.targets import depth_of, meld_meant
 
 (
@@ -36,7 +38,8 @@ from meldzoo.envs.pinella.rules.targets import depth_of, meld_meant
     NO_ROOM_FOR_WILD,
     BACK_INTO_MELD,
     CANNOT_LAY_FREED,
-) = range(ALLOWED + 1, ALLOWED + 14)
+    CANNOT_CLOSE_YET,
+) = range(ALLOWED + 1, ALLOWED + 15)
 
 
 @compiled
@@ -58,6 +61,11 @@ def take_refusal(state: State, action: int) -> int:
 
 
 @compiled
+def keeping_refusal(state: State, cards_laid: int) -> int:
+    return CANNOT_CLOSE_YET if state.hand_size[state.to_move] > cards_laid else KEEP_A_DISCARD
+
+
+@compiled
 def table_refusal(state: State, action: int) -> int:
     """For an attach or a swap."""
     seat, number = state.to_move, meld_meant(state, action)
@@ -69,9 +77,12 @@ def table_refusal(state: State, action: int) -> int:
         return ALLOWED if can_free(state, number, CARD[action], WILD[action]) else CANNOT_LAY_FREED
     if number == state.freed_from:
         return BACK_INTO_MELD
-    if WILD[action] != NO_CARD and not open_to_wilds(state.melds[number], state.single_wild) & PLACES[action]:
+    meld, place = state.melds[number], 0
+    if WILD[action] == NO_CARD:
+        place = PLACES[action] if VERB[action] == EXTEND else open_places(meld)
+    elif not open_to_wilds(meld, state.single_wild) & PLACES[action]:
         return NO_ROOM_FOR_WILD
-    return ALLOWED if state.hand_size[seat] > 1 else KEEP_A_DISCARD
+    return ALLOWED if can_spare_one(state, meld, place) else keeping_refusal(state, 1)
 
 
 @compiled
@@ -90,5 +101,5 @@ def refusal(state: State, action: int) -> int:
     if verb == DISCARD:
         return MUST_OPEN if must_open(state) else ALLOWED
     if verb == MELD:
-        return ALLOWED if state.hand_size[seat] > 3 else KEEP_A_DISCARD
+        return ALLOWED if can_spare_three(state) else keeping_refusal(state, 3)
     return table_refusal(state, action)

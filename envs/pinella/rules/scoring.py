@@ -1,10 +1,12 @@
 """The end of a deal."""
 
+from meldzoo.envs.core.bits import size
 from meldzoo.envs.core.jit import compiled
-from meldzoo.envs.core.state import NOBODY, Ints, State, best_side, side_of
-from meldzoo.envs.pinella.rules.cards import KINDS, POINTS
-from meldzoo.envs.pinella.rules.melds import EVERY_SUIT, RUN, SESTAS, natural_places
+from meldzoo.envs.core.state import NOBODY, State, best_side, side_of
+from meldzoo.envs.pinella.rules.cards import PACK
+from meldzoo.envs.pinella.rules.melds import EVERY_SUIT, RUN, in_sestas, natural_places
 from meldzoo.envs.pinella.rules.options import Options
+from meldzoo.envs.pinella.rules.points import points_by_card, points_in
 from meldzoo.envs.pinella.rules.state import (
     CLOSINGS,
     FOR_CLOSING,
@@ -16,16 +18,7 @@ from meldzoo.envs.pinella.rules.state import (
     own_side,
 )
 
-CLOSING = 100
 NO_MELD_PENALTY = 200
-
-
-@compiled
-def points_in(counts: Ints) -> int:
-    points = 0
-    for card in range(KINDS):
-        points += counts[card] * POINTS[card]
-    return points
 
 
 @compiled
@@ -37,14 +30,15 @@ def penalty(state: State, seat: int, points_in_hand: float) -> float:
 
 @compiled
 def closing_bonus(state: State) -> int:
-    return 2 * CLOSING if state.just_opened else CLOSING
+    return state.closing_bonus * (2 if state.just_opened else 1)
 
 
 @compiled
 def tally_melds(state: State) -> None:
     for meld in state.melds[: state.meld_count]:
         if meld.kind == RUN:
-            state.tallies[meld.side, SESTAS_LAID] += SESTAS[natural_places(meld)]
+            rungs = in_sestas(natural_places(meld), state.sesta_length)
+            state.tallies[meld.side, SESTAS_LAID] += size(rungs & ~(rungs << 1))
         else:
             state.tallies[meld.side, POKERS_LAID] += meld.places == EVERY_SUIT
 
@@ -60,7 +54,7 @@ def end_deal(state: State) -> None:
         score[own_side(state), FOR_CLOSING] = closing_bonus(state)
         state.tallies[own_side(state), CLOSINGS] += 1
     for seat in range(state.seats):
-        score[side_of(state, seat), FOR_HANDS] -= penalty(state, seat, points_in(state.hand[seat]))
+        score[side_of(state, seat), FOR_HANDS] -= penalty(state, seat, points_in(state, state.hand[seat]))
     for side in range(state.sides):
         state.scores[side] += score[side, FOR_MELDS] + score[side, FOR_CLOSING] + score[side, FOR_HANDS]
     tally_melds(state)
@@ -71,5 +65,4 @@ def end_deal(state: State) -> None:
 
 def widest_margin(options: Options) -> int:
     """Every card doubled, on the table or in a hand, a closing at once, and two partners who never opened."""
-    every_card = 2 * int(POINTS[:-2].sum()) + 4 * int(POINTS[-2:].sum())
-    return 2 * every_card + 2 * CLOSING + 2 * NO_MELD_PENALTY
+    return 2 * int(points_by_card(options) @ PACK.counts) + 2 * options.closing_bonus + 2 * NO_MELD_PENALTY

@@ -2,9 +2,10 @@
 
 from meldzoo.envs.core.jit import compiled
 from meldzoo.envs.core.state import State, side_of, state_type
-from meldzoo.envs.pinella.rules.cards import COPIES, EVERY_NATURAL, KINDS, PACK
-from meldzoo.envs.pinella.rules.melds import MELD, MOST_MELDS
-from meldzoo.envs.pinella.rules.options import Options
+from meldzoo.envs.pinella.rules.cards import COPIES, EVERY_NATURAL, KINDS, NATURALS, PACK
+from meldzoo.envs.pinella.rules.melds import MELD, MOST_MELDS, POKER, SESTA
+from meldzoo.envs.pinella.rules.options import SMALLEST_HAND, Options
+from meldzoo.envs.pinella.rules.points import POINT_BITS, point_planes, points_by_card
 
 TALLIES: tuple[str, ...] = ("meld_points", "closings", "pile_takes", "cards_taken", "swaps", "sestas", "pokers")
 MELD_POINTS, CLOSINGS, PILE_TAKES, CARDS_TAKEN, SWAPS, SESTAS_LAID, POKERS_LAID = range(len(TALLIES))
@@ -13,8 +14,7 @@ SCORE_ITEMS: tuple[str, ...] = ("melds", "closing", "hands")
 FOR_MELDS, FOR_CLOSING, FOR_HANDS = range(len(SCORE_ITEMS))
 
 MOST_SEATS = 4
-HAND_SIZE = 13
-MOST_IN_PILE = len(PACK.cards) - 2 * HAND_SIZE
+MOST_IN_PILE = len(PACK.cards) - 2 * SMALLEST_HAND
 MOST_DISCARDS = 200
 
 STATE = state_type(
@@ -24,6 +24,15 @@ STATE = state_type(
         ("free_top_card", "?"),
         ("single_wild", "?"),
         ("double_penalty", "?"),
+        ("swap_pinelle", "?"),
+        ("cards_dealt", "i2"),
+        ("sesta_length", "i2"),
+        ("closing_bonus", "i2"),
+        ("close_needs", "i2"),  # The bits SESTA and POKER.
+        ("points", "i2", KINDS),
+        ("point_planes", "i8", POINT_BITS),
+        ("wild_points", "i2"),  # For estimates: between a joker's and a pinella's,
+        ("mean_points", "i2"),  # and those of a natural.
         # The turn.
         ("laying", "?"),  # The seat to move has got its cards.
         ("just_opened", "?"),  # It opened in this turn.
@@ -52,10 +61,12 @@ STATE = state_type(
         ("on_table", "i1", (MOST_SEATS, KINDS)),
         ("laid", "i8", MOST_SEATS),  # The points of its melds.
         ("wanted", "i8", MOST_SEATS),  # The set of naturals that it can attach.
-        ("gain", "u1", (MOST_SEATS, KINDS)),  # The most points that attaching each card would add.
+        ("gain", "i2", (MOST_SEATS, KINDS)),  # The most points that attaching each card would add.
         ("wild_room", "i8", MOST_SEATS),  # Its melds that would take a wild, one bit each.
         ("under_joker", "i8", MOST_SEATS),  # The set of naturals that its jokers stand for.
-        ("under_pinella", "i8", MOST_SEATS),  # The set of naturals that its pinelle stand for.
+        ("under_pinella", "i8", MOST_SEATS),  # The set of naturals that its pinelle stand for, if they can be freed.
+        ("lacking", "i8", MOST_SEATS),  # What closing needs and it has not laid.
+        ("finishing", "i8", MOST_SEATS),  # The set of naturals that it could attach so as to lack nothing.
     ],
     cards=len(PACK.cards),
     most_sides=MOST_SEATS,
@@ -69,6 +80,12 @@ def configure(state: State, options: Options) -> None:
     state.free_top_card = options.free_top_card
     state.single_wild = options.single_wild
     state.double_penalty = options.no_meld_penalty == "double"
+    state.swap_pinelle, state.cards_dealt = options.swap_pinelle, options.hand_size
+    state.sesta_length, state.closing_bonus = options.sesta_length, options.closing_bonus
+    state.close_needs = {"nothing": 0, "sesta": SESTA, "sesta_and_poker": SESTA | POKER}[options.close_needs]
+    points = points_by_card(options)
+    state.points, state.point_planes = points, point_planes(points)
+    state.wild_points, state.mean_points = points[NATURALS:].sum() // 2, round(points[:NATURALS].mean())
 
 
 @compiled

@@ -35,15 +35,15 @@ def depth_of(state: State, action: int) -> int:
 
 
 @compiled
-def freeable(meld: Meld, side: int) -> int:
+def freeable(state: State, meld: Meld, side: int) -> int:
     """The places of a meld whose wilds a side may swap out."""
-    return wide(meld.jokers | (meld.pinelle if meld.side == side else 0))
+    return wide(meld.jokers | (meld.pinelle if meld.side == side and state.swap_pinelle else 0))
 
 
 @compiled
-def swapped_place(meld: Meld, side: int, card: int) -> int:
+def swapped_place(state: State, meld: Meld, side: int, card: int) -> int:
     """The place, as a bit, that swapping in a card would fill: the lower, if there are two."""
-    places = places_for(meld, card) & freeable(meld, side)
+    places = places_for(meld, card) & freeable(state, meld, side)
     return places & -places
 
 
@@ -66,10 +66,10 @@ def extension(meld: Meld, place: int, wild_choice: int) -> int:
 
 
 @compiled
-def fits(meld: Meld, side: int, action: int) -> bool:
+def fits(state: State, meld: Meld, side: int, action: int) -> bool:
     """Whether an attach or a swap by that side could mean this meld."""
     if VERB[action] == SWAP:
-        return wild_at(meld, swapped_place(meld, side, CARD[action])) == WILD[action]
+        return wild_at(meld, swapped_place(state, meld, side, CARD[action])) == WILD[action]
     if meld.side != side:
         return False
     if VERB[action] == EXTEND:
@@ -82,7 +82,7 @@ def fits(meld: Meld, side: int, action: int) -> bool:
 def meld_meant(state: State, action: int) -> int:
     to_pass = ORDINAL[action]
     for number in range(state.meld_count):
-        if fits(state.melds[number], own_side(state), action):
+        if fits(state, state.melds[number], own_side(state), action):
             if to_pass == 0:
                 return number
             to_pass -= 1
@@ -94,5 +94,5 @@ def aimed_at(state: State, number: int, first_action: int) -> int:
     """The action that does to one meld what `first_action` does to the first that fits."""
     action = first_action
     for earlier in range(number):
-        action += fits(state.melds[earlier], own_side(state), first_action)
+        action += fits(state, state.melds[earlier], own_side(state), first_action)
     return action

@@ -9,7 +9,6 @@ from meldzoo.envs.pinella.rules.melds import NO_MELD
 from meldzoo.envs.pinella.rules.scoring import end_deal
 from meldzoo.envs.pinella.rules.state import (
     CARDS_TAKEN,
-    HAND_SIZE,
     MOST_DISCARDS,
     PILE_TAKES,
     own_side,
@@ -49,7 +48,7 @@ def put_on_pile(state: State, card: int) -> None:
 @compiled
 def deal(state: State) -> None:
     clear_table(state)
-    for _ in range(HAND_SIZE):
+    for _ in range(state.cards_dealt):
         for places in range(1, state.seats + 1):
             receive(state, left_of(state, state.dealer, places), next_card(state))
     put_on_pile(state, next_card(state))

@@ -1,6 +1,6 @@
 """Pinochle in words and pictures."""
 
-from meldzoo.envs.core.contracts import Presentation
+from meldzoo.envs.core.presentation import Presentation
 from meldzoo.envs.pinochle.notation import read_move, write_move
 from meldzoo.envs.pinochle.presentation.narration import narrate
 from meldzoo.envs.pinochle.presentation.picture import paint

@@ -3,9 +3,9 @@
 from typing import TYPE_CHECKING
 
 from meldzoo.envs.core.cards import SUIT_NAMES, SUITS
-from meldzoo.envs.core.contracts import Table
+from meldzoo.envs.core.presentation import Table
 from meldzoo.envs.render.style import BACK, WHITE, Box
-from meldzoo.envs.tricks.presentation import paint_last_trick, paint_trick
+from meldzoo.envs.tricks.presentation import paint_last_trick, paint_seat_rows, paint_trick
 
 if TYPE_CHECKING:
     from meldzoo.envs.render.canvas import Canvas
@@ -16,14 +16,9 @@ def paint(table: Table, canvas: "Canvas", box: Box) -> None:
     _paint_stock(table, canvas, left)
     paint_last_trick(table, canvas, left)
     paint_trick(table, canvas, middle)
-    seats = len(table["seats"])
-    canvas.panel(right)
-    for places in range(seats):
-        seat = (table["seat"] - 1 - places) % seats
-        row = Box(right.left, right.top + places * right.height / seats, right.width, min(120, right.height / seats))
-        field = "laid" if seats == 2 else "shown"
-        canvas.text(row.left + 10, row.top + 14, f"{field.capitalize()} by seat {seat}")
-        canvas.fan(table["seats"][seat][field], row.inset(10, 26, 10, 6), centred=False)
+    field = "laid" if len(table["seats"]) == 2 else "shown"
+    rows = [(f"{field.capitalize()} by seat {seat}", facts[field]) for seat, facts in enumerate(table["seats"])]
+    paint_seat_rows(table, canvas, right, rows)
 
 
 def _paint_stock(table: Table, canvas: "Canvas", box: Box) -> None:

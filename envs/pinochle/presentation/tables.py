@@ -2,7 +2,7 @@
 
 from meldzoo.envs.core.bits import size
 from meldzoo.envs.core.cards import SUIT_NAMES, SUITS
-from meldzoo.envs.core.contracts import Table
+from meldzoo.envs.core.presentation import Table
 from meldzoo.envs.core.state import NO_CARD, NOBODY, State, stock_size
 from meldzoo.envs.pinochle.rules.cards import PACK, names_in
 from meldzoo.envs.pinochle.rules.declaring import spent_cards

@@ -2,11 +2,11 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field, field_validator
+from pydantic import Field
 
-from meldzoo.common.errors import BadInput
-from meldzoo.common.validation import unknown
+from meldzoo.common.validation import keys_among
 from meldzoo.envs.core.options import MatchOptions, Target
+from meldzoo.envs.tricks.cards import MeldPoints
 from meldzoo.envs.tricks.following import MustBeat
 
 CLASSIC = {
@@ -32,17 +32,9 @@ AMERICAN = CLASSIC | {"double_run": 1500, "eight_queens": 600, "double_pinochle"
 class Options(MatchOptions):
     must_beat: MustBeat = "never"
     meld_table: Literal["classic", "american"] = "classic"
-    meld_values: dict[str, Annotated[int, Field(ge=0, le=100_000)]] = Field(default={})
+    meld_values: Annotated[dict[str, MeldPoints], keys_among(CLASSIC, "meld_values")] = Field(default={})
     partners_pool: bool = False
     target: Target = 1000
-
-    @field_validator("meld_values")
-    @classmethod
-    def _known_melds(cls, values: dict[str, int]) -> dict[str, int]:
-        for key in values:
-            if key not in CLASSIC:
-                raise BadInput(unknown("meld_values key", key, CLASSIC))
-        return values
 
     @property
     def values(self) -> dict[str, int]:

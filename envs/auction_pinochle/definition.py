@@ -1,0 +1,46 @@
+"""The three forms of Pinochle with bidding, as the registry finds them."""
+
+from dataclasses import replace
+
+from meldzoo.envs.auction_pinochle.audit import count_cards
+from meldzoo.envs.auction_pinochle.features import double_deck_v0, single_deck_v0
+from meldzoo.envs.auction_pinochle.presentation import PRESENTATION
+from meldzoo.envs.auction_pinochle.presentation.help import rules_in_force
+from meldzoo.envs.auction_pinochle.rules import double_deck, single_deck
+from meldzoo.envs.auction_pinochle.rules.options import CutthroatOptions, DoubleDeckOptions, Options
+from meldzoo.envs.auction_pinochle.rules.scoring import widest_margin
+from meldzoo.envs.auction_pinochle.rules.state import SCORE_ITEMS, TALLIES, configure
+from meldzoo.envs.core.contracts import Definition, Seating
+
+PARTNERSHIP = Definition(
+    title="auction Pinochle",
+    variants={"auction-pinochle-4p": Seating(seats=4, sides=2)},
+    help=rules_in_force,
+    rules=single_deck,
+    features=[single_deck_v0],
+    presentation=PRESENTATION,
+    heuristic="meldzoo.agents.heuristics.auction_pinochle",
+    options=Options,
+    points_per_reward=250,
+    widest_margin=widest_margin,
+    count_cards=count_cards,
+    tallies=TALLIES,
+    rates={
+        "mean_bid": ("bid", "declares"),
+        "made_share": ("made", "declares"),
+        "conceded_share": ("conceded", "declares"),
+    },
+    score_items=SCORE_ITEMS,
+    configure=configure,
+)
+CUTTHROAT = replace(PARTNERSHIP, variants={"auction-pinochle-3p": Seating(seats=3, sides=3)}, options=CutthroatOptions)
+DOUBLE_DECK = replace(
+    PARTNERSHIP,
+    title="double-deck Pinochle",
+    variants={"double-deck-pinochle-4p": Seating(seats=4, sides=2)},
+    rules=double_deck,
+    features=[double_deck_v0],
+    options=DoubleDeckOptions,
+    points_per_reward=500,
+)
+DEFINITIONS = [PARTNERSHIP, CUTTHROAT, DOUBLE_DECK]

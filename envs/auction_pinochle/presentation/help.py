@@ -1,0 +1,77 @@
+"""The rules in force, for a person at the table."""
+
+from meldzoo.envs.auction_pinochle.notation import bid_steps
+from meldzoo.envs.auction_pinochle.rules.actions import DOUBLE_DECK_BIDS, SINGLE_DECK_BIDS
+from meldzoo.envs.auction_pinochle.rules.options import (
+    COUNTERS,
+    MULTIPLES,
+    CutthroatOptions,
+    DoubleDeckOptions,
+    Options,
+)
+from meldzoo.envs.tricks.presentation import DUTIES, TAKING
+
+MELDS = {
+    "run": "a run (A T K Q J of trumps)",
+    "pinochle": "a pinochle (QS and JD)",
+    "aces": "aces in all four suits",
+    "kings": "kings",
+    "queens": "queens",
+    "jacks": "jacks",
+}
+SAVING = {"nothing": "", "trick": "no trick", "counter": "no points in tricks"}
+
+
+def rules_in_force(options: Options) -> str:
+    paragraphs = [_auction(options), _melds(options), _play(options), _score(options)]
+    exchange = "bury 9C TC TD; " if isinstance(options, CutthroatOptions) else "give AS TS; " * (options.pass_cards > 0)
+    return "\n\n".join([*paragraphs, f"Moves: bid {options.min_bid}; pass; trump H; {exchange}concede; play AS."])
+
+
+def _auction(options: Options) -> str:
+    is_double = isinstance(options, DoubleDeckOptions)
+    exchange = ""
+    if isinstance(options, CutthroatOptions):
+        exchange = " The declarer first gets the widow, which all see, and after naming trumps buries three cards."
+    elif options.pass_cards:
+        exchange = f" Its partner then gives it {options.pass_cards} of their cards, and gets as many back."
+    return (
+        f"The pack has {'four each of A T K Q J' if is_double else 'two each of A T K Q J 9'}, high to low. Bids begin "
+        f"at {options.min_bid}, and are {bid_steps(list(DOUBLE_DECK_BIDS if is_double else SINGLE_DECK_BIDS))}. "
+        "Whoever passes is out of the auction. The last seat left declares, which if nobody bids is the dealer, and "
+        f"names trumps{', in a suit in which it holds a marriage' * options.trump_needs_marriage}.{exchange}"
+    )
+
+
+def _melds(options: Options) -> str:
+    values, is_double = options.values, isinstance(options, DoubleDeckOptions)
+    prefixes = MULTIPLES[: 4 if is_double else 2]
+    table = (f"{name} {', '.join(str(values[prefix + key]) for prefix in prefixes)}" for key, name in MELDS.items())
+    return (
+        f"Melds count by themselves, {'from single to quadruple' if is_double else 'single or double'}: "
+        f"{'; '.join(table)}. A marriage (K and Q) is {values['marriage']}, and in trumps beyond a run "
+        f"{values['royal_marriage']}."
+        + " Beside a run, each spare king or queen of trumps is as much by itself." * options.run_extras
+        + f" The dix (nine of trumps) is {values['dix']}." * (not is_double)
+        + f" A side's meld under {options.min_meld} counts for nothing." * (options.min_meld > 0)
+    )
+
+
+def _play(options: Options) -> str:
+    counters = (f"{rank} {points}" for rank, points in zip("ATKQJ", COUNTERS[options.counters], strict=False) if points)
+    return (
+        f"The declarer concedes, or leads. {DUTIES[options.must_beat]} {TAKING} Cards in your tricks score "
+        f"{', '.join(counters)}, and the last trick {options.last_trick}."
+    )
+
+
+def _score(options: Options) -> str:
+    saving = SAVING[options.meld_needs]
+    return (
+        "A side scores its meld and its tricks"
+        + f", but loses its meld if it wins {saving}" * bool(saving)
+        + f". With less than {options.min_tricks} in tricks it scores nothing" * (options.min_tricks > 0)
+        + ". Declarers who fall short of their bid are set back by it instead, as they are at once if it is out of "
+        f"reach. If they concede, the others score their melds. A match is to {options.target}, and declarers who "
+        "reach that win, whatever the others have."
+    )

@@ -1,0 +1,40 @@
+"""A game's third contract: how it is put into words and pictures. No compiled code depends on it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from meldzoo.envs.core.events import Event
+from meldzoo.envs.core.state import State
+
+if TYPE_CHECKING:
+    from meldzoo.envs.render.canvas import Canvas
+    from meldzoo.envs.render.style import Box
+
+Table = dict[str, Any]
+"""All that one seat can see at one moment, as plain JSON data."""
+
+
+@dataclass(frozen=True)
+class Presentation:
+    """The game in words and pictures, in plain Python. A game can be played without the parts that have defaults."""
+
+    read_move: Callable[[State, str], int]
+    """The action that a text names, legal or not. Raises BadInput if it names none."""
+    write_move: Callable[[State, int], str]
+    """The text of a legal action."""
+    explain: Callable[[State, int, int], str]
+    """Why an action got a refusal, in a player's words."""
+    hand: Callable[[State, int], list[str]]
+    table: Callable[[State, int], Table]
+    """What a seat may see beyond the common fields. Each of its `seats` has a count of `cards`, and those `known`."""
+    view: Callable[[Table], list[str]] = lambda table: []
+    """That part of a table, as lines of text."""
+    paint: Callable[[Table, "Canvas", "Box"], None] = lambda table, canvas, box: None
+    """That part of a table, drawn in a box."""
+    narrate: Callable[[Sequence[Event]], str | None] = lambda events: None
+    """The events of one move as a phrase like "plays AS", or None if there is nothing to add to the move's text."""
+    spell_out: Callable[[Table, str], list[list[str]]] = lambda table, text: [[text]]
+    """The sequences of moves that a typed short cut could mean."""
+    card_verb: str = "play"
+    """The move that a person means by naming just a card."""
