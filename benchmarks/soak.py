@@ -17,6 +17,7 @@ from meldzoo import agents, envs
 from meldzoo.envs.core.audit import all_cards_are_there
 
 GAMES_AT_ONCE = 1024
+MANY_MOVES = 40  # Hardly anything but an auction has so many.
 
 # By the start of a variant's name, the options under which it differs most from its defaults.
 HOUSE_RULES: dict[str, list[dict[str, Any]]] = {
@@ -39,6 +40,14 @@ def house_rules(variant: str) -> list[dict[str, Any]]:
     return [options | SHORT_MATCH for options in sets]
 
 
+def modest(batch: envs.Batch, actions: Any) -> Any:
+    """Random bids are far out of reach, and end a deal at once. So 7 games in 8 pass or make the lowest bid."""
+    legal = batch.legal
+    rows = np.flatnonzero((legal.counts > MANY_MOVES) & (np.arange(len(batch)) % 8 > 0))
+    actions[rows] = legal.actions[legal.bounds[rows] + actions[rows] % 2]
+    return actions
+
+
 def soak(variant: str, deals: int, seed: int, *, thorough: bool, **options: Any) -> int:
     """Returns the steps made."""
     batch = envs.make_batch(variant, min(deals, GAMES_AT_ONCE), seed=seed, **options)
@@ -46,7 +55,7 @@ def soak(variant: str, deals: int, seed: int, *, thorough: bool, **options: Any)
     watched = batch.game(0)
     while deals > 0:
         assert batch.legal.counts.all(), f"{variant}: a position has no move"
-        actions = agent.act(batch)
+        actions = modest(batch, agent.act(batch))
         if thorough:
             assert batch.masks[np.arange(len(batch)), heuristic.act(batch)].all()
             assert ((space.low <= batch.observations) & (batch.observations <= space.high)).all()

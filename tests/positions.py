@@ -18,11 +18,12 @@ LADDER = "A3456789TJQKA"
 
 
 def random_positions(variant, seed, **options):
-    """One game, yielded at each of its positions, the last included."""
+    """One game, yielded at each of its positions, the last included. It bids low, so that most deals are played."""
     game, chance = envs.new_game(variant, seed=seed, **options), random.Random(seed)
     yield game
     while not game.over:
-        game.play(chance.choice(game.legal_moves()))
+        moves = game.legal_moves()
+        game.play(chance.choice(["pass", *moves[:3]] if moves[-1].startswith("bid") else moves))
         yield game
 
 

@@ -53,3 +53,12 @@ def test_workers_between_them_make_the_step_that_one_makes_on_their_mean_gradien
         first, *others = threads.map(stepped, range(count))
     assert all(first.equal(each) for each in others)
     assert first.allclose(stepped(None), atol=1e-3)
+
+
+def test_the_momentum_of_a_dead_unit_fades_to_zero_and_never_to_denormal_numbers():
+    matrix = nn.Parameter(torch.zeros(2, 2))
+    muon, matrix.grad = Muon([matrix], 0.05, Ranks()), torch.ones(2, 2)
+    for _ in range(600):
+        muon.step()
+        matrix.grad[0] = 0
+    assert muon.state[matrix]["momentum"].ne(0).tolist() == [[False, False], [True, True]]
