@@ -98,7 +98,7 @@ class Bot(Agent):
             return None
         batch = self._batch_of(game)
         scores = self.scores(batch)
-        return by_move(game, batch, (scores.max() - scores) * game.spec.definition.points_per_reward)
+        return by_move(game, batch, (scores.max() - scores) * game.spec.points_per_reward)
 
     def check(self, variant: Variant, options: MatchOptions) -> None:
         if self._checked == (variant, options):

@@ -58,7 +58,7 @@ class MatchEquity:
         """[n, sides]: the equity that each side gains by a margin that pays 1 in a single deal."""
         sides, chances = self._variant.sides, self.chances(scores)
         at_stake = np.maximum(chances * (1 - chances), LEAST_SLOPE * (sides - 1) / sides**2)
-        return at_stake * self._steepness(scores) * self._variant.definition.points_per_reward * sides / (sides - 1)
+        return at_stake * self._steepness(scores) * self._variant.points_per_reward * sides / (sides - 1)
 
     def sample_scores(self, n: int, random: np.random.Generator) -> NDArray[np.int64]:
         """[n, sides]: scores at which a deal of a match might begin."""

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from meldzoo import agents, arena, envs
-from meldzoo.agents.champion import champion_file
+from meldzoo.agents.champion import champion_file, champions_of
 
 YARDSTICK = "champion@0.1"
 Variants = Annotated[list[str] | None, typer.Argument()]
@@ -23,6 +23,8 @@ class ShownNoScore:
 
 
 def points(variant: str, agent: str, opponent: str, deals: int) -> str:
+    if opponent == YARDSTICK and YARDSTICK not in champions_of(variant):
+        return ""
     pair = arena.benchmark(variant, [agent, opponent], deals).pairs[0]
     return "{:+.1f} ({:+.1f} to {:+.1f})".format(pair.points_per_deal, *pair.interval)
 
@@ -61,10 +63,11 @@ def score(variants: Variants = None, matches: int = 10_000) -> None:
 
 @app.command()
 def search(variants: Variants = None, deals: int = 1000, agent: str = "search") -> None:
-    """Search on top of the champion, against the champions of 0.1."""
-    print_head("Variant", "Decks", f"Against `{YARDSTICK}`")
+    """Search on top of the champion, against the oldest champion that the variant has."""
+    print_head("Variant", "Against", "Decks", "Points a deal")
     for variant in variants or envs.VARIANTS:
-        print_row(f"`{variant}`", f"{deals:,}", points(variant, agent, YARDSTICK, deals))
+        oldest = champions_of(variant)[-1]
+        print_row(f"`{variant}`", f"`{oldest}`", f"{deals:,}", points(variant, agent, oldest, deals))
 
 
 if __name__ == "__main__":

@@ -1,11 +1,15 @@
-"""Remake the manual's pictures of the two games, from deals between heuristics."""
+"""Remake the manual's pictures of the games, from deals between heuristics."""
 
 from pathlib import Path
 
 from meldzoo import agents, envs
 from meldzoo.envs.render.picture import picture_of
 
-SCENES = {"pinochle": ("pinochle-2p", 34, 34), "pinella": ("pinella-2p", 45, 49)}  # Variant, seed and moves.
+SCENES = {  # Variant, seed and moves.
+    "pinochle": ("pinochle-2p", 34, 34),
+    "pinella": ("pinella-2p", 45, 49),
+    "double-deck": ("double-deck-pinochle-4p", 3, 11),
+}
 
 if __name__ == "__main__":
     for name, (variant, seed, moves) in SCENES.items():

@@ -7,13 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from meldzoo import envs
+from meldzoo.envs.registry import GAMES
 from meldzoo.train.config import Config, resolve
 
 
 def segments(game: str) -> Iterator[list[str]]:
-    variants = [name for name in envs.VARIANTS if name.startswith(game)]
+    variants = next(row.variants for row in GAMES if f".{game}." in row.module)
     layouts = [envs.segments(name) for name in variants]
-    yield ["Segment", *(f"`{name.partition('-')[2]}`" for name in variants), "Meaning"]
+    yield ["Segment", *(f"`{name.removeprefix(f'{game}-')}`" for name in variants), "Meaning"]
     for name in envs.spec(variants[0]).layout.record.names or ():
         shapes = ["×".join(map(str, each[name].shape)) if name in each else "" for each in layouts]  # noqa: RUF001
         yield [f"`{name}`", *shapes, next(each[name].meaning for each in layouts if name in each)]

@@ -270,7 +270,7 @@ class Batch:
         return self._past if isinstance(self._past, BatchHistory) else None
 
     def _lead_since(self, scores: ArrayLike) -> NDArray[np.float32]:
-        sides, scale = self.spec.sides, self.spec.definition.points_per_reward
+        sides, scale = self.spec.sides, self.spec.points_per_reward
         standings = np.empty((len(self), sides), np.int64)
         self.spec.rule_loops.standings(self.state_array, standings)
         standings -= np.asarray(scores)

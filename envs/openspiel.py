@@ -64,7 +64,7 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
     def __init__(self, parameters: Mapping[str, Any] | None = None) -> None:
         variant, parameters = self.variant, dict(parameters or {})
         self.options = variant.options(parameters)
-        most = variant.definition.widest_margin(self.options) / variant.definition.points_per_reward
+        most = variant.definition.widest_margin(self.options) / variant.points_per_reward
         info = pyspiel.GameInfo(
             num_distinct_actions=variant.actions,
             max_chance_outcomes=len(variant.cards),

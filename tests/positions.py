@@ -5,6 +5,7 @@ from collections import Counter
 
 import numba
 import numpy as np
+import pytest
 
 from meldzoo import envs
 from meldzoo.envs.pinella.rules import cards as pinella
@@ -52,6 +53,28 @@ def pinochle_game(*hands, variant="pinochle-2p", upcard="", stock="", **options)
     return envs.new_game(
         variant, decks=[deck + upcard.split() + stock.split() + rest], dealer=len(hands) - 1, **options
     )
+
+
+def auction_game(*hands, widow="", **options):
+    """The last seat deals. The variant is the one with such hands."""
+    hands = [hand.split() for hand in hands]
+    seats, size = len(hands), len(hands[0])
+    variant = {12: "auction-pinochle-4p", 15: "auction-pinochle-3p", 20: "double-deck-pinochle-4p"}[size]
+    deck = [card for first in range(0, size, seats) for hand in hands for card in hand[first : first + seats]]
+    return envs.new_game(variant, decks=[deck + widow.split()], dealer=seats - 1, **options)
+
+
+def played_out(game):
+    """With each seat's first legal move."""
+    while not game.over:
+        game.play(game.legal_moves()[0])
+    return game
+
+
+def refused(game, move, reason):
+    with pytest.raises(envs.IllegalMove, match=reason):
+        game.play(move)
+    return move not in game.legal_moves()
 
 
 def pinella_position(

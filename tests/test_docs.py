@@ -69,7 +69,9 @@ def test_the_reference_lists_every_public_name_and_flag():
     from typer.main import get_command
 
     reference = (ROOT / "docs/reference.md").read_text(encoding="utf-8")
-    names = [name for module in (envs, envs.pinochle, agents, arena, train) for name in module.__all__]
+    names = [
+        name for module in (envs, envs.pinochle, envs.auction_pinochle, agents, arena, train) for name in module.__all__
+    ]
     names += [name for kind in (envs.Game, envs.Batch, agents.Agent, arena.Result) for name in dir(kind)]
     names += [
         flag for command in get_command(cli._app).commands.values() for each in command.params for flag in each.opts

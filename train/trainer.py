@@ -97,9 +97,7 @@ class Trainer:
     @property
     def games(self) -> int:
         """In an update. For whole matches it is a rough count, which keeps the update about the same size."""
-        deals_a_game = min(
-            self.options.max_deals, ceil(self.options.target / self.variant.definition.points_per_reward)
-        )
+        deals_a_game = min(self.options.max_deals, ceil(self.options.target / self.variant.points_per_reward))
         return ceil(self.config.deals / deals_a_game) if self.options.match and not self._matches else self.config.deals
 
     def bot(self, model: Model | None = None) -> Bot:

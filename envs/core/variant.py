@@ -34,6 +34,7 @@ class Variant:
         self.action_cards = tuple(definition.features[0].ACTION_CARDS.tolist())
         self.hidden = hidden_layout(self.seats, len(self.pack.names), int(self.pack.counts.max()))
         self.features_version = len(definition.features) - 1  # The newest.
+        self.points_per_reward = definition.points_per_reward
         self.named_rules = {name: dict(options) for name, options in definition.named_rules.items()}
         self.no_decks = self.pack.read_decks([])
 
@@ -78,8 +79,7 @@ class Variant:
 
     def forfeit_reward(self, options: MatchOptions) -> float:
         """Less than any legal play can be paid."""
-        definition = self.definition
-        return -1.0 - (1 if options.match else definition.widest_margin(options) / definition.points_per_reward)
+        return -1.0 - (1 if options.match else self.definition.widest_margin(options) / self.points_per_reward)
 
     def blank_states(self, options: MatchOptions, streams: NDArray[np.uint64], scores: ArrayLike = ()) -> States:
         """A state for each stream, ready to be dealt. `scores` are [sides], or [games, sides]."""
@@ -87,7 +87,7 @@ class Variant:
         state = blank[0]
         state.seats, state.sides, state.dealer = self.seats, self.sides, NOBODY
         state.match, state.target, state.max_deals = options.match, options.target, options.max_deals
-        state.points_per_reward = self.definition.points_per_reward
+        state.points_per_reward = self.points_per_reward
         self.definition.configure(state, options)
         states = blank.repeat(len(streams))
         states["stream"] = streams

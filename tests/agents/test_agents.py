@@ -160,3 +160,8 @@ def test_a_users_agent_has_its_own_past_and_can_tell_the_games_apart():
 
     arena.benchmark("pinochle-2p", [agent := Recalling(), "random"], 3)
     assert [len(events) > 80 for events in agent.pasts.values()] == [True] * 6
+
+
+def test_a_variant_has_no_champion_from_before_it_was_released():
+    with pytest.raises(ValueError, match=r"no champion@0\.1 for auction-pinochle-3p"):
+        arena.benchmark("auction-pinochle-3p", ["champion@0.1", "random"], 2)

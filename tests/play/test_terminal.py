@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image
-from positions import pinella_position, random_positions
+from positions import auction_game, pinella_position, played, random_positions
 
 from meldzoo import envs
 from meldzoo.cli import main
@@ -89,6 +89,34 @@ def test_moves_are_typed_kindly(line, moves):
     )
 
 
+def a_suit_each(**options):
+    return auction_game(*(" ".join(rank + suit for rank in "ATKQJ9" * 2) for suit in "SHDC"), **options)
+
+
+@pytest.mark.parametrize(
+    ("before", "line", "moves"),
+    [
+        ("pass", "300", "bid 300"),
+        ("pass", "2", "bid 250"),
+        ("pass, pass, pass", "h", "trump H"),
+        ("pass, pass, pass, trump C", "ah ah 10h kh", "give AH, give AH, give TH, give KH"),
+    ],
+)
+def test_bids_trumps_and_given_cards_are_typed_kindly(before, line, moves):
+    assert moves_meant(played(a_suit_each(), before), line) == (moves.split(", "), "")
+
+
+def test_a_line_stops_where_the_others_show_their_melds():
+    game = played(a_suit_each(pass_cards=0), "pass, pass, pass")
+    assert moves_meant(game, "trump c; ac") == (["trump C"], " ac")
+
+
+def test_the_rules_that_are_told_are_those_in_force(run):
+    said = " ".join(run("play pinella-2p --rules pinellone --against random", "rules\n").split())
+    assert saved()["options"]["close_needs"] == "sesta"
+    assert ("15 cards" in said, "3000" in said) == (True, True)
+
+
 def test_a_long_run_starts_with_the_card_owed():
     game = pinella_position("4H 5H 6H 7H KS", pile="8H", laying=False)
     laid = ["take 1", "meld 6H 7H 8H", "attach 5H 1 low", "attach 4H 1 low"]
@@ -131,7 +159,7 @@ def test_a_picture_shows_nothing_that_its_seat_cannot_know(variant):
     env.reset(seed=0)
     first = env.render()
     for _ in range(9):
-        env.step(env.game.action_of(env.game.legal_moves()[-1]))
+        env.step(env.game.legal_actions()[0])
     picture, env._game = env.render(), env.game.resample(env.game.to_move, 0)
     assert (picture.shape, picture.dtype) == ((660, 960, 3), np.uint8)
     assert (np.array_equal(picture, env.render()), np.array_equal(picture, first)) == (True, False)

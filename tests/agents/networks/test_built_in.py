@@ -28,3 +28,13 @@ def test_a_built_in_network_is_saved_with_its_calibration_and_loads_without_its_
         scores = network(agents.inputs_of(batch, network)).scores.numpy()
     bot = agents.load(agents.save(network, "bot.safetensors", variant="pinochle-2p"))
     assert (type(bot.network), bot.scores(batch)) == (type(network), pytest.approx(scores, abs=1e-6))
+
+
+@pytest.mark.parametrize("name", ["CardNetworkV1", "FeatureNetwork"])
+def test_an_untrained_network_bids_modestly_whatever_its_calibration(name):
+    batch = envs.make_batch("auction-pinochle-4p", 32, seed=0)
+    network = getattr(agents, name)("auction-pinochle-4p")
+    network.calibrate(agents.inputs_of(batch, network))
+    with torch.no_grad():
+        chances = batch.legal.softmax(network(agents.inputs_of(batch, network)).scores.numpy())
+    assert chances.reshape(32, -1)[:, :6].sum(axis=1).min() > 0.95

@@ -2,7 +2,7 @@ import itertools
 
 import pytest
 from positions import pinella_position as position
-from positions import played, random_positions
+from positions import played, random_positions, refused
 
 from meldzoo import envs
 from meldzoo.envs.pinella.rules.cards import PACK
@@ -10,12 +10,6 @@ from meldzoo.envs.pinella.rules.cards import PACK
 
 def moves(game, verb):
     return {move.partition(" ")[2] for move in game.legal_moves() if move.startswith(verb)}
-
-
-def refused(game, move, reason):
-    with pytest.raises(envs.IllegalMove, match=reason):
-        game.play(move)
-    return move not in game.legal_moves()
 
 
 def test_thirteen_cards_are_dealt_singly_from_the_dealers_left_and_the_next_starts_the_pile():

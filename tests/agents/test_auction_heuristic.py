@@ -1,0 +1,63 @@
+import pytest
+from positions import auction_game, played
+
+from meldzoo import agents, arena
+
+STRONG = "AH AH TH KH QH JH 9H AS AD AC TS 9C"
+PARTNER = "TH KH QH JH AS KS QS 9S TD JD 9D JC"
+WEAK = "9H TS JS JS 9S QD JD 9D TC QC JC 9C"
+OTHER = "KS QS AD TD KD KD QD AC TC KC KC QC"
+
+
+def choice(game, moves=""):
+    return agents.load("heuristic").choose(played(game, moves) if moves else game)
+
+
+def test_it_bids_a_strong_hand_and_passes_a_weak_one():
+    assert choice(auction_game(STRONG, WEAK, PARTNER, OTHER), "") == "bid 250"
+    assert choice(auction_game(STRONG, WEAK, PARTNER, OTHER), "bid 300") == "pass"
+
+
+def test_it_does_not_bid_its_partner_up():
+    assert choice(auction_game(STRONG, WEAK, PARTNER, OTHER), "bid 250, pass, bid 260, pass") == "pass"
+
+
+def test_it_names_its_run():
+    assert choice(auction_game(STRONG, WEAK, PARTNER, OTHER), "bid 250, pass, pass, pass") == "trump H"
+
+
+def test_it_passes_toward_the_run():
+    game = played(auction_game(STRONG, WEAK, PARTNER, OTHER), "bid 250, pass, pass, pass, trump H")
+    for _ in range(4):
+        game.play(choice(game))
+    assert game.table(0)["received"] == ["TH", "KH", "QH", "JH"]
+
+
+@pytest.mark.parametrize(
+    ("hands", "concedes"), [((WEAK, STRONG, OTHER, PARTNER), True), ((STRONG, WEAK, PARTNER, OTHER), False)]
+)
+def test_it_concedes_a_hopeless_bid_and_no_other(hands, concedes):
+    game = played(auction_game(*hands, pass_cards=0), "bid 250, pass, pass, pass, trump H")
+    assert (choice(game) == "concede") == concedes
+
+
+def test_it_buries_counters_and_keeps_its_melds():
+    hands = (
+        "AH AH TH KH QH JH 9H AS AD AC KS QS TD TC 9S",
+        "TH KH QH JH 9H AS TS TS KS QS JS JS 9S AD TD",
+        "KD QD QD JD JD 9D 9D AC TC KC QC QC JC JC 9C",
+    )
+    game = played(auction_game(*hands, widow="KD KC 9C"), "bid 250, pass, pass, trump H")
+    for _ in range(3):
+        game.play(choice(game))
+    assert {card[0] for card in game.table(0)["put_away"]} <= {"T", "K"}
+    assert game.table(0)["melds"][0] >= 280
+
+
+def test_a_report_tells_how_an_agent_bids():
+    play = {
+        each.agent: each.play for each in arena.benchmark("auction-pinochle-4p", ["heuristic", "random"], 50).ratings
+    }
+    assert play["heuristic"]["declares"] + play["random"]["declares"] == pytest.approx(1)
+    assert play["random"]["mean_bid"] > 700
+    assert play["random"]["made_share"] < 0.1
