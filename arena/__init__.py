@@ -5,5 +5,19 @@ from meldzoo.arena.endings import given_away
 from meldzoo.arena.playing import play_out
 from meldzoo.arena.report import write_report
 from meldzoo.arena.results import Pair, Rating, Result
+from meldzoo.arena.reviewing import Decision, KindLoss, losses_by_kind, review, review_agent
 
-__all__ = ["Pair", "Rating", "Result", "benchmark", "given_away", "play_out", "write_report"]
+__all__ = [
+    "Decision",
+    "KindLoss",
+    "Pair",
+    "Rating",
+    "Result",
+    "benchmark",
+    "given_away",
+    "losses_by_kind",
+    "play_out",
+    "review",
+    "review_agent",
+    "write_report",
+]

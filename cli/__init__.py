@@ -17,6 +17,8 @@ from meldzoo.cli.exploit import exploit
 from meldzoo.cli.play import play
 from meldzoo.cli.plot import plot
 from meldzoo.cli.replay import replay
+from meldzoo.cli.review import review
+from meldzoo.cli.serve import serve
 from meldzoo.cli.study import study
 from meldzoo.cli.train import train
 from meldzoo.common.console import notify, silence
@@ -32,6 +34,7 @@ UsageError: Any = typer.BadParameter.__base__  # Click's, or in later versions o
 VARIANTS = textwrap.fill(", ".join(sorted(path.stem for path in PRESETS.glob("*.yaml"))), 76, break_on_hyphens=False)
 EXAMPLES = f"""\b
 Examples:
+  meldzoo serve
   meldzoo play pinella-2p --against champion
   meldzoo train pinochle-2p --out runs/a --minutes 5
   meldzoo study study.yaml --out study
@@ -39,6 +42,7 @@ Examples:
   meldzoo exploit pinochle-2p runs/a --minutes 5
   meldzoo plot runs/* --out curves.png
   meldzoo replay meldzoo-game.json --gif game.gif
+  meldzoo review meldzoo-game.json
 
 \b
 Variants:
@@ -80,7 +84,7 @@ def _telling_of_stops(command: Callable[..., None]) -> Callable[..., None]:
     return run
 
 
-for _command in (play, train, study, benchmark, exploit, plot, replay):
+for _command in (serve, play, train, study, benchmark, exploit, plot, replay, review):
     _app.command()(_telling_of_stops(_command))
 
 

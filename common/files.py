@@ -11,9 +11,6 @@ from meldzoo.common.errors import BadInput
 
 
 def read_text(path: Path, most_megabytes: int) -> str:
-    """A file in UTF-8 or UTF-16, with or without a byte order mark, or in Windows-1252."""
-    from bs4.dammit import UnicodeDammit  # Here, since most programs read no file.
-
     try:
         with path.open("rb") as file:
             content = file.read(most_megabytes * 10**6 + 1)
@@ -21,6 +18,13 @@ def read_text(path: Path, most_megabytes: int) -> str:
         raise BadInput(f"cannot read {path}: {fault.strerror}") from None
     if len(content) > most_megabytes * 10**6:
         raise BadInput(f"{path} is refused: it is larger than {most_megabytes} MB")
+    return as_text(content)
+
+
+def as_text(content: bytes) -> str:
+    """A file in UTF-8 or UTF-16, with or without a byte order mark, or in Windows-1252."""
+    from bs4.dammit import UnicodeDammit  # Here, since most programs read no file.
+
     # The libraries that guess from letter statistics misread short files, so the candidates are named.
     return UnicodeDammit(content, user_encodings=[json.detect_encoding(content), "cp1252"]).unicode_markup or ""
 

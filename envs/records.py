@@ -89,19 +89,26 @@ def record_from_stream(
 
 def read_record(path: Path) -> Record:
     """A record that is whole, and all of whose moves are legal."""
-    text = read_text(path, MOST_MEGABYTES)
+    record = parsed_record(read_text(path, MOST_MEGABYTES), str(path))
     try:
-        record = checked_record(json.loads(text, parse_int=_whole))
         *_, _last = positions(record)
-    except json.JSONDecodeError as fault:
-        moves = text[: fault.pos].partition('"moves"')[2].partition("[")
-        place = f"move {moves[2].count(',') + 1}" if moves[1] and "]" not in moves[2] else f"line {fault.lineno}"
-        raise BadInput(f"{path} is cut short, damaged or not JSON, at {place}") from None
-    except RecursionError:
-        raise BadInput(f"{path} nests too deep to be a record") from None
     except BadInput as fault:
         raise BadInput(f"{path}: {fault}") from None
     return record
+
+
+def parsed_record(text: str, name: str) -> Record:
+    """Its moves are not tried, so nothing is compiled."""
+    try:
+        return checked_record(json.loads(text, parse_int=_whole))
+    except json.JSONDecodeError as fault:
+        moves = text[: fault.pos].partition('"moves"')[2].partition("[")
+        place = f"move {moves[2].count(',') + 1}" if moves[1] and "]" not in moves[2] else f"line {fault.lineno}"
+        raise BadInput(f"{name} is cut short, damaged or not JSON, at {place}") from None
+    except RecursionError:
+        raise BadInput(f"{name} nests too deep to be a record") from None
+    except BadInput as fault:
+        raise BadInput(f"{name}: {fault}") from None
 
 
 def _whole(digits: str) -> int:

@@ -21,9 +21,12 @@ class SavedGame:
         self.players: list[str | None] = [None, *["champion"] * (game.spec.seats - 1)]
         self.bot_files: dict[str, BotFile] = {}
 
+    def has_changed(self) -> bool:
+        """Whether the game has moved on elsewhere, as in a second terminal."""
+        return self.path.exists() and self.path.read_bytes() != self._on_disk
+
     def save(self, record: dict[str, Any]) -> None:
-        """Refused if the game has moved on elsewhere, as in a second terminal."""
-        if self.path.exists() and self.path.read_bytes() != self._on_disk:
+        if self.has_changed():
             raise BadInput(
                 f"{self.path} has been changed elsewhere since it was opened here, so it is left as it is. "
                 f"Carry on from it with: meldzoo play --resume {shell_word(self.path)}"

@@ -24,7 +24,11 @@ def seated(
     given = dict(zip(opponents, against * len(opponents), strict=False))
     if partner is not None:
         given[(own + variant.sides) % variant.seats] = partner
+    return players_of(saved, given, seed, networks)
 
+
+def players_of(saved: SavedGame, given: dict[int, str], seed: int | None, networks: list[str]) -> list[Agent | None]:
+    """The `given` names, by seat, are the user's own words and may import code. Those in the file may not."""
     anew = Loader(networks)
     again = Loader(networks, saved.path.parent, may_import_agents=False)
     again.paths = {name: _found(name, file, saved.path.parent) for name, file in saved.bot_files.items()}

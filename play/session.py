@@ -52,6 +52,16 @@ class Session:
         while (seat := self.game.to_move) is not None and (player := self.players[seat]):
             yield self._make(seat, player.choose(self.game))
 
+    def pass_unnoticed(self) -> list[Update]:
+        """Let an agent move at once where the person might not notice its move, such as a declaration passed up.
+
+        A table that was shown before then would tell that the agent had a choice.
+        """
+        updates = []
+        while not self.game.over and not self.awaits_person and self._may_go_unnoticed():
+            updates.append(next(self.advance()))
+        return updates
+
     def play(self, move: str) -> Update:
         """Make one move for the person."""
         self._check_turn(move)
@@ -71,6 +81,14 @@ class Session:
             return [Advice(move, shortfall=shortfalls[move]) for move in sorted(shortfalls, key=shortfalls.__getitem__)]
         weights = self.adviser.weigh(self.game)
         return [Advice(move, weights[move]) for move in sorted(weights, key=lambda move: -weights[move])]
+
+    def _may_go_unnoticed(self) -> bool:
+        for move in {move.split()[0]: move for move in self.game.legal_moves()}.values():
+            (trial := self.game.copy()).play(move)
+            events = trial.events(self.seat, self._watched)
+            if not events or self.game.spec.presentation.narrate(events) is None:
+                return True
+        return False
 
     def _check_turn(self, text: str) -> None:
         if not self.awaits_person:

@@ -79,6 +79,30 @@ class Search(Agent):
             actions[~exact] = self._compare(batch.subset(np.flatnonzero(~exact)))
         return actions
 
+    def challenge(self, position: Batch, action: int) -> tuple[int, NDArray[np.float64]]:
+        """For one game: the move that search prefers to `action`, if any, and its lead in each of many worlds.
+
+        Those are not the worlds in which it was picked, which would flatter it. A lead is in the units of a single
+        deal's reward, also in a match. Where the lead is exact, there is only one.
+        """
+        if (solver := solver_for(position.variant)) and solver.solvable(position.state_array)[0]:
+            legal = position.legal
+            best, made, most = solver.solve(position.state_array, legal.actions, legal.bounds, np.array([action]))[:, 0]
+            return int(best), np.array([(most - made) / position.spec.points_per_reward])
+        favourites, hopeful = self._favourites(position)
+        moves = np.array([[action, *favourites[hopeful & (favourites != action)]]])
+        deal = position.copy(history=self.history).until_next_deal()
+        best = self._race(deal, moves, np.ones(moves.shape, np.bool_))[0]
+        if best == action:
+            return action, np.zeros(1)
+        pair, beliefs = np.array([[action, best]]), self._beliefs_for(deal)
+        parts = (self._worlds(deal, size, beliefs) for size in _parts(self.settings.budget or USUAL_WORLDS, 1024))
+        results = np.concatenate([self._results(part, pair, np.ones((1, 2), np.bool_))[0] for part in parts], axis=1)
+        leads = (results[1] - results[0]).astype(np.float64)
+        if deal.rule_options.match:
+            leads /= MatchEquity.of(deal).slopes(deal.opening_scores())[0, deal.seats[0] % deal.spec.sides]
+        return int(best), leads
+
     def _compare(self, batch: Batch) -> Actions:
         moves, alive = self._favourites(batch)
         try:

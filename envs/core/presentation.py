@@ -1,18 +1,18 @@
 """A game's third contract: how it is put into words and pictures. No compiled code depends on it."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from meldzoo.envs.core.events import Event
 from meldzoo.envs.core.state import State
+from meldzoo.envs.core.tabletop import Table, Tabletop
 
 if TYPE_CHECKING:
     from meldzoo.envs.render.canvas import Canvas
     from meldzoo.envs.render.style import Box
 
-Table = dict[str, Any]
-"""All that one seat can see at one moment, as plain JSON data."""
+__all__ = ["Presentation", "Table"]
 
 
 @dataclass(frozen=True)
@@ -38,3 +38,4 @@ class Presentation:
     """The sequences of moves that a typed short cut could mean."""
     card_verb: str = "play"
     """The move that a person means by naming just a card."""
+    tabletop: Tabletop = field(default_factory=Tabletop)

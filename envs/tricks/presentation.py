@@ -7,6 +7,7 @@ from meldzoo.envs.core.cards import SUIT_NAMES, SUITS
 from meldzoo.envs.core.events import Event
 from meldzoo.envs.core.presentation import Table
 from meldzoo.envs.core.state import NO_CARD, NOBODY, Ints, State, left_of
+from meldzoo.envs.core.tabletop import Spread, Zone
 from meldzoo.envs.render.style import ASPECT, Box
 from meldzoo.envs.tricks import trick
 from meldzoo.envs.tricks.cards import RANK_NAMES, suit_of
@@ -29,6 +30,10 @@ DUTIES = {
     "never": "You must follow suit, or else trump.",
     "trump": "You must follow suit, or else trump, and beat a trump lead if you can.",
     "always": "You must follow suit, or else trump, and take the trick if you can.",
+}
+TRICK_OPTIONS = {
+    "must_beat": "When a player must take the trick if possible",
+    "meld_values": "Other points for melds, like run=160, dix=20",
 }
 
 
@@ -69,6 +74,24 @@ def trick_lines(table: Table) -> list[str]:
         for title, plays in (("Last trick", table["last_trick"]), ("Trick", table["trick"]))
         if plays
     ]
+
+
+def trick_in_view(table: Table) -> list[Table]:
+    """A trick that is complete stays on the table until the next lead."""
+    return table["trick"] or table["last_trick"]
+
+
+def last_trick_zones(table: Table) -> list[Zone]:
+    cards = [play["card"] for play in table["last_trick"]]
+    return [Zone("Last trick", [Spread(cards)])] if cards and table["trick"] else []
+
+
+def play_prompt(table: Table) -> str:
+    return "Play a card." if table["trick"] else "Lead a card."
+
+
+def trumps_fact(suit: str) -> str:
+    return f"{'♠♥♦♣'[SUITS.index(suit)]} {SUIT_NAMES[SUITS.index(suit)].capitalize()} are trumps"
 
 
 def paint_trick(table: Table, canvas: "Canvas", box: Box) -> None:

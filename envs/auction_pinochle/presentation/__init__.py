@@ -5,6 +5,9 @@ from meldzoo.envs.auction_pinochle.presentation.narration import narrate, spell_
 from meldzoo.envs.auction_pinochle.presentation.picture import paint
 from meldzoo.envs.auction_pinochle.presentation.reasons import explain
 from meldzoo.envs.auction_pinochle.presentation.tables import hand, table, view
+from meldzoo.envs.auction_pinochle.presentation.tabletop import TABLETOP
 from meldzoo.envs.core.presentation import Presentation
 
-PRESENTATION = Presentation(read_move, write_move, explain, hand, table, view, paint, narrate, spell_out)
+PRESENTATION = Presentation(
+    read_move, write_move, explain, hand, table, view, paint, narrate, spell_out, tabletop=TABLETOP
+)

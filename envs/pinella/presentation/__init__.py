@@ -7,5 +7,8 @@ from meldzoo.envs.pinella.presentation.picture import paint
 from meldzoo.envs.pinella.presentation.reasons import explain
 from meldzoo.envs.pinella.presentation.shortcuts import spell_out
 from meldzoo.envs.pinella.presentation.tables import hand, table, view
+from meldzoo.envs.pinella.presentation.tabletop import TABLETOP
 
-PRESENTATION = Presentation(read_move, write_move, explain, hand, table, view, paint, narrate, spell_out, "discard")
+PRESENTATION = Presentation(
+    read_move, write_move, explain, hand, table, view, paint, narrate, spell_out, "discard", TABLETOP
+)

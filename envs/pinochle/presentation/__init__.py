@@ -6,5 +6,6 @@ from meldzoo.envs.pinochle.presentation.narration import narrate
 from meldzoo.envs.pinochle.presentation.picture import paint
 from meldzoo.envs.pinochle.presentation.reasons import explain
 from meldzoo.envs.pinochle.presentation.tables import hand, table, view
+from meldzoo.envs.pinochle.presentation.tabletop import TABLETOP
 
-PRESENTATION = Presentation(read_move, write_move, explain, hand, table, view, paint, narrate)
+PRESENTATION = Presentation(read_move, write_move, explain, hand, table, view, paint, narrate, tabletop=TABLETOP)

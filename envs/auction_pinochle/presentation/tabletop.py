@@ -1,0 +1,80 @@
+"""Pinochle with bidding on a card table."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from meldzoo.envs.auction_pinochle.presentation.tables import calls_of, contract_of, exchanged, own_meld
+from meldzoo.envs.core.cards import SUIT_NAMES, SUITS
+from meldzoo.envs.core.tabletop import FACE_DOWN, Board, Offer, Spread, Table, Tabletop, Zone, plain_offer
+from meldzoo.envs.tricks.presentation import TRICK_OPTIONS, last_trick_zones, play_prompt, trick_in_view, trumps_fact
+
+if TYPE_CHECKING:
+    from meldzoo.envs.game import Game
+
+OPTIONS = TRICK_OPTIONS | {
+    "min_bid": "The lowest bid",
+    "pass_cards": "Cards that partners pass",
+    "trump_needs_marriage": "Trumps need a marriage",
+    "counters": "The points of the cards in tricks",
+    "last_trick": "Points for the last trick",
+    "meld_needs": "What a side must win to save its meld",
+    "min_meld": "The least meld that counts",
+    "min_tricks": "The least trick points that count",
+    "run_extras": "Spare kings and queens beside a run score",
+}
+
+
+def board(table: Table) -> Board:
+    is_playing = table["phase"] == "playing"
+    facts = [contract_of(table | {"trump": None})] + ([trumps_fact(table["trump"])] if table["trump"] else [])
+    rows = {"Widow": [FACE_DOWN] * table["stock"]} if table["stock"] else exchanged(table)
+    return Board(
+        facts if is_playing else [*facts, own_meld(table)],
+        _prompt(table),
+        {seat: _notes(table, seat) for seat in range(len(table["seats"]))},
+        [Zone(name, [Spread(cards)]) for name, cards in rows.items()] + last_trick_zones(table),
+        trick_in_view(table),
+        picks=table["to_exchange"] or 1,
+    )
+
+
+def _prompt(table: Table) -> str:
+    cards = f"{table['to_exchange']} card{'s' * (table['to_exchange'] != 1)}"
+    match table["phase"]:
+        case "bidding":
+            return "Bid, or pass."
+        case "naming":
+            return "You declare. Name trumps."
+        case "giving":
+            return f"Pick {cards} to give your partner."
+        case "putting away":
+            return f"Pick {cards} to {'bury' if len(table['seats']) == 3 else 'give back'}."
+    return play_prompt(table)
+
+
+def _notes(table: Table, seat: int) -> list[str]:
+    facts, side = table["seats"][seat], seat % len(table["scores"])
+    if table["phase"] != "playing":
+        return [calls] if (calls := calls_of(facts | {"bids": facts["bids"][-2:]})) else []
+    notes = [f"melded {facts['meld']}", f"{table['trick_points'][side]} in tricks"]
+    needs = table["bid"] - table["melds"][side] - table["trick_points"][side]
+    return notes + [f"{needs} short of the bid"] * (seat == table["declarer"] and needs > 0)
+
+
+def offer(table: Table, move: str) -> Offer:
+    match move.split():
+        case ["bid", amount]:
+            return Offer(f"Bid {amount}", [move], series="Bid more")
+        case ["trump", suit]:
+            return Offer(f"{SUIT_NAMES[SUITS.index(suit)].capitalize()}: meld {table['meld_by_trump'][suit]}", [move])
+    return plain_offer(table, move)
+
+
+def combine(game: "Game", cards: Sequence[str]) -> list[Offer]:
+    verb = game.legal_moves()[0].split()[0]
+    if len(cards) != game.table(game.to_move or 0)["to_exchange"]:
+        return []
+    return [Offer(f"{verb.capitalize()} {' '.join(cards)}", [f"{verb} {card}" for card in cards], cards)]
+
+
+TABLETOP = Tabletop(board, offer, combine, options=OPTIONS)

@@ -1,0 +1,86 @@
+"""A game as a card table, for a front end that knows no rule: what lies where, and what a person may do with it.
+
+A *target* names a place on the table that can be pointed at, such as `stock` or `meld:2`.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from meldzoo.envs.game import Game
+
+Table = dict[str, Any]
+"""All that one seat can see at one moment, as plain JSON data."""
+
+FACE_DOWN = "??"
+
+
+@dataclass(frozen=True)
+class Spread:
+    """Cards that lie together. A wild may be written with what it stands for, like `JK=5H`."""
+
+    cards: Sequence[str]
+    label: str = ""
+    target: str = ""
+    by_depth: bool = False
+    """Each card is a target of its own: `TARGET:1` is the last."""
+
+
+@dataclass(frozen=True)
+class Zone:
+    label: str
+    spreads: Sequence[Spread]
+    is_panel: bool = False
+    """It holds a side's melds, and shares the table's room with the other panels."""
+
+
+@dataclass(frozen=True)
+class Board:
+    facts: Sequence[str] = ()
+    """What holds for the whole table, such as trumps."""
+    prompt: str = "Your move."
+    """What the seat is to do, if it is to move."""
+    notes: Mapping[int, Sequence[str]] = field(default_factory=dict)
+    """By seat."""
+    zones: Sequence[Zone] = ()
+    trick: Sequence[Table] | None = None
+    """The `seat` and `card` of each play, in a game of tricks."""
+    marks: Sequence[tuple[str, str]] = ()
+    """A word for some of the cards in the hand."""
+    picks: int | None = 1
+    """How many cards of the hand make the next move, or None for any number."""
+    picked: Sequence[str] = ()
+    """Those that it must have."""
+
+
+@dataclass(frozen=True)
+class Offer:
+    """One thing that a person may do, which may be several moves."""
+
+    label: str
+    moves: Sequence[str]
+    cards: Sequence[str] = ()
+    """Those that the person picks from the hand for it."""
+    target: str = ""
+    series: str = ""
+    """A name for many offers that differ only in an amount."""
+
+
+def plain_offer(table: Table, move: str) -> Offer:
+    cards = [word for word in move.split() if word in table["hand"]]
+    return Offer(move[0].upper() + move[1:].replace("_", " "), [move], cards)
+
+
+@dataclass(frozen=True)
+class Tabletop:
+    board: Callable[[Table], Board] | None = None
+    """By default, the table's text."""
+    offer: Callable[[Table, str], Offer] = plain_offer
+    """A legal move as a person would make it."""
+    combine: Callable[["Game", Sequence[str]], list[Offer]] | None = None
+    """What the seat to move may do with several cards at once. By default, the single moves that use just those."""
+    gesture: Callable[[Table, Sequence[str], str], str] = lambda table, cards, target: ""
+    """The typed line for some cards and a target, for the rules to say why not. By default, the cards alone."""
+    options: Mapping[str, str] = field(default_factory=dict)
+    """What each rule option means, for a form."""

@@ -1,0 +1,152 @@
+"""What the page can ask for. Each call takes the JSON body of a POST to `/api/NAME`, and gives JSON."""
+
+import secrets
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from meldzoo import envs
+from meldzoo.common.errors import BadInput
+from meldzoo.common.files import as_text
+from meldzoo.common.validation import Settings
+from meldzoo.envs.records import Record, parsed_record
+from meldzoo.play.web.catalogue import catalogue, options_of
+from meldzoo.play.web.folder import Folder
+from meldzoo.play.web.frames import Json
+from meldzoo.play.web.helpers import Helpers
+from meldzoo.play.web.readiness import Readiness
+from meldzoo.play.web.roster import Roster
+from meldzoo.play.web.viewing import Viewing
+
+MOST_MOVES = 20_000
+MOST_VIEWINGS = 16
+
+Words = Annotated[list[Annotated[str, Field(max_length=40)]], Field(max_length=40)]
+
+
+class Rules(Settings):
+    variant: str
+    options: dict[str, Any] = Field(default={})
+
+
+class NewGame(Rules):
+    agents: list[int]
+
+
+class OfGame(Settings):
+    game: str
+
+
+class Turn(OfGame):
+    at: int
+
+
+class Moves(Turn):
+    moves: Words
+
+
+class Picked(OfGame):
+    cards: Words
+    target: str = Field(default="", pattern=r"^([a-z]{1,12}(:[0-9]{1,3})?)?$")
+
+
+class OfViewing(Settings):
+    viewing: str
+
+
+class Look(OfViewing):
+    number: int = 0
+    seat: int = 0
+    open: bool = False
+    agent: int = 0
+
+
+class Api:
+    def __init__(self, helpers: Helpers, roster: Roster) -> None:
+        self._helpers, self._roster, self._readiness = helpers, roster, Readiness(helpers)
+        self._folder = Folder(roster, self._readiness)
+        self._viewings: dict[str, Viewing] = {}
+
+    def lobby(self, _: Settings) -> Json:
+        return catalogue(self._roster) | {"games": self._folder.listing()}
+
+    def rules(self, asked: Rules) -> Json:
+        variant = envs.spec(asked.variant)
+        return {"rules": variant.definition.help(variant.options(options_of(asked.variant, asked.options)))}
+
+    def begin(self, asked: NewGame) -> Json:
+        game = self._dealt(asked, people=1)
+        return {"game": self._folder.begin(game, [self._roster.name(each, game.variant) for each in asked.agents])}
+
+    def table(self, asked: OfGame) -> Json:
+        return self._folder.seat(asked.game).frame()
+
+    def offers(self, asked: Picked) -> Json:
+        return self._folder.seat(asked.game).offers(asked.cards, asked.target)
+
+    def play(self, asked: Moves) -> Json:
+        return self._folder.seat(asked.game).play(asked.at, asked.moves)
+
+    def advance(self, asked: Turn) -> Json:
+        return self._folder.seat(asked.game).advance(asked.at)
+
+    def hint(self, asked: OfGame) -> Json:
+        return self._folder.seat(asked.game).hint()
+
+    def look_back(self, asked: OfGame) -> Json:
+        return self._view(self._folder.seat(asked.game).finished_record())
+
+    def upload(self, content: bytes) -> Json:
+        """Its players' names are only shown, and its bot files are never opened."""
+        return self._view(parsed_record(as_text(content), "that file"))
+
+    def watch(self, asked: NewGame) -> Json:
+        game = self._dealt(asked, people=0)
+        agents = [self._roster.load(each, game.variant) for each in asked.agents]
+        return self._keep(Viewing(game, [agent.name for agent in agents], self._roster, agents))
+
+    def frame(self, asked: Look) -> Json:
+        return self._viewing(asked).frame(asked.number, asked.seat, asked.open)
+
+    def thoughts(self, asked: Look) -> Json:
+        return self._viewing(asked).thoughts(asked.number, asked.agent)
+
+    def values(self, asked: Look) -> Json:
+        return self._viewing(asked).values(asked.seat, asked.agent)
+
+    def review(self, asked: Look) -> Json:
+        return self._viewing(asked).review(asked.seat, self._helpers)
+
+    def record(self, asked: OfViewing) -> Json:
+        return self._viewing(asked).record()
+
+    def _dealt(self, asked: NewGame, people: int) -> envs.Game:
+        options, seats = options_of(asked.variant, asked.options), envs.spec(asked.variant).seats - people
+        if len(asked.agents) != seats:
+            raise BadInput(f"{asked.variant} needs an agent for each of {seats} seats, not {len(asked.agents)}")
+        self._readiness.require(asked.variant)
+        return envs.new_game(asked.variant, **options)
+
+    def _view(self, record: Record) -> Json:
+        if len(record.moves) > MOST_MOVES:
+            raise BadInput(f"the page shows a record of up to {MOST_MOVES:,} moves, and that has {len(record.moves):,}")
+        self._readiness.require(record.variant)
+        seats = envs.replay(record.model_dump()).spec.seats
+        players = ["you" if name is None else name for name in record.players] + [""] * seats
+        viewing = Viewing(envs.replay(record.model_dump() | {"moves": []}), players, self._roster)
+        for move in record.moves:
+            viewing.add(move)
+        return self._keep(viewing) | {
+            "seat": record.players[:seats].index(None) if None in record.players[:seats] else 0
+        }
+
+    def _keep(self, viewing: Viewing) -> Json:
+        self._viewings[name := secrets.token_hex(6)] = viewing
+        for old in list(self._viewings)[:-MOST_VIEWINGS]:
+            self._viewings.pop(old, None)
+        return {"viewing": name}
+
+    def _viewing(self, asked: OfViewing) -> Viewing:
+        if (viewing := self._viewings.get(asked.viewing)) is None:
+            raise BadInput("this game is no longer open: open it again from the first page")
+        return viewing

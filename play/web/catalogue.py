@@ -1,0 +1,47 @@
+"""The games, their options and their agents, for the page's form."""
+
+from typing import Any
+
+from meldzoo import envs
+from meldzoo.common.yaml_files import read_assignments
+from meldzoo.envs.core.variant import Variant
+from meldzoo.play.web.frames import COMPASS, Json
+from meldzoo.play.web.roster import Roster
+
+TARGET = {"target": "Points that win a match"}
+
+
+def catalogue(roster: Roster) -> Json:
+    return {"agents": roster.names, "variants": [_entry(envs.spec(name), roster) for name in envs.VARIANTS]}
+
+
+def _entry(variant: Variant, roster: Roster) -> Json:
+    title, schema = variant.definition.title, variant.definition.options.model_json_schema()["properties"]
+    labels, defaults = {**variant.presentation.tabletop.options, **TARGET}, variant.options({}).model_dump()
+    alone = " alone" * (variant.seats > 3)
+    return {
+        "name": variant.name,
+        "title": title[0].upper() + title[1:],
+        "seating": f"{variant.seats} players{alone if variant.sides == variant.seats else ' in partnerships'}",
+        "seats": COMPASS[variant.seats],
+        "sides": variant.sides,
+        "agents": roster.playing(variant.name),
+        "named_rules": variant.named_rules,
+        "options": [
+            {"name": name, "label": labels[name], "default": defaults[name], **schema[name]}
+            for name in schema
+            if name in labels
+        ],
+    }
+
+
+def options_of(variant: str, form: dict[str, Any]) -> dict[str, Any]:
+    """Checked and completed. A form gives a mapping as text, like `run=160, dix=20`."""
+    found = envs.spec(variant)
+    mappings = [
+        name for name, default in found.options({}) if isinstance(default, dict) and isinstance(form.get(name), str)
+    ]
+    read = {
+        name: read_assignments([part.strip() for part in form[name].split(",") if part.strip()]) for name in mappings
+    }
+    return found.options(form | read).model_dump()

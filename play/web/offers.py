@@ -1,0 +1,40 @@
+"""What a person may do with the cards that they have picked, and the rule that stops them where there is nothing."""
+
+from collections.abc import Sequence
+
+from meldzoo.common.errors import BadInput
+from meldzoo.envs import Game
+from meldzoo.envs.core.tabletop import Offer
+from meldzoo.play.typed_moves import moves_meant
+
+
+def single_moves(game: Game, moves: Sequence[str]) -> list[Offer]:
+    table = game.table(game.to_move or 0)
+    return [game.spec.presentation.tabletop.offer(table, move) for move in moves]
+
+
+def offers_for(game: Game, cards: Sequence[str]) -> list[Offer]:
+    hand, combine = game.hand(game.to_move or 0), game.spec.presentation.tabletop.combine
+    if any(cards.count(card) > hand.count(card) for card in cards):
+        raise BadInput("those are not all cards of your hand")
+    if combine and len(cards) > 1:
+        return combine(game, cards)
+    return [each for each in single_moves(game, game.legal_moves()) if sorted(each.cards) == sorted(cards)]
+
+
+def refusal(game: Game, cards: Sequence[str], target: str) -> str | None:
+    try:
+        gesture = game.spec.presentation.tabletop.gesture(game.table(game.to_move or 0), cards, target)
+        moves_meant(game, gesture or " ".join(cards))
+    except BadInput as fault:
+        return str(fault).rpartition("': ")[2]  # The person did not type the move that it quotes.
+    return None
+
+
+def weighed(game: Game, weights: dict[str, float]) -> list[dict[str, object]]:
+    """An agent's probabilities, the highest first, with the cards and the place that each move is about."""
+    moves = sorted((move for move in weights if weights[move] >= 0.005), key=lambda move: -weights[move])
+    return [
+        {"label": offer.label, "cards": offer.cards, "target": offer.target, "share": weights[move]}
+        for move, offer in zip(moves, single_moves(game, moves), strict=True)
+    ]

@@ -1,0 +1,194 @@
+// Stepping through a game, with what the agents think of each position, or with a seat's review.
+
+import { withCards } from "./cards.js";
+import { chart } from "./chart.js";
+import { button, fill, html, keepingFocus, labelled, select } from "./dom.js";
+import { Felt, shareTags } from "./felt.js";
+import { reviewPanel, reviewTags, verdict } from "./reviewing.js";
+import { call, report, sentence } from "./server.js";
+import { itemised, scoreSheet, shares, showRules } from "./sheets.js";
+
+const KINDS = ["first", "second"];
+const STEP = 900;
+const END = 10 ** 6;
+
+export class Viewing {
+  #felt = new Felt();
+  #side = html("aside");
+  #nav;
+  #frame;
+  #agents;
+  #thoughts = [];
+  #values = [];
+  #reviews = new Map();
+  #isRunning = false;
+  #timer;
+  #asked = 0;
+
+  /** `address` holds what a reload should come back to. */
+  constructor(address, signal) {
+    const tab = address.get("tab") ?? "thinking";
+    this.signal = signal;
+    this.look = {
+      viewing: address.get("viewing"),
+      number: Number(address.get("number") ?? 0),
+      seat: Number(address.get("seat") ?? 0),
+      open: address.has("open") ? address.get("open") === "true" : tab === "thinking",
+    };
+    [this.tab, this.advisers] = [tab, [0, null]];
+    addEventListener("keydown", (event) => this.#onKey(event), { signal });
+  }
+
+  async open(main, nav) {
+    const [lobby, frame] = await Promise.all([call("lobby"), call("frame", this.look)]);
+    if (this.signal.aborted) return;
+    [this.#agents, this.#nav] = [lobby.agents, nav];
+    const players = frame.seats.map((seat) => this.#agents.indexOf(seat.player)).filter((agent) => frame.agents.includes(agent));
+    if (frame.goes_on) this.advisers = [players[0], players.find((agent) => agent !== players[0]) ?? null];
+    this.slider = html("input", { type: "range", min: 0, "aria-label": "Move", oninput: () => this.#goTo(this.slider.valueAsNumber) });
+    this.toggle = button("Play", () => this.#run(!this.#isRunning), { class: "primary" });
+    const step = (sign, name, by) => button(sign, () => this.#goTo(this.look.number + by), { "aria-label": name });
+    const controls = html("div", { class: "controls" }, step("‹", "Back", -1), this.toggle, step("›", "Forward", 1), this.slider, step("End", "To the end", END));
+    fill(main, html("div", { class: "room" }, html("div", { class: "stage" }, this.#felt.node, controls), this.#side));
+    await this.#load();
+  }
+
+  #onKey(event) {
+    const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    if (by && !event.altKey && !event.target.closest("input, select, dialog")) this.#goTo(this.look.number + by);
+  }
+
+  #goTo(number) {
+    this.#run(false);
+    this.#change({ number: Math.max(0, number) });
+  }
+
+  #run(isRunning) {
+    clearTimeout(this.#timer);
+    this.#isRunning = isRunning;
+    this.toggle.textContent = isRunning ? "Pause" : "Play";
+    if (isRunning) this.#change({ number: this.#frame.to_move === null ? 0 : this.look.number + 1 });
+  }
+
+  #change(changes) {
+    Object.assign(this.look, changes);
+    return this.#load().catch(report);
+  }
+
+  /** The table comes first and the agents' thoughts after it. A later change leaves the rest of this one undone. */
+  async #load() {
+    const asked = ++this.#asked;
+    const isLatest = () => asked === this.#asked && !this.signal.aborted;
+    clearTimeout(this.#timer);
+    do {
+      const frame = await call("frame", this.look);
+      if (!isLatest()) return;
+      [this.#frame, this.#thoughts] = [frame, []];
+      this.#draw();
+    } while (this.#frame.goes_on && this.#frame.moves <= this.look.number);
+    this.look.number = this.#frame.number;
+    history.replaceState(null, "", `#${new URLSearchParams({ ...this.look, tab: this.tab })}`);
+
+    if (this.tab === "review") this.#review(this.look.seat).catch(report);
+    else {
+      const ask = (name) => Promise.all(this.advisers.map((agent) => agent !== null && call(name, { ...this.look, agent })));
+      const valuesOf = JSON.stringify([this.advisers, this.look.seat, this.#frame.moves]);
+      const [thoughts, values] = await Promise.all([this.#frame.next ? ask("thoughts") : [], valuesOf === this.valuesOf ? this.#values : ask("values")]);
+      if (!isLatest()) return;
+      [this.#thoughts, this.#values, this.valuesOf] = [thoughts, values, valuesOf];
+      this.#draw();
+    }
+    if (this.#frame.to_move === null) this.#run(false);
+    else if (this.#isRunning) this.#timer = setTimeout(() => this.#run(true), STEP);
+  }
+
+  async #review(seat) {
+    if (this.reviewing === seat) return;
+    this.reviewing = seat;
+    try {
+      for (let isDone = false; !isDone && this.reviewing === seat && this.tab === "review" && !this.signal.aborted; ) {
+        const review = await call("review", { ...this.look, seat });
+        this.#reviews.set(seat, review);
+        isDone = review.decisions.length === review.in_all;
+        if (!this.signal.aborted) this.#draw();
+      }
+    } finally {
+      if (this.reviewing === seat) this.reviewing = null;
+    }
+  }
+
+  #draw() {
+    const { number, moves, told, next, seats, to_move: toMove, sheet } = this.#frame;
+    const review = this.#reviews.get(this.look.seat) ?? { decisions: [], kinds: [] };
+    const judged = this.tab === "review" && review.decisions.find((decision) => decision.number === number + 1);
+    const coming = next && `${seats[toMove].name} now: ${next.label}. ${judged ? verdict(judged) : ""}`;
+    this.#felt.draw(this.#frame, {
+      bar: [told && html("p", { class: "told" }, withCards(sentence(told))), html("p", { role: "status" }, withCards(sheet.result ? sentence(sheet.result) : coming || ""))],
+      tags: judged ? reviewTags(judged) : this.#thoughts.flatMap((each, place) => (each ? shareTags(each.moves, KINDS[place]) : [])),
+    });
+    Object.assign(this.slider, { max: moves, value: number });
+    const look = JSON.stringify([this.look.seat, this.look.open]);
+    if (look !== this.navLook) this.#drawNav();
+    this.navLook = look;
+
+    const tab = (name, label) => button(label, () => this.#switchTo(name), { "aria-pressed": String(this.tab === name), "data-key": name });
+    const scrolled = this.#side.querySelector(".grows")?.scrollTop ?? 0;
+    const content = this.tab === "review" ? reviewPanel(review, number, (to) => this.#showDecision(to)) : this.#thinking();
+    keepingFocus(this.#side, () =>
+      fill(this.#side, html("div", { class: "tabs" }, tab("thinking", "Thinking"), tab("review", "Review")), html("section", { class: "grows" }, content)),
+    );
+    this.#side.querySelector(".grows").scrollTo(0, scrolled);
+  }
+
+  #showDecision(number) {
+    this.#goTo(number);
+    this.#felt.node.scrollIntoView({ block: "nearest", behavior: "smooth" });
+  }
+
+  #switchTo(tab) {
+    this.tab = tab;
+    this.#change({ open: tab === "thinking" });
+  }
+
+  #drawNav() {
+    const seats = this.#frame.seats.map(({ name }, seat) => [seat, name]);
+    const open = html("input", { type: "checkbox", checked: this.look.open, "data-key": "open", onchange: () => this.#change({ open: open.checked }) });
+    keepingFocus(this.#nav, () =>
+      fill(
+        this.#nav,
+        labelled("Seat", select(seats, this.look.seat, (seat) => this.#change({ seat }), { "data-key": "seat" })),
+        html("label", { class: "check" }, open, "Open hands"),
+        button("Rules", () => showRules(this.#frame.rules)),
+        button("Save", () => this.#download().catch(report), { title: "Save the record" }),
+      ),
+    );
+  }
+
+  async #download() {
+    const record = JSON.stringify(await call("record", { viewing: this.look.viewing }), null, 1);
+    html("a", { href: URL.createObjectURL(new Blob([record])), download: `${this.#frame.variant}.json` }).click();
+  }
+
+  #thinking() {
+    const { agents, seats, seat, moves, number, next, sheet } = this.#frame;
+    const choices = agents.map((agent) => [agent, this.#agents[agent]]);
+    const advisers = this.advisers.map((agent, place) => {
+      const choose = (chosen) => ((this.advisers[place] = chosen), this.#change({}));
+      const thoughts = this.#thoughts[place];
+      return html(
+        "div",
+        { class: "adviser" },
+        labelled(place ? "Compare with" : "Ask", select(place ? [[null, "nobody"], ...choices] : choices, agent, choose, { "data-key": KINDS[place] })),
+        agent !== null && (thoughts ? shares(thoughts.moves, KINDS[place]) : html("p", { class: ["shares", next && "thinking"] }, next ? "Thinking" : "No move is in view.")),
+      );
+    });
+    const lines = this.#values.map((line, place) => ({ ...line, kind: KINDS[place] })).filter((line) => line.unit);
+    return [
+      advisers,
+      html("h2", {}, `What ${seats[seat].name} may expect`),
+      lines.length ? chart(lines, moves, number, (to) => this.#goTo(to)) : html("p", { class: "aside" }, "A trained bot shows its value here, from the seat's first decision on."),
+      html("h2", {}, "Score"),
+      sheet.result && !sheet.target ? itemised(sheet) : scoreSheet(sheet),
+    ];
+  }
+}

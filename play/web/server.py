@@ -1,0 +1,98 @@
+"""HTTP: the page's files, and a route for each call of the API."""
+
+import inspect
+import json
+import socket
+import webbrowser
+from collections.abc import Callable
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+from threading import Thread
+from typing import Any, get_type_hints
+
+import uvicorn
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.middleware import Middleware
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from meldzoo.common.errors import BadInput
+from meldzoo.common.validation import validated
+from meldzoo.envs.records import MOST_MEGABYTES
+from meldzoo.play.web.api import Api
+from meldzoo.play.web.guard import LOOPBACK, OwnPageOnly
+from meldzoo.play.web.helpers import Helpers
+from meldzoo.play.web.readiness import NotReady
+from meldzoo.play.web.roster import Roster
+
+USUAL_PORT = 8765
+PAGE = Path(__file__).with_name("page")
+
+
+def run(port: int | None, agents: list[str], networks: list[str], *, opens_browser: bool) -> None:
+    with _listening(port) as listener, closing(Helpers()) as helpers:
+        port = listener.getsockname()[1]
+        app = _app(Api(helpers, Roster(agents, networks, helpers)), port)
+        print(address := f"http://{LOOPBACK}:{port}/", flush=True)
+        print("Games are saved in this folder. Ctrl-C stops the server.", flush=True)
+        if opens_browser:
+            Thread(target=webbrowser.open, args=[address], daemon=True).start()
+        config = uvicorn.Config(app, log_level="warning", ws="none", lifespan="off", timeout_graceful_shutdown=1)
+        uvicorn.Server(config).run([listener])
+
+
+def _listening(port: int | None) -> socket.socket:
+    try:
+        return socket.create_server((LOOPBACK, USUAL_PORT if port is None else port))
+    except OSError as fault:
+        if port is None:
+            return _listening(0)
+        raise BadInput(f"cannot listen on port {port}: {fault.strerror}") from None
+
+
+def _app(api: Api, port: int) -> Starlette:
+    calls = [each for each in inspect.getmembers(api, inspect.ismethod) if not each[0].startswith("_")]
+    routes = [Route(f"/api/{name}", partial(_answer, call), methods=["POST"]) for name, call in calls]
+    return Starlette(
+        routes=[*routes, Mount("/", StaticFiles(directory=PAGE, html=True))], middleware=[Middleware(OwnPageOnly, port)]
+    )
+
+
+async def _answer(call: Callable[[Any], Any], request: Request) -> Response:
+    try:
+        status, answer = 200, await run_in_threadpool(call, _argument(call, await _body(request)))
+    except NotReady as waiting:
+        status, answer = 202, {"doing": str(waiting), "share": waiting.share}
+    except (BadInput, OSError) as fault:
+        status, answer = 400 if isinstance(fault, BadInput) else 500, {"error": str(fault)}
+    return Response(json.dumps(answer), status, media_type="application/json")
+
+
+async def _body(request: Request) -> bytes:
+    body, most = bytearray(), MOST_MEGABYTES * 10**6
+    if int(request.headers.get("content-length", 0)) <= most:
+        async for chunk in request.stream():
+            body += chunk
+            if len(body) > most:
+                break
+        else:
+            return bytes(body)
+    raise BadInput(f"that file is refused: it is larger than {MOST_MEGABYTES} MB")
+
+
+def _argument(call: Callable[[Any], Any], body: bytes) -> Any:
+    """The body, as the type that the call's one parameter has."""
+    model = next(iter(get_type_hints(call).values()))
+    if model is bytes:
+        return body
+    try:
+        fields = json.loads(body)
+    except (ValueError, RecursionError):
+        fields = None
+    if not isinstance(fields, dict):
+        raise BadInput("the request is not a JSON object")
+    return validated(model, fields, "field")
