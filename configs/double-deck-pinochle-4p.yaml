@@ -4,7 +4,8 @@ network:
   architecture: card-v1
   features_version: 0
 ppo:
-  entropy: 0.03
+  entropy: 0.02
+  log_barrier: 0.01
   optimizer: muon
   learning_rate: 6e-3
   minibatches: 16

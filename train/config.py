@@ -62,6 +62,9 @@ class OptimizerSettings(Settings):
 class PPOSettings(OptimizerSettings):
     clip: float = Field(default=0.2, gt=0, lt=1, description="How far an action's probability ratio may move.")
     entropy: float = Field(default=0.02, ge=0, description="The weight of the entropy bonus.")
+    log_barrier: float = Field(
+        default=0.0, ge=0, description="The weight of the mean log-probability, which keeps unlikely actions alive."
+    )
     value_weight: float = Field(default=0.5, ge=0, description="The weight of the value loss.")
     prune: float = Field(
         default=0,

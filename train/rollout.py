@@ -50,11 +50,14 @@ class Rollout:
     def __len__(self) -> int:
         return len(self.chosen)
 
-    def pruned(self, least: float) -> Self:
-        """Without the choices whose softmax was under `least`, unless they were played or were the best."""
+    def pruned(self, least: float, best: int = 1) -> Self:
+        """Without the choices whose softmax was under `least`, unless they were played or among so many `best`."""
         legal, played = self.legal, self.legal.starts + self.chosen
-        is_kept = legal.softmax(self.scores) >= least
-        is_kept[played] = is_kept[legal.starts + legal.best(self.scores)] = True
+        is_kept, rest = legal.softmax(self.scores) >= least, self.scores.copy()
+        is_kept[played] = True
+        for _ in range(best):
+            is_kept[next_best := legal.starts + legal.best(rest)] = True
+            rest[next_best] = np.finfo(rest.dtype).min
         kept, before = np.flatnonzero(is_kept), np.concatenate([[0], np.cumsum(is_kept)])
         return replace(
             self,

@@ -10,8 +10,9 @@ ppo:
   optimizer: muon
   learning_rate: 5e-3
   minibatches: 16
-  entropy: 0.05
+  entropy: 0.02
+  log_barrier: 0.01
   gae_lambda: 0.8
-  prune: 0.003
+  prune: 0.01
   normalize_by_turn: true
 evaluation: {against: [heuristic], every: 2e6, deals: 300}

@@ -1,6 +1,6 @@
 format: 1
 variant: pinochle-4p
-steps: 3e7
+steps: 2e7
 seed: 100
 deals: 4096
 start_from: champion@0.1
@@ -12,4 +12,4 @@ ppo:
   gae_lambda: 0.8
   prune: 0.01
   normalize_by_turn: true
-evaluation: {against: [champion@0.1], every: 5e6, deals: 3000}
+evaluation: {against: [champion@0.1], every: 1e7, deals: 500}

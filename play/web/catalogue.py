@@ -1,5 +1,6 @@
 """The games, their options and their agents, for the page's form."""
 
+import re
 from typing import Any
 
 from meldzoo import envs
@@ -16,13 +17,13 @@ def catalogue(roster: Roster) -> Json:
 
 
 def _entry(variant: Variant, roster: Roster) -> Json:
-    title, schema = variant.definition.title, variant.definition.options.model_json_schema()["properties"]
+    schema = variant.definition.options.model_json_schema()["properties"]
     labels, defaults = {**variant.presentation.tabletop.options, **TARGET}, variant.options({}).model_dump()
-    alone = " alone" * (variant.seats > 3)
+    seating = "in partnerships" if variant.sides < variant.seats else "alone" if variant.seats > 3 else "players"
     return {
         "name": variant.name,
-        "title": title[0].upper() + title[1:],
-        "seating": f"{variant.seats} players{alone if variant.sides == variant.seats else ' in partnerships'}",
+        "title": re.split(r"-\d", variant.name)[0].replace("-", " ").title(),
+        "seating": f"{variant.seats} {seating}",
         "seats": COMPASS[variant.seats],
         "sides": variant.sides,
         "agents": roster.playing(variant.name),

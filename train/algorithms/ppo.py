@@ -22,7 +22,7 @@ class PPO(Algorithm):
 
     def update(self, rollout: Rollout, learner: Learner) -> dict[str, float]:
         settings = self.settings
-        rollout = rollout.pruned(settings.prune) if settings.prune else rollout
+        rollout = rollout.pruned(settings.prune, 2 if settings.log_barrier else 1) if settings.prune else rollout
         legal = rollout.legal
         estimates = rollout.advantages(gamma=settings.gamma, gae_lambda=settings.gae_lambda)
         returns = learner.tensor(estimates + rollout.values)
@@ -45,8 +45,11 @@ class PPO(Algorithm):
             errors = (minibatch.values - returns[minibatch.decisions]).square()
             value_loss = (errors * weights[minibatch.decisions]).mean() / 2
             entropy = minibatch.entropy()
+            bonus = settings.entropy * entropy
+            if settings.log_barrier:  # The entropy's pull on an action fades with its probability, and this does not.
+                bonus = bonus + settings.log_barrier * minibatch.log_probs.mean()
             learner.step(
-                policy_loss + settings.value_weight * value_loss - settings.entropy * entropy,
+                policy_loss + settings.value_weight * value_loss - bonus,
                 policy_loss=policy_loss,
                 value_loss=value_loss,
                 entropy=entropy,

@@ -25,11 +25,10 @@ OPTIONS = TRICK_OPTIONS | {
 
 
 def board(table: Table) -> Board:
-    is_playing = table["phase"] == "playing"
     facts = [contract_of(table | {"trump": None})] + ([trumps_fact(table["trump"])] if table["trump"] else [])
     rows = {"Widow": [FACE_DOWN] * table["stock"]} if table["stock"] else exchanged(table)
     return Board(
-        facts if is_playing else [*facts, own_meld(table)],
+        [*facts, _still_needed(table) if table["phase"] == "playing" else own_meld(table)],
         _prompt(table),
         {seat: _notes(table, seat) for seat in range(len(table["seats"]))},
         [Zone(name, [Spread(cards)]) for name, cards in rows.items()] + last_trick_zones(table),
@@ -56,9 +55,13 @@ def _notes(table: Table, seat: int) -> list[str]:
     facts, side = table["seats"][seat], seat % len(table["scores"])
     if table["phase"] != "playing":
         return [calls] if (calls := calls_of(facts | {"bids": facts["bids"][-2:]})) else []
-    notes = [f"melded {facts['meld']}", f"{table['trick_points'][side]} in tricks"]
-    needs = table["bid"] - table["melds"][side] - table["trick_points"][side]
-    return notes + [f"{needs} short of the bid"] * (seat == table["declarer"] and needs > 0)
+    return [f"meld {facts['meld']}", f"tricks {table['trick_points'][side]}"]
+
+
+def _still_needed(table: Table) -> str:
+    side = table["declarer"] % len(table["scores"])
+    points = table["bid"] - table["melds"][side] - table["trick_points"][side]
+    return f"{points} short of the bid" if points > 0 else "The bid is reached"
 
 
 def offer(table: Table, move: str) -> Offer:

@@ -37,7 +37,7 @@ const HATS = {
 };
 const HAIR = { K: "M40 33H60V47Q56 58 50 59Q44 58 40 47Z", Q: "M40 32H60Q66 46 63 55H37Q34 46 40 32Z", J: "M39 33H61V47H39Z" };
 
-const pip = (suit, x, y, size = 1, isTurned = y > 70) =>
+const pip = (suit, x, y, size = 0.88, isTurned = y > 70) =>
   svg("path", { d: SUITS[suit], transform: `translate(${x} ${y}) scale(${size}) rotate(${isTurned ? 180 : 0})` });
 
 const bothWays = (draw) => [svg("g", {}, draw()), svg("g", { transform: "rotate(180 50 70)" }, draw())];
@@ -71,7 +71,7 @@ function face(name) {
   }
   const [rank, suit] = name === "PN" ? "2S" : name; // A pinella is a black two.
   const [outer, middle] = PIPS[rank] ?? [[], []];
-  const pips = [...outer.flatMap((y) => [pip(suit, 39, y), pip(suit, 61, y)]), ...middle.map((y) => pip(suit, 50, y))];
+  const pips = [...outer.flatMap((y) => [pip(suit, 37, y), pip(suit, 63, y)]), ...middle.map((y) => pip(suit, 50, y))];
   return [rank === "A" ? pip(suit, 50, 70, 2.4) : rank in HATS ? court(rank) : pips, bothWays(() => index(rank, suit))];
 }
 

@@ -35,7 +35,7 @@ export function keepingFocus(root, redraw, fallback) {
   const key = root.contains(document.activeElement) ? document.activeElement.dataset.key : null;
   redraw();
   const same = key && root.querySelector(`[data-key="${CSS.escape(key)}"]`);
-  (same || (fallback && root.querySelector(fallback)))?.focus({ preventScroll: true });
+  (same || (fallback ? root.querySelector(fallback) : null))?.focus({ preventScroll: true });
 }
 
 /** Resolves once it is closed. `actions` are pairs of a label and a function, which may be left out. */

@@ -4,7 +4,7 @@ import { FACE_DOWN, drawing, inText, spoken, withCards } from "./cards.js";
 import { fill, html, keepingFocus } from "./dom.js";
 
 const PLACES = { 2: ["near", "far"], 3: ["near", "left", "right"], 4: ["near", "left", "far", "right"] };
-const LEAST_STEP = 30; // Pixels of each card in the hand that a finger can hit.
+const LEAST_STEP = 25; // Pixels of each card in the hand that a finger can hit.
 const MELD_SCALES = [1, 0.88, 0.76, 0.66, 0.58];
 
 /** A key for each card that tells it from its twins. */
@@ -87,7 +87,7 @@ export class Felt {
 
   #plate(seat) {
     const { name, player, notes, cards, is_partner: isPartner } = this.#scene.seats[seat];
-    const facts = [isPartner && "partner", `${cards.length} card${cards.length === 1 ? "" : "s"}`, ...notes];
+    const facts = [isPartner && "partner", !this.#scene.board.trick && `${cards.length} card${cards.length === 1 ? "" : "s"}`, ...notes];
     return html(
       "div",
       { class: ["plate", seat === this.#scene.to_move && "to-move"], "data-seat": seat },
