@@ -12,7 +12,7 @@ from meldzoo.envs.core.options import MatchOptions
 from meldzoo.envs.core.variant import Variant
 
 # By name, the release whose folder holds the files. Those of a past release never change.
-CHAMPIONS = {"champion": "0.2", "champion@0.1": "0.1"}
+CHAMPIONS = {"champion": "0.2", "champion@0.2": "0.2", "champion@0.1": "0.1"}
 
 
 def champion_file(variant: str, name: str = "champion") -> Path:

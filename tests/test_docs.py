@@ -36,7 +36,7 @@ def shortened(arguments):
         for flag in {"--minutes", "--steps"} & set(arguments):
             del arguments[arguments.index(flag) : arguments.index(flag) + 2]
         arguments += ["--steps=4000"] if "--resume" in arguments else ["--steps=1", *SMALL_RUN]
-    return arguments + ["--deals=2"] * (arguments[0] in ("benchmark", "exploit"))
+    return arguments + ["--deals=2"] * (arguments[0] in ("benchmark", "exploit", "review"))
 
 
 @pytest.mark.slow
@@ -52,7 +52,7 @@ def test_a_page_runs_and_its_links_lead_somewhere(page, here, monkeypatch):
         elif language == "python":
             exec(block, names)
         elif language == "sh":
-            for command in re.findall(r"^meldzoo (.*)", block, re.MULTILINE):
+            for command in re.findall(r"^meldzoo (?!serve)(.*)", block, re.MULTILINE):
                 monkeypatch.setattr(sys, "stdin", StringIO("hint\n1\nquit\n"))
                 assert cli.main(shortened(shlex.split(command, comments=True))) == 0, command
     for link in re.findall(r"\]\(([^)#]+)", text):

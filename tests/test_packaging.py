@@ -10,6 +10,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from serving import Server
 
 ROOT = Path(__file__).parents[1]
 LAYERS = ["configs", "common", "envs", "agents", "arena", "train", "play", "cli"]
@@ -68,7 +69,7 @@ def test_the_wheel_holds_every_file_of_every_package_under_meldzoo(wheel):
 
 
 @pytest.mark.slow
-def test_the_wheel_trains_benchmarks_and_plays_with_no_home_to_write_to(wheel, here):
+def test_the_wheel_trains_benchmarks_plays_and_serves_with_no_home_to_write_to(wheel, here):
     """A new environment gets the wheel, and borrows this one's libraries without its editable meldzoo."""
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", "new"], check=True)
     install = ["-m", "pip", "--python", "new/bin/python", "install", "--quiet", "--no-index", "--no-deps", wheel]
@@ -88,6 +89,10 @@ def test_the_wheel_trains_benchmarks_and_plays_with_no_home_to_write_to(wheel, h
     )
     assert "champion" in meldzoo("benchmark pinochle-3p run champion --deals 2")
     assert "Hint from champion" in meldzoo("play pinochle-3p")
+    with Server(here, command=["new/bin/meldzoo"], environment=environment) as server:
+        (saved,) = server.call("lobby")["games"]
+        assert server.call("hint", game=saved["id"])["moves"]
+        assert [server.request(path)[0] for path in ("/", "/main.js", "/felt.css")] == [200] * 3
 
 
 def test_help_imports_nothing_heavy():
@@ -102,7 +107,18 @@ def test_the_wheel_works_with_the_lowest_versions_that_it_allows(wheel, here):
     ranges = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
     lowest = [re.fullmatch(r"([\w-]+)>=([\d.]+),<[\d.]+", each).expand(r"\1==\2") for each in ranges]
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", "low"], check=True)
-    install = ["-m", "pip", "--python", "low/bin/python", "install", "--quiet", "--no-compile", wheel, "pytest"]
+    install = [
+        "-m",
+        "pip",
+        "--python",
+        "low/bin/python",
+        "install",
+        "--quiet",
+        "--no-compile",
+        wheel,
+        "pytest",
+        "psutil",
+    ]
     try:
         subprocess.run([sys.executable, *install, *lowest], check=True)
         tests = ["low/bin/python", "-m", "pytest", "-q", "-p", "no:cacheprovider", "-m", "lowest", ROOT / "tests"]

@@ -13,7 +13,13 @@ from meldzoo.common.errors import BadInput
 from meldzoo.common.validation import whole_number
 from meldzoo.play.web.helpers import Helpers
 
-SHIPPED = ["champion", "search", "heuristic", "random", *(name for name in CHAMPIONS if name != "champion")]
+SHIPPED = [
+    "champion",
+    "search",
+    "heuristic",
+    "random",
+    *(name for name in CHAMPIONS if CHAMPIONS[name] != CHAMPIONS["champion"]),
+]
 
 
 class Roster:

@@ -53,6 +53,19 @@ def test_pruning_keeps_what_was_played_and_shows_the_network_the_same_choices(qu
     assert minibatch.scores.tolist() == pytest.approx(pruned.scores, abs=1e-5)
 
 
+def test_a_log_barrier_brings_back_an_action_that_was_all_but_ruled_out(quick):
+    def chance_to_bid(log_barrier):
+        trainer = Trainer(resolve("auction-pinochle-3p", quick | {"ppo.log_barrier": log_barrier}), Ranks())
+        inputs = trainer.network.action_inputs
+        inputs.at_first_scale = lambda *given: 40 * type(inputs).at_first_scale(inputs, *given)  # The bids' prior.
+        for _ in range(4):
+            trainer.update()
+        batch = envs.make_batch("auction-pinochle-3p", 8, seed=0)
+        return np.log(batch.legal.softmax(trainer.model.infer(batch)[0])[1])
+
+    assert chance_to_bid(0.5) > chance_to_bid(0) + 1
+
+
 def test_each_phase_is_timed_and_no_time_is_counted_twice(quick):
     trainer = Trainer(resolve("pinochle-2p", quick), Ranks())
     phases = [spent for name, spent in trainer.update().items() if name.startswith("seconds/")]

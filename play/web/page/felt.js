@@ -5,7 +5,8 @@ import { fill, html, keepingFocus } from "./dom.js";
 
 const PLACES = { 2: ["near", "far"], 3: ["near", "left", "right"], 4: ["near", "left", "far", "right"] };
 const LEAST_STEP = 25; // Pixels of each card in the hand that a finger can hit.
-const MELD_SCALES = [1, 0.88, 0.76, 0.66, 0.58];
+// From the roomiest on: the size of the cards in melds, and how much of their height shows, in widths.
+const MELD_SIZES = [[1, 1.4], [0.86, 1.4], [0.86, 0.9], [0.76, 0.9], [0.66, 0.9], [0.58, 0.9]];
 
 /** A key for each card that tells it from its twins. */
 export function keyed(cards) {
@@ -166,8 +167,9 @@ export class Felt {
       hand.style.width = `${width + step * (inRow - 1) + 1}px`;
     }
     const panels = this.node.querySelector(".panels");
-    for (const scale of panels ? MELD_SCALES : []) {
+    for (const [scale, height] of panels ? MELD_SIZES : []) {
       panels.style.setProperty("--scale", scale);
+      panels.style.setProperty("--height", height);
       if (panels.scrollHeight <= panels.clientHeight + 1) break;
     }
   }

@@ -31,7 +31,7 @@ export const shares = (moves, kind) =>
   html(
     "ol",
     { class: ["shares", kind] },
-    moves.slice(0, 5).map(({ label, share }) =>
+    moves.slice(0, 4).map(({ label, share }) =>
       html("li", { "--share": share }, html("span", {}, withCards(label)), html("span", {}, `${Math.round(100 * share)}%`)),
     ),
   );

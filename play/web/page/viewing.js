@@ -121,7 +121,7 @@ export class Viewing {
     const { number, moves, told, next, seats, to_move: toMove, sheet } = this.#frame;
     const review = this.#reviews.get(this.look.seat) ?? { decisions: [], kinds: [] };
     const judged = this.tab === "review" && review.decisions.find((decision) => decision.number === number + 1);
-    const coming = next && `${seats[toMove].name} now: ${next.label}. ${judged ? verdict(judged) : ""}`;
+    const coming = next && `${seats[toMove].name}'s choice: ${next.label}. ${judged ? verdict(judged) : ""}`;
     this.#felt.draw(this.#frame, {
       bar: [told && html("p", { class: "told" }, withCards(sentence(told))), html("p", { role: "status" }, withCards(sheet.result ? sentence(sheet.result) : coming || ""))],
       tags: judged ? reviewTags(judged) : this.#thoughts.flatMap((each, place) => (each ? shareTags(each.moves, KINDS[place]) : [])),

@@ -4,16 +4,16 @@ import json
 import re
 
 import pytest
-from playwright.sync_api import expect
 from positions import played, played_out
-from serving import DESKTOP, PHONE, Person, chromium, saved_in
+from serving import DESKTOP, PATIENCE, PHONE, Person, chromium, saved_in
 
 from meldzoo import envs
 from meldzoo.envs.pinella.rules.cards import PACK
 from meldzoo.envs.records import checked_record, positions
 
 pytestmark = pytest.mark.slow
-expect.set_options(timeout=60_000)
+expect = pytest.importorskip("playwright.sync_api").expect
+expect.set_options(timeout=PATIENCE)
 
 CARD = re.compile(r"(?<!=)\b(?:[3-9TJQKA][SHDC]|JK|PN)\b")
 SEED = 987654321

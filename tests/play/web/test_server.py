@@ -42,12 +42,14 @@ def test_another_host_or_origin_is_refused(server, headers):
     assert server.request("/main.js", **headers)[0] == 403
 
 
+@pytest.mark.lowest
 def test_its_own_page_is_answered_under_either_name(server):
     for host in (f"127.0.0.1:{server.port}", f"localhost:{server.port}"):
         assert server.request("/api/lobby", "{}", Host=host, Origin=f"http://{host}")[0] == 200
     assert server.request("/../api.py")[0] == 404
 
 
+@pytest.mark.lowest
 def test_a_move_that_is_sent_twice_is_made_once(server):
     name, path = server.put(a_game("pinella-2p"))
     at = server.call("table", game=name)["at"]

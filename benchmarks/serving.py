@@ -1,4 +1,4 @@
-"""A real server in a folder of its own, and a person at its page."""
+"""A real server in a folder of its own, and a person at its page: for the tests, and for `page.py`."""
 
 import json
 import os
@@ -16,6 +16,7 @@ from meldzoo.play.web.offers import offers_for, single_moves
 
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 390, "height": 780}, "has_touch": True, "is_mobile": True}
+PATIENCE = 240_000  # Milliseconds, since a game may have to be compiled.
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-gpu"]
 
 
@@ -81,7 +82,7 @@ class Person:
     def __init__(self, browser, server, screen=DESKTOP):
         self.server, self.has_touch = server, screen.get("has_touch")
         self.page = browser.new_context(**screen, reduced_motion="reduce").new_page()
-        self.page.set_default_timeout(int(os.environ.get("PT", 120_000)))
+        self.page.set_default_timeout(PATIENCE)
         self.page.add_init_script("if (location.host) localStorage.pace ??= 0")
         self.faults = []
         self.page.on("pageerror", lambda fault: self.faults.append(fault))
