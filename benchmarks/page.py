@@ -12,7 +12,7 @@ from serving import Person, Server, chromium, saved_in
 
 from meldzoo import agents, envs
 
-# From each move that is sent to the drawing of the first reply. A reply that is held back, as after a trick, is left out.
+# From sending a move to drawing the first reply, unless that is held back so that a finished trick can be seen.
 STOPWATCH = """
 localStorage.pace = 800;
 window.waits = [];
@@ -21,7 +21,10 @@ let sent = null;
 window.fetch = async (path, ...rest) => {
   if (path === "api/play") sent = performance.now();
   const [began, response] = [sent, await send(path, ...rest)];
-  if (path === "api/play" && (await response.clone().json().then((f) => f.board.trick?.length === f.seats.length))) sent = null;
+  if (path === "api/play") {
+    const { board, seats } = await response.clone().json();
+    if (board.trick?.length === seats.length) sent = null;
+  }
   if (path === "api/advance" && began) {
     sent = null;
     new MutationObserver((_, self) => {

@@ -73,8 +73,8 @@ class Seat:
         players = players_of(saved, offered, None, self._roster.networks)
         session = Session(saved.game, [agent and self._roster.set_apart(agent) for agent in players])
         self._log = [each.caption for each in scenes(checked_record(session.record()), session.seat)]
-        self._saved, self._session, self._deal_end = saved, session, None
-        self._is_saved = True
+        self._saved, self._session, self._is_saved = saved, session, True
+        self._deal_end: envs.Game | None = None
         if updates := session.pass_unnoticed():
             self._save(updates)
 

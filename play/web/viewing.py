@@ -33,8 +33,8 @@ class Viewing:
         action = before.action_of(move)
         (after := before.copy()).step(action)
         after.events(0)  # Each copy then starts from a history that has caught up.
+        self._positions.append(after)  # First, since other threads go by the moves.
         self._moves.append(before.move_of(action))
-        self._positions.append(after)
 
     def frame(self, number: int, seat: int, all_open: bool) -> Json:
         """The table after so many moves, or as near as has been played."""

@@ -17,6 +17,7 @@ expect.set_options(timeout=PATIENCE)
 
 CARD = re.compile(r"(?<!=)\b(?:[3-9TJQKA][SHDC]|JK|PN)\b")
 SEED = 987654321
+ON_THE_PHONE = ["pinochle-2p", "pinella-4p", "auction-pinochle-4p", "double-deck-pinochle-4p"]
 
 
 @pytest.fixture(scope="module")
@@ -46,7 +47,12 @@ def fits_the_screen(page):
     return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
-@pytest.mark.parametrize("person", [DESKTOP, PHONE], indirect=True, ids=["desktop", "phone"])
+@pytest.mark.parametrize(
+    ("variant", "person"),
+    [pytest.param(name, DESKTOP, id=name) for name in envs.VARIANTS]
+    + [pytest.param(name, PHONE, id=f"{name}-phone") for name in ON_THE_PHONE],
+    indirect=["person"],
+)
 def test_a_whole_deal_is_played_by_pointing_and_no_hidden_card_is_sent(variant, person):
     page, traffic = person.page, []
 
