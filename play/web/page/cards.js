@@ -24,9 +24,15 @@ const PIPS = {
   5: [[30, 110], [70]],
   6: [[30, 70, 110], []],
   7: [[30, 70, 110], [50]],
-  8: [[30, 70, 110], [50, 90]],
+  8: [
+    [30, 70, 110],
+    [50, 90],
+  ],
   9: [[25, 55, 85, 115], [70]],
-  T: [[25, 55, 85, 115], [40, 100]],
+  T: [
+    [25, 55, 85, 115],
+    [40, 100],
+  ],
 };
 
 const HATS = {
@@ -35,7 +41,11 @@ const HATS = {
   J: "M37 34Q38 22 51 23Q58 16 67 15Q64 22 60 25Q64 28 63 34Z",
   JK: "M39 34Q38 24 31 27Q38 16 46 26Q46 18 50 13Q54 18 54 26Q62 16 69 27Q62 24 61 34Z",
 };
-const HAIR = { K: "M40 33H60V47Q56 58 50 59Q44 58 40 47Z", Q: "M40 32H60Q66 46 63 55H37Q34 46 40 32Z", J: "M39 33H61V47H39Z" };
+const HAIR = {
+  K: "M40 33H60V47Q56 58 50 59Q44 58 40 47Z",
+  Q: "M40 32H60Q66 46 63 55H37Q34 46 40 32Z",
+  J: "M39 33H61V47H39Z",
+};
 
 const pip = (suit, x, y, size = 0.88, isTurned = y > 70) =>
   svg("path", { d: SUITS[suit], transform: `translate(${x} ${y}) scale(${size}) rotate(${isTurned ? 180 : 0})` });
@@ -62,11 +72,17 @@ function court(rank) {
 function face(name) {
   if (name === FACE_DOWN) {
     const lozenges = [28, 56, 84, 112].flatMap((y) => [31, 69].map((x) => `M${x} ${y - 14}l19 14-19 14-19-14z`));
-    return [svg("rect", { x: 6, y: 6, width: 88, height: 128, rx: 5 }), svg("path", { class: "weave", d: lozenges.join("") })];
+    return [
+      svg("rect", { x: 6, y: 6, width: 88, height: 128, rx: 5 }),
+      svg("path", { class: "weave", d: lozenges.join("") }),
+    ];
   }
   if (name === "JK") {
     const star = "M15 35l3 7.5 8 .5-6 5.2 2 7.8-7-4.3-7 4.3 2-7.8-6-5.2 8-.5z";
-    const corner = () => [svg("text", { x: 15, y: 28, textLength: 23, lengthAdjust: "spacingAndGlyphs" }, "Jk"), svg("path", { d: star })];
+    const corner = () => [
+      svg("text", { x: 15, y: 28, textLength: 23, lengthAdjust: "spacingAndGlyphs" }, "Jk"),
+      svg("path", { d: star }),
+    ];
     return [court(name), bothWays(corner)];
   }
   const [rank, suit] = name === "PN" ? "2S" : name; // A pinella is a black two.
@@ -91,7 +107,11 @@ export function spoken(name) {
 }
 
 export const inText = (name) =>
-  html("span", { class: `in-text suit-${name[1]}` }, WILDS[name] ?? `${name[0].replace("T", "10")}${SIGNS[name[1]]}\ufe0e`);
+  html(
+    "span",
+    { class: `in-text suit-${name[1]}` },
+    WILDS[name] ?? `${name[0].replace("T", "10")}${SIGNS[name[1]]}\ufe0e`,
+  );
 
 /** The game's own text, with its cards set as cards. */
 export const withCards = (text) =>

@@ -20,12 +20,17 @@ export const html = (tag, attributes = {}, ...children) => filled(document.creat
 export const svg = (tag, attributes = {}, ...children) =>
   filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
-export const button = (label, onclick, attributes = {}) => html("button", { type: "button", onclick, ...attributes }, label);
+export const button = (label, onclick, attributes = {}) =>
+  html("button", { type: "button", onclick, ...attributes }, label);
 
 /** `choices` are pairs of a value and its label. */
 export function select(choices, chosen, onchange, attributes = {}) {
   const options = choices.map(([value, label]) => html("option", { selected: value === chosen }, String(label)));
-  return html("select", { onchange: ({ target }) => onchange(choices[target.selectedIndex][0]), ...attributes }, options);
+  return html(
+    "select",
+    { onchange: ({ target }) => onchange(choices[target.selectedIndex][0]), ...attributes },
+    options,
+  );
 }
 
 export const labelled = (label, control) => html("label", { class: "field" }, html("span", {}, label), control);
@@ -43,7 +48,13 @@ export function dialog(title, content, actions = [["Close"]]) {
   const buttons = actions.map(([label, act], index) =>
     button(label, () => (node.close(), act?.()), { class: !index && "primary", autofocus: !index }),
   );
-  const node = html("dialog", { "aria-label": title }, html("h2", {}, title), html("div", {}, content), html("footer", {}, buttons));
+  const node = html(
+    "dialog",
+    { "aria-label": title },
+    html("h2", {}, title),
+    html("div", {}, content),
+    html("footer", {}, buttons),
+  );
   document.body.append(node);
   node.showModal();
   return new Promise((resolve) => node.addEventListener("close", () => resolve(node.remove())));

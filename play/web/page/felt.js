@@ -6,7 +6,14 @@ import { fill, html, keepingFocus } from "./dom.js";
 const PLACES = { 2: ["near", "far"], 3: ["near", "left", "right"], 4: ["near", "left", "far", "right"] };
 const LEAST_STEP = 25; // Pixels of each card in the hand that a finger can hit.
 // From the roomiest on: the size of the cards in melds, and how much of their height shows, in widths.
-const MELD_SIZES = [[1, 1.4], [0.86, 1.4], [0.86, 0.9], [0.76, 0.9], [0.66, 0.9], [0.58, 0.9]];
+const MELD_SIZES = [
+  [1, 1.4],
+  [0.86, 1.4],
+  [0.86, 0.9],
+  [0.76, 0.9],
+  [0.66, 0.9],
+  [0.58, 0.9],
+];
 
 /** A key for each card that tells it from its twins. */
 export function keyed(cards) {
@@ -44,10 +51,28 @@ export class Felt {
       html(
         "div",
         { class: "middle" },
-        html("div", { class: "facts" }, facts.map((fact) => html("span", {}, withCards(fact)))),
-        html("div", { class: "zones" }, zones.filter((zone) => !zone.is_panel).map((zone) => this.#zone(zone))),
-        trick && html("div", { class: "trick" }, trick.map((play) => this.#played(play))),
-        panels.length > 0 && html("div", { class: "panels" }, panels.map((zone) => this.#zone(zone))),
+        html(
+          "div",
+          { class: "facts" },
+          facts.map((fact) => html("span", {}, withCards(fact))),
+        ),
+        html(
+          "div",
+          { class: "zones" },
+          zones.filter((zone) => !zone.is_panel).map((zone) => this.#zone(zone)),
+        ),
+        trick &&
+          html(
+            "div",
+            { class: "trick" },
+            trick.map((play) => this.#played(play)),
+          ),
+        panels.length > 0 &&
+          html(
+            "div",
+            { class: "panels" },
+            panels.map((zone) => this.#zone(zone)),
+          ),
       ),
       html("div", { class: "bar" }, this.#look.bar),
       html("div", { class: "own" }, this.#hand(), this.#plate(scene.seat)),
@@ -88,7 +113,11 @@ export class Felt {
 
   #plate(seat) {
     const { name, player, notes, cards, is_partner: isPartner } = this.#scene.seats[seat];
-    const facts = [isPartner && "partner", !this.#scene.board.trick && `${cards.length} card${cards.length === 1 ? "" : "s"}`, ...notes];
+    const facts = [
+      isPartner && "partner",
+      !this.#scene.board.trick && `${cards.length} card${cards.length === 1 ? "" : "s"}`,
+      ...notes,
+    ];
     return html(
       "div",
       { class: ["plate", seat === this.#scene.to_move && "to-move"], "data-seat": seat },
@@ -103,7 +132,12 @@ export class Felt {
     const cards = keyed(this.#scene.seats[seat].cards).map((key) =>
       this.#card(cardOf(key), `seat-${seat}/${key}`, { tags: this.#tagsOn(seat, key) }),
     );
-    return html("div", { class: ["rival", this.#placeOf(seat)] }, this.#plate(seat), html("div", { class: "fan" }, cards));
+    return html(
+      "div",
+      { class: ["rival", this.#placeOf(seat)] },
+      this.#plate(seat),
+      html("div", { class: "fan" }, cards),
+    );
   }
 
   #played({ seat, card }) {
@@ -116,7 +150,11 @@ export class Felt {
       "div",
       { class: isPanel ? "panel" : "zone", "--room": room },
       html("h3", {}, label),
-      html("div", { class: "spreads" }, spreads.map((spread) => this.#spread(spread, label))),
+      html(
+        "div",
+        { class: "spreads" },
+        spreads.map((spread) => this.#spread(spread, label)),
+      ),
     );
   }
 
@@ -128,12 +166,21 @@ export class Felt {
       ...(place && onTarget && { onclick: (event) => onTarget(place, event), "data-target": place }),
     });
     const drawn = keyed(cards).map((key, at) =>
-      this.#card(cardOf(key), `${target || zone.split(":")[0]}/${key}`, byDepth ? aim(`${target}:${cards.length - at}`) : {}),
+      this.#card(
+        cardOf(key),
+        `${target || zone.split(":")[0]}/${key}`,
+        byDepth ? aim(`${target}:${cards.length - at}`) : {},
+      ),
     );
     const { tags: own = [], class: classes = [], ...whole } = byDepth ? {} : aim(target);
     return html(
       whole.onclick ? "button" : "div",
-      { ...whole, class: ["spread", byDepth && "by-depth", ...classes], "data-key": target, title: whole.onclick && (label || zone) },
+      {
+        ...whole,
+        class: ["spread", byDepth && "by-depth", ...classes],
+        "data-key": target,
+        title: whole.onclick && (label || zone),
+      },
       html("span", { class: "fan" }, drawn.length ? drawn : html("span", { class: "card slot" }, label)),
       drawn.length > 0 && label && html("span", { class: "number" }, label),
       tagged(own),
@@ -147,7 +194,11 @@ export class Felt {
     const cards = keyed(order ? seats[seat].cards.toSorted(order) : seats[seat].cards).map((key) => {
       const mark = marks.includes(key) ? [{ text: board.marks[marks.indexOf(key)][1], kind: "mark" }] : [];
       return this.#card(cardOf(key), `hand/${key}`, {
-        class: [picked.includes(key) && "picked", isDimmed?.(cardOf(key)) && "dimmed", this.#look.fresh?.includes(key) && "fresh"],
+        class: [
+          picked.includes(key) && "picked",
+          isDimmed?.(cardOf(key)) && "dimmed",
+          this.#look.fresh?.includes(key) && "fresh",
+        ],
         tags: [...this.#tagsOn(seat, key), ...mark],
         ...(onCard && { onclick: (event) => onCard(key, event), "aria-pressed": String(picked.includes(key)) }),
       });
@@ -186,7 +237,10 @@ export class Felt {
       const from = (card.closest(".hand") ? this.node.querySelector(".zones") : plate).getBoundingClientRect();
       const to = card.getBoundingClientRect();
       const translate = `${from.x + from.width / 2 - to.x - to.width / 2}px ${from.y - to.y}px`;
-      card.animate([{ offset: 0, opacity: 0.2, ...(!isOnTheSide && { translate }) }], { duration: 220, easing: "ease-out" });
+      card.animate([{ offset: 0, opacity: 0.2, ...(!isOnTheSide && { translate }) }], {
+        duration: 220,
+        easing: "ease-out",
+      });
     }
   }
 
@@ -197,7 +251,12 @@ export class Felt {
 }
 
 const tagged = (tags) =>
-  tags.length > 0 && html("span", { class: "tags" }, tags.map((tag) => html("span", { class: ["tag", tag.kind] }, tag.text)));
+  tags.length > 0 &&
+  html(
+    "span",
+    { class: "tags" },
+    tags.map((tag) => html("span", { class: ["tag", tag.kind] }, tag.text)),
+  );
 
 /** An agent's probabilities as tags, summed over the moves that are about the same card or place. */
 export function shareTags(moves, kind) {

@@ -31,7 +31,13 @@ export class Lobby {
       html(
         "div",
         { class: "lobby" },
-        html("div", { class: "welcome" }, html("div", { class: "fan" }, fan), html("h1", {}, "Take a seat"), html("p", {}, "Play a bot, watch it think, or review a game.")),
+        html(
+          "div",
+          { class: "welcome" },
+          html("div", { class: "fan" }, fan),
+          html("h1", {}, "Take a seat"),
+          html("p", {}, "Play a bot, watch it think, or review a game."),
+        ),
         this.#form,
         html("div", { class: "shelf" }, this.#savedGames(), this.#upload()),
       ),
@@ -58,7 +64,10 @@ export class Lobby {
 
   async #showRules() {
     const asked = this.#asked();
-    const shown = await call("rules", asked).then(({ rules }) => paragraphsOf(rules), (fault) => html("p", { class: "refusal" }, sentence(fault.message)));
+    const shown = await call("rules", asked).then(
+      ({ rules }) => paragraphsOf(rules),
+      (fault) => html("p", { class: "refusal" }, sentence(fault.message)),
+    );
     if (JSON.stringify(asked) === JSON.stringify(this.#asked())) fill(this.#rules, shown);
   }
 
@@ -72,20 +81,32 @@ export class Lobby {
   }
 
   #draw() {
-    const chip = (label, isOn, onclick, key = label) => button(label, onclick, { "aria-pressed": String(isOn), "data-key": key });
-    const row = (label, ...chips) => html("div", { class: "row" }, html("b", {}, label), html("div", { class: "chips" }, chips));
+    const chip = (label, isOn, onclick, key = label) =>
+      button(label, onclick, { "aria-pressed": String(isOn), "data-key": key });
+    const row = (label, ...chips) =>
+      html("div", { class: "row" }, html("b", {}, label), html("div", { class: "chips" }, chips));
     const games = [...Map.groupBy(this.#lobby.variants, ({ title }) => title)].map(([title, variants]) =>
-      row(title, variants.map((each) => chip(each.seating, each === this.#variant, () => this.#choose(each), each.name))),
+      row(
+        title,
+        variants.map((each) => chip(each.seating, each === this.#variant, () => this.#choose(each), each.name)),
+      ),
     );
-    const length = (label, isMatch) => chip(label, this.#isMatch === isMatch, () => ((this.#isMatch = isMatch), this.#draw()));
+    const length = (label, isMatch) =>
+      chip(label, this.#isMatch === isMatch, () => ((this.#isMatch = isMatch), this.#draw()));
     const named = [["Standard", {}], ...Object.entries(this.#variant.named_rules)].map(([name, options]) =>
-      chip(sentence(name).slice(0, -1), JSON.stringify(options) === JSON.stringify(this.#options), () => this.#setOptions({ ...options })),
+      chip(sentence(name).slice(0, -1), JSON.stringify(options) === JSON.stringify(this.#options), () =>
+        this.#setOptions({ ...options }),
+      ),
     );
     const house = html(
       "details",
       { open: this.#showsRules, ontoggle: () => (this.#showsRules = house.open) },
       html("summary", {}, "House rules"),
-      html("div", { class: "options" }, this.#variant.options.map((option) => labelled(option.label, this.#control(option)))),
+      html(
+        "div",
+        { class: "options" },
+        this.#variant.options.map((option) => labelled(option.label, this.#control(option))),
+      ),
       this.#rules,
     );
     keepingFocus(this.#form, () =>
@@ -93,7 +114,10 @@ export class Lobby {
         this.#form,
         games,
         html("hr"),
-        row("Players", this.#variant.seats.map((name, seat) => this.#player(name, seat))),
+        row(
+          "Players",
+          this.#variant.seats.map((name, seat) => this.#player(name, seat)),
+        ),
         row("Length", length("One deal", false), length("A match", true)),
         named.length > 1 && row("Rules", named),
         house,
@@ -106,17 +130,34 @@ export class Lobby {
     const agents = this.#variant.agents.map((agent) => [agent, this.#lobby.agents[agent]]);
     const seatIt = (agent) => ((this.#players[seat] = agent), this.#draw());
     const label = name + (seat && seat % this.#variant.sides === 0 ? ", partner" : "");
-    return labelled(label, select(seat ? agents : [[null, "you"], ...agents], this.#players[seat], seatIt, { "data-key": name }));
+    return labelled(
+      label,
+      select(seat ? agents : [[null, "you"], ...agents], this.#players[seat], seatIt, { "data-key": name }),
+    );
   }
 
   #control({ name, type, enum: choices, minimum, maximum, multipleOf, default: usual }) {
     const value = this.#options[name] ?? usual;
     const set = (chosen) => ((this.#options[name] = chosen), this.#showRules());
-    if (choices) return select(choices.map((each) => [each, each.replaceAll("_", " ")]), value, set, { name });
-    if (type === "boolean") return html("input", { name, type: "checkbox", checked: value, onchange: ({ target }) => set(target.checked) });
-    if (type === "object") return html("input", { name, value: this.#options[name], onchange: ({ target }) => set(target.value) });
+    if (choices)
+      return select(
+        choices.map((each) => [each, each.replaceAll("_", " ")]),
+        value,
+        set,
+        { name },
+      );
+    if (type === "boolean")
+      return html("input", { name, type: "checkbox", checked: value, onchange: ({ target }) => set(target.checked) });
+    if (type === "object")
+      return html("input", { name, value: this.#options[name], onchange: ({ target }) => set(target.value) });
     const limits = { min: minimum, max: maximum, step: multipleOf, required: true };
-    return html("input", { name, type: "number", value, ...limits, onchange: ({ target }) => set(target.valueAsNumber) });
+    return html("input", {
+      name,
+      type: "number",
+      value,
+      ...limits,
+      onchange: ({ target }) => set(target.valueAsNumber),
+    });
   }
 
   #savedGames() {
@@ -124,10 +165,19 @@ export class Lobby {
       const { title, seating } = this.#lobby.variants.find(({ name }) => name === variant);
       const when = new Date(1000 * time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
       const facts = [[...new Set(against)].join(", "), when, file].filter(Boolean).join(" · ");
-      return html("li", {}, html("a", { href: `#game=${id}` }, html("b", {}, `${title}, ${seating}`), html("small", {}, facts)));
+      return html(
+        "li",
+        {},
+        html("a", { href: `#game=${id}` }, html("b", {}, `${title}, ${seating}`), html("small", {}, facts)),
+      );
     });
     const none = html("p", { class: "aside" }, "Each game is saved after every move, and will be listed here.");
-    return html("section", {}, html("h2", {}, "Saved games"), games.length ? html("ul", { class: "saved" }, games) : none);
+    return html(
+      "section",
+      {},
+      html("h2", {}, "Saved games"),
+      games.length ? html("ul", { class: "saved" }, games) : none,
+    );
   }
 
   #upload() {
@@ -140,6 +190,11 @@ export class Lobby {
       target.value = "";
       if (found) location.hash = new URLSearchParams({ ...found, tab: "review" });
     };
-    return html("section", {}, html("h2", {}, "Review a record"), html("input", { type: "file", accept: ".json", "aria-label": "A record", onchange }));
+    return html(
+      "section",
+      {},
+      html("h2", {}, "Review a record"),
+      html("input", { type: "file", accept: ".json", "aria-label": "A record", onchange }),
+    );
   }
 }

@@ -16,7 +16,11 @@ async function route() {
   document.querySelectorAll("dialog").forEach((dialog) => dialog.close());
   tell(null);
   fill(main);
-  const page = address.has("game") ? new Playing(address.get("game"), signal) : address.has("viewing") ? new Viewing(address, signal) : new Lobby(signal);
+  const page = address.has("game")
+    ? new Playing(address.get("game"), signal)
+    : address.has("viewing")
+      ? new Viewing(address, signal)
+      : new Lobby(signal);
   try {
     await page.open(main, nav);
   } catch (fault) {

@@ -6,7 +6,12 @@ import { Felt, cardOf, keyed, shareTags } from "./felt.js";
 import { call, report, sentence } from "./server.js";
 import { itemised, scoreSheet, shares, showRules } from "./sheets.js";
 
-const PACES = [[1500, "slow"], [800, "steady"], [300, "brisk"], [0, "instant"]];
+const PACES = [
+  [1500, "slow"],
+  [800, "steady"],
+  [300, "brisk"],
+  [0, "instant"],
+];
 const FIRST_REPLY = 60;
 const POLL = 1500; // For moves made in another tab or at the terminal.
 const MOST_BUTTONS = 4;
@@ -99,7 +104,10 @@ export class Playing {
     } else {
       // A trick that the person has completed stays for a while. Otherwise the first reply comes at once.
       const isReply = before?.to_move === frame.seat && frame.board.trick?.length !== frame.seats.length;
-      this.#timer = setTimeout(() => this.#send("advance", { at: frame.at }), Math.min(this.#pace, isReply ? FIRST_REPLY : Infinity));
+      this.#timer = setTimeout(
+        () => this.#send("advance", { at: frame.at }),
+        Math.min(this.#pace, isReply ? FIRST_REPLY : Infinity),
+      );
     }
   }
 
@@ -146,7 +154,8 @@ export class Playing {
 
   #onKey(event) {
     this.#usesKeys = true;
-    if (!this.#frame || event.ctrlKey || event.metaKey || event.altKey || event.target.closest("dialog, select")) return;
+    if (!this.#frame || event.ctrlKey || event.metaKey || event.altKey || event.target.closest("dialog, select"))
+      return;
     if (event.key === "h") this.#hint();
     if (event.key === "Escape") {
       Object.assign(this.#turn, { picked: [], offers: [], refusal: null, aimedAt: null });
@@ -189,8 +198,17 @@ export class Playing {
     const { to_move: toMove, seats, board, sheet, log, at } = this.#frame;
     const { refusal, hint, aimedAt } = this.#turn;
     const said = (text, kind) => html("p", { class: kind, role: "status" }, withCards(text));
-    if (toMove === null) return [said(sentence(sheet.result)), html("div", { class: "offers" }, this.#afterwards().map((each) => button(...each)))];
-    if (!this.#isMine) return [said(sentence(log.at(-1))), html("p", { class: "thinking" }, `${seats[toMove].name} is thinking`)];
+    if (toMove === null)
+      return [
+        said(sentence(sheet.result)),
+        html(
+          "div",
+          { class: "offers" },
+          this.#afterwards().map((each) => button(...each)),
+        ),
+      ];
+    if (!this.#isMine)
+      return [said(sentence(log.at(-1))), html("p", { class: "thinking" }, `${seats[toMove].name} is thinking`)];
 
     // Where there are many offers, the table's own places stand for them, and a list for the rest of a series.
     const all = this.#offers().filter((offer) => !aimedAt || offer.target === aimedAt);
@@ -199,13 +217,22 @@ export class Playing {
     const shown = all.filter((offer, place) => !series.includes(offer) && !(isCrowded && place && offer.target));
     const make = (offer) => (event) => event.detail < 2 && this.#make(offer, at);
     const more = series.length > 0 && [[null, series[0].series], ...series.map((offer) => [offer, offer.label])];
-    const offers = shown.map((offer) => button(withCards(offer.label), make(offer), { "data-key": `offer/${offer.label}` }));
+    const offers = shown.map((offer) =>
+      button(withCards(offer.label), make(offer), { "data-key": `offer/${offer.label}` }),
+    );
     if (more) {
       let chosen;
       const confirm = button("OK", () => this.#make(chosen, at), { hidden: true });
-      offers.push(select(more, null, (offer) => (confirm.hidden = !(chosen = offer)), { "aria-label": series[0].series }), confirm);
+      offers.push(
+        select(more, null, (offer) => (confirm.hidden = !(chosen = offer)), { "aria-label": series[0].series }),
+        confirm,
+      );
     }
-    const prompt = hint.length ? `Hint: ${hint[0].label}.` : isCrowded && this.#turn.picked.length ? "Choose a place that is lit." : board.prompt;
+    const prompt = hint.length
+      ? `Hint: ${hint[0].label}.`
+      : isCrowded && this.#turn.picked.length
+        ? "Choose a place that is lit."
+        : board.prompt;
     return [refusal ? said(sentence(refusal), "refusal") : said(prompt), html("div", { class: "offers" }, offers)];
   }
 
@@ -214,8 +241,15 @@ export class Playing {
     const lines = log.toReversed().map((line) => html("li", {}, withCards(line)));
     fill(
       this.#side,
-      this.#turn.hint.length > 0 && html("section", {}, html("h2", {}, "The champion would"), shares(this.#turn.hint, "first")),
-      html("section", {}, html("h2", {}, "Score"), scoreSheet(sheet), sheet.last_deal && html("details", {}, html("summary", {}, "The last deal"), itemised(sheet))),
+      this.#turn.hint.length > 0 &&
+        html("section", {}, html("h2", {}, "The champion would"), shares(this.#turn.hint, "first")),
+      html(
+        "section",
+        {},
+        html("h2", {}, "Score"),
+        scoreSheet(sheet),
+        sheet.last_deal && html("details", {}, html("summary", {}, "The last deal"), itemised(sheet)),
+      ),
       html("section", { class: "grows" }, html("h2", {}, "Moves"), html("ol", { class: "log" }, lines)),
     );
   }
@@ -225,7 +259,11 @@ export class Playing {
       const found = await call("look_back", { game: this.game }).catch(report);
       if (found) location.hash = new URLSearchParams({ ...found, tab });
     };
-    return [["Review my play", lookBack("review")], ["See all the hands", lookBack("thinking")], ["New game", () => (location.hash = "")]];
+    return [
+      ["Review my play", lookBack("review")],
+      ["See all the hands", lookBack("thinking")],
+      ["New game", () => (location.hash = "")],
+    ];
   }
 
   #sayResult() {

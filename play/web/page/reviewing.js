@@ -9,9 +9,15 @@ const MOST_WORST = 3;
 const isClear = (decision) => decision.interval[0] > 0;
 
 export function verdict(decision) {
-  const { loss, interval: [low, high] } = decision;
+  const {
+    loss,
+    interval: [low, high],
+  } = decision;
   if (!loss) return "Search finds nothing better.";
-  const doubt = low === high ? "exactly" : `${Math.round(low)} to ${Math.round(high)}${isClear(decision) ? "" : ", so it may be noise"}`;
+  const doubt =
+    low === high
+      ? "exactly"
+      : `${Math.round(low)} to ${Math.round(high)}${isClear(decision) ? "" : ", so it may be noise"}`;
   return `Better: ${decision.better.label}, by ${points(loss)} points (${doubt.replace("-", "−")}).`;
 }
 
@@ -31,21 +37,44 @@ export function reviewPanel({ decisions, kinds, in_all: inAll }, now, goTo) {
       button(
         [
           html("span", { class: "number" }, String(decision.number)),
-          html("span", {}, withCards(decision.played.label), decision.loss > 0 && html("small", {}, withCards(verdict(decision)))),
-          html("b", { class: decision.loss ? isClear(decision) && "bad" : "good" }, decision.loss ? `−${points(decision.loss)}` : "✓"),
+          html(
+            "span",
+            {},
+            withCards(decision.played.label),
+            decision.loss > 0 && html("small", {}, withCards(verdict(decision))),
+          ),
+          html(
+            "b",
+            { class: decision.loss ? isClear(decision) && "bad" : "good" },
+            decision.loss ? `−${points(decision.loss)}` : "✓",
+          ),
         ],
         () => goTo(decision.number - 1),
         { "aria-current": decision.number === now + 1 && "step", "data-key": `${list}/${decision.number}` },
       ),
     );
-  const worst = decisions.filter(isClear).toSorted((one, other) => other.loss - one.loss).slice(0, MOST_WORST);
+  const worst = decisions
+    .filter(isClear)
+    .toSorted((one, other) => other.loss - one.loss)
+    .slice(0, MOST_WORST);
   const sums = kinds.map(({ kind, decisions: count, loss }) => [kind, count, loss.toFixed(1).replace("-", "−")]);
   const isDone = decisions.length === inAll;
   return [
-    !isDone && html("p", { class: "working" }, `Searching: ${decisions.length} of ${inAll ?? "…"}`, html("progress", decisions.length ? { value: decisions.length, max: inAll } : {})),
+    !isDone &&
+      html(
+        "p",
+        { class: "working" },
+        `Searching: ${decisions.length} of ${inAll ?? "…"}`,
+        html("progress", decisions.length ? { value: decisions.length, max: inAll } : {}),
+      ),
     (worst.length > 0 || isDone) && html("h2", {}, "The worst"),
-    worst.length > 0 ? html("ol", { class: "decisions worst" }, worst.map(row("worst"))) : isDone && html("p", {}, "No move is a mistake beyond the noise."),
-    decisions.length > 0 && [html("h2", {}, "Every decision"), html("ol", { class: "decisions" }, decisions.map(row("all")))],
+    worst.length > 0
+      ? html("ol", { class: "decisions worst" }, worst.map(row("worst")))
+      : isDone && html("p", {}, "No move is a mistake beyond the noise."),
+    decisions.length > 0 && [
+      html("h2", {}, "Every decision"),
+      html("ol", { class: "decisions" }, decisions.map(row("all"))),
+    ],
     isDone && sums.length > 0 && [html("h2", {}, "By kind of move"), table(["", "Decisions", "Points lost"], sums)],
     html("p", { class: "aside" }, "Each move is judged by what the seat knew then. Ranges are 95% intervals."),
   ];

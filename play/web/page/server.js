@@ -17,7 +17,10 @@ export async function call(name, body = {}) {
   for (;;) {
     let response, answer;
     try {
-      response = await fetch(`api/${name}`, { method: "POST", body: body instanceof Blob ? body : JSON.stringify(body) });
+      response = await fetch(`api/${name}`, {
+        method: "POST",
+        body: body instanceof Blob ? body : JSON.stringify(body),
+      });
       answer = await response.json().catch(() => ({ error: "the server has failed: its terminal says why" }));
     } catch {
       throw new Unreachable("meldzoo serve is not running. A game that you were playing is saved");

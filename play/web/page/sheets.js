@@ -4,12 +4,31 @@ import { withCards } from "./cards.js";
 import { dialog, html, signed } from "./dom.js";
 
 export function table(head, rows, foot) {
-  const row = ([name, ...figures], tag = "td") => html("tr", {}, html("th", {}, name), figures.map((each) => html(tag, {}, each)));
-  return html("table", {}, html("thead", {}, row(head, "th")), html("tbody", {}, rows.map((each) => row(each))), foot && html("tfoot", {}, row(foot)));
+  const row = ([name, ...figures], tag = "td") =>
+    html(
+      "tr",
+      {},
+      html("th", {}, name),
+      figures.map((each) => html(tag, {}, each)),
+    );
+  return html(
+    "table",
+    {},
+    html("thead", {}, row(head, "th")),
+    html(
+      "tbody",
+      {},
+      rows.map((each) => row(each)),
+    ),
+    foot && html("tfoot", {}, row(foot)),
+  );
 }
 
 export function scoreSheet({ sides, scores, target, deals }) {
-  const rows = deals.map((after, deal) => [`Deal ${deal + 1}`, ...after.map((score, side) => signed(score - (deals[deal - 1]?.[side] ?? 0)))]);
+  const rows = deals.map((after, deal) => [
+    `Deal ${deal + 1}`,
+    ...after.map((score, side) => signed(score - (deals[deal - 1]?.[side] ?? 0))),
+  ]);
   return table([target ? `To ${target}` : "", ...sides], target ? rows : [], ["Score", ...scores]);
 }
 
@@ -23,7 +42,10 @@ export function itemised({ sides, last_deal: items }) {
 
 /** Their last paragraph is about typed moves. */
 export const paragraphsOf = (rules) =>
-  rules.split("\n\n").filter((text) => !text.startsWith("Moves:")).map((text) => html("p", {}, withCards(text)));
+  rules
+    .split("\n\n")
+    .filter((text) => !text.startsWith("Moves:"))
+    .map((text) => html("p", {}, withCards(text)));
 
 export const showRules = (rules) => dialog("The rules in force", paragraphsOf(rules));
 
@@ -31,7 +53,14 @@ export const shares = (moves, kind) =>
   html(
     "ol",
     { class: ["shares", kind] },
-    moves.slice(0, 4).map(({ label, share }) =>
-      html("li", { "--share": share }, html("span", {}, withCards(label)), html("span", {}, `${Math.round(100 * share)}%`)),
-    ),
+    moves
+      .slice(0, 4)
+      .map(({ label, share }) =>
+        html(
+          "li",
+          { "--share": share },
+          html("span", {}, withCards(label)),
+          html("span", {}, `${Math.round(100 * share)}%`),
+        ),
+      ),
   );

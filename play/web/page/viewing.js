@@ -43,12 +43,27 @@ export class Viewing {
     const [lobby, frame] = await Promise.all([call("lobby"), call("frame", this.look)]);
     if (this.signal.aborted) return;
     [this.#agents, this.#nav] = [lobby.agents, nav];
-    const players = frame.seats.map((seat) => this.#agents.indexOf(seat.player)).filter((agent) => frame.agents.includes(agent));
+    const players = frame.seats
+      .map((seat) => this.#agents.indexOf(seat.player))
+      .filter((agent) => frame.agents.includes(agent));
     if (frame.goes_on) this.advisers = [players[0], players.find((agent) => agent !== players[0]) ?? null];
-    this.slider = html("input", { type: "range", min: 0, "aria-label": "Move", oninput: () => this.#goTo(this.slider.valueAsNumber) });
+    this.slider = html("input", {
+      type: "range",
+      min: 0,
+      "aria-label": "Move",
+      oninput: () => this.#goTo(this.slider.valueAsNumber),
+    });
     this.toggle = button("Play", () => this.#run(!this.#isRunning), { class: "primary" });
     const step = (sign, name, by) => button(sign, () => this.#goTo(this.look.number + by), { "aria-label": name });
-    const controls = html("div", { class: "controls" }, step("‹", "Back", -1), this.toggle, step("›", "Forward", 1), this.slider, step("End", "To the end", END));
+    const controls = html(
+      "div",
+      { class: "controls" },
+      step("‹", "Back", -1),
+      this.toggle,
+      step("›", "Forward", 1),
+      this.slider,
+      step("End", "To the end", END),
+    );
     fill(main, html("div", { class: "room" }, html("div", { class: "stage" }, this.#felt.node, controls), this.#side));
     await this.#load();
   }
@@ -91,9 +106,13 @@ export class Viewing {
 
     if (this.tab === "review") this.#review(this.look.seat).catch(report);
     else {
-      const ask = (name) => Promise.all(this.advisers.map((agent) => agent !== null && call(name, { ...this.look, agent })));
+      const ask = (name) =>
+        Promise.all(this.advisers.map((agent) => agent !== null && call(name, { ...this.look, agent })));
       const valuesOf = JSON.stringify([this.advisers, this.look.seat, this.#frame.moves]);
-      const [thoughts, values] = await Promise.all([this.#frame.next ? ask("thoughts") : [], valuesOf === this.valuesOf ? this.#values : ask("values")]);
+      const [thoughts, values] = await Promise.all([
+        this.#frame.next ? ask("thoughts") : [],
+        valuesOf === this.valuesOf ? this.#values : ask("values"),
+      ]);
       if (!isLatest()) return;
       [this.#thoughts, this.#values, this.valuesOf] = [thoughts, values, valuesOf];
       this.#draw();
@@ -106,7 +125,7 @@ export class Viewing {
     if (this.reviewing === seat) return;
     this.reviewing = seat;
     try {
-      for (let isDone = false; !isDone && this.reviewing === seat && this.tab === "review" && !this.signal.aborted; ) {
+      for (let isDone = false; !isDone && this.reviewing === seat && this.tab === "review" && !this.signal.aborted;) {
         const review = await call("review", { ...this.look, seat });
         this.#reviews.set(seat, review);
         isDone = review.decisions.length === review.in_all;
@@ -123,19 +142,30 @@ export class Viewing {
     const judged = this.tab === "review" && review.decisions.find((decision) => decision.number === number + 1);
     const coming = next && `${seats[toMove].name}'s choice: ${next.label}. ${judged ? verdict(judged) : ""}`;
     this.#felt.draw(this.#frame, {
-      bar: [told && html("p", { class: "told" }, withCards(sentence(told))), html("p", { role: "status" }, withCards(sheet.result ? sentence(sheet.result) : coming || ""))],
-      tags: judged ? reviewTags(judged) : this.#thoughts.flatMap((each, place) => (each ? shareTags(each.moves, KINDS[place]) : [])),
+      bar: [
+        told && html("p", { class: "told" }, withCards(sentence(told))),
+        html("p", { role: "status" }, withCards(sheet.result ? sentence(sheet.result) : coming || "")),
+      ],
+      tags: judged
+        ? reviewTags(judged)
+        : this.#thoughts.flatMap((each, place) => (each ? shareTags(each.moves, KINDS[place]) : [])),
     });
     Object.assign(this.slider, { max: moves, value: number });
     const look = JSON.stringify([this.look.seat, this.look.open]);
     if (look !== this.navLook) this.#drawNav();
     this.navLook = look;
 
-    const tab = (name, label) => button(label, () => this.#switchTo(name), { "aria-pressed": String(this.tab === name), "data-key": name });
+    const tab = (name, label) =>
+      button(label, () => this.#switchTo(name), { "aria-pressed": String(this.tab === name), "data-key": name });
     const scrolled = this.#side.querySelector(".grows")?.scrollTop ?? 0;
-    const content = this.tab === "review" ? reviewPanel(review, number, (to) => this.#showDecision(to)) : this.#thinking();
+    const content =
+      this.tab === "review" ? reviewPanel(review, number, (to) => this.#showDecision(to)) : this.#thinking();
     keepingFocus(this.#side, () =>
-      fill(this.#side, html("div", { class: "tabs" }, tab("thinking", "Thinking"), tab("review", "Review")), html("section", { class: "grows" }, content)),
+      fill(
+        this.#side,
+        html("div", { class: "tabs" }, tab("thinking", "Thinking"), tab("review", "Review")),
+        html("section", { class: "grows" }, content),
+      ),
     );
     this.#side.querySelector(".grows").scrollTo(0, scrolled);
   }
@@ -152,11 +182,19 @@ export class Viewing {
 
   #drawNav() {
     const seats = this.#frame.seats.map(({ name }, seat) => [seat, name]);
-    const open = html("input", { type: "checkbox", checked: this.look.open, "data-key": "open", onchange: () => this.#change({ open: open.checked }) });
+    const open = html("input", {
+      type: "checkbox",
+      checked: this.look.open,
+      "data-key": "open",
+      onchange: () => this.#change({ open: open.checked }),
+    });
     keepingFocus(this.#nav, () =>
       fill(
         this.#nav,
-        labelled("Seat", select(seats, this.look.seat, (seat) => this.#change({ seat }), { "data-key": "seat" })),
+        labelled(
+          "Seat",
+          select(seats, this.look.seat, (seat) => this.#change({ seat }), { "data-key": "seat" }),
+        ),
         html("label", { class: "check" }, open, "Open hands"),
         button("Rules", () => showRules(this.#frame.rules)),
         button("Save", () => this.#download().catch(report), { title: "Save the record" }),
@@ -178,15 +216,23 @@ export class Viewing {
       return html(
         "div",
         { class: "adviser" },
-        labelled(place ? "Compare with" : "Ask", select(place ? [[null, "nobody"], ...choices] : choices, agent, choose, { "data-key": KINDS[place] })),
-        agent !== null && (thoughts ? shares(thoughts.moves, KINDS[place]) : html("p", { class: ["shares", next && "thinking"] }, next ? "Thinking" : "No move is in view.")),
+        labelled(
+          place ? "Compare with" : "Ask",
+          select(place ? [[null, "nobody"], ...choices] : choices, agent, choose, { "data-key": KINDS[place] }),
+        ),
+        agent !== null &&
+          (thoughts
+            ? shares(thoughts.moves, KINDS[place])
+            : html("p", { class: ["shares", next && "thinking"] }, next ? "Thinking" : "No move is in view.")),
       );
     });
     const lines = this.#values.map((line, place) => ({ ...line, kind: KINDS[place] })).filter((line) => line.unit);
     return [
       advisers,
       html("h2", {}, `What ${seats[seat].name} may expect`),
-      lines.length ? chart(lines, moves, number, (to) => this.#goTo(to)) : html("p", { class: "aside" }, "A trained bot shows its value here, from the seat's first decision on."),
+      lines.length
+        ? chart(lines, moves, number, (to) => this.#goTo(to))
+        : html("p", { class: "aside" }, "A trained bot shows its value here, from the seat's first decision on."),
       html("h2", {}, "Score"),
       sheet.result && !sheet.target ? itemised(sheet) : scoreSheet(sheet),
     ];
