@@ -8,7 +8,7 @@ from meldzoo.envs.render.picture import picture_of
 SCENES = {  # Variant, seed and moves.
     "pinochle": ("pinochle-2p", 34, 34),
     "pinella": ("pinella-2p", 45, 49),
-    "double-deck": ("double-deck-pinochle-4p", 3, 11),
+    "double-deck": ("double-deck-pinochle-4p", 3, 12),
 }
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """Hashes of what the public interface gives from fixed seeds. Run as a script, it prints them as JSON.
 
-They are the same on every processor, and `samples/fingerprints.json` has those of the first release.
+They are the same on every processor, and `samples/fingerprints.json` has those of each variant's first release.
 """
 
 import hashlib

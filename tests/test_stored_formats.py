@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from meldzoo import agents, arena, envs, train
+from meldzoo import agents, arena, cli, envs, train
 from meldzoo.agents.champion import champion_file
 from meldzoo.play.saved_game import open_saved_game
 from meldzoo.play.seating import seated
@@ -71,12 +71,19 @@ def test_a_config_from_before_a_setting_keeps_the_way_that_it_was_trained():
     assert (config.network.architecture, config.network.features_version) == ("card-v0", 0)
 
 
-def test_the_released_champions_never_change():
-    files = [
-        champion_file(variant, "champion@0.1")
-        for variant in json.loads((SAMPLES.parent / "fingerprints.json").read_text())
-    ]
-    assert hashlib.sha256(b"".join(map(Path.read_bytes, sorted(files)))).hexdigest()[:16] == "c0622ca437da65c6"
+@pytest.mark.parametrize(("name", "digest"), [("champion@0.1", "c0622ca437da65c6"), ("champion@0.2", "DIGEST02")])
+def test_the_released_champions_never_change(name, digest):
+    files = champion_file("pinochle-2p", name).parent.iterdir()
+    assert hashlib.sha256(b"".join(map(Path.read_bytes, sorted(files)))).hexdigest()[:16] == digest
+
+
+def test_a_review_keeps_its_fields(capsys):
+    stored = json.loads(SAMPLES.with_name("review.json").read_text())
+    assert cli.main(["review", str(SAMPLES / "pinochle-2p.json"), "--by=search,base=heuristic,budget=8", "--json"]) == 0
+    now = json.loads(capsys.readouterr().out)
+    assert stored.keys() <= now.keys()
+    for name in ("decisions", "kinds"):
+        assert stored[name][0].keys() <= now[name][0].keys()
 
 
 def test_a_study_is_carried_on_and_its_run_resumes_with_muons_moments(here):

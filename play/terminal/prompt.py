@@ -52,6 +52,7 @@ class Prompt:
     def _ask(self) -> None:
         """Until the person has moved."""
         game, screen = self._game, self._screen
+        lone_words = {move.partition(" ")[2].lower() for move in game.legal_moves()}  # So h may name hearts.
         self._show_table()
         while True:
             try:
@@ -67,7 +68,7 @@ class Prompt:
                     raise _Leaving
                 case "help" | "?":
                     screen.say(HELP)
-                case "hint" | "h":
+                case "hint" | "h" as word if word not in lone_words:
                     self._hint()
                 case "rules":
                     screen.say(game.spec.definition.help(game.rule_options))

@@ -111,6 +111,11 @@ def test_a_line_stops_where_the_others_show_their_melds():
     assert moves_meant(game, "trump c; ac") == (["trump C"], " ac")
 
 
+def test_h_is_a_hint_unless_it_names_hearts(run):
+    said = run("play auction-pinochle-3p --seed 2 --against heuristic", "h\n1000\nh\n")
+    assert (said.count("Hint from"), saved()["moves"][-1]) == (1, "trump H")
+
+
 def test_the_rules_that_are_told_are_those_in_force(run):
     said = " ".join(run("play pinella-2p --rules pinellone --against random", "rules\n").split())
     assert saved()["options"]["close_needs"] == "sesta"

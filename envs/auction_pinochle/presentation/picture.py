@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 def paint(table: Table, canvas: "Canvas", box: Box) -> None:
-    left, middle, right = box.columns([0.9, 0.9, 1.2])
+    left, middle, right = box.columns([0.85, 1.05, 1.1])
     canvas.text(left.left + 10, left.top + 14, contract_of(table), 17, WHITE)
     if table["phase"] == "playing":
         side = table["declarer"] % len(table["scores"])
