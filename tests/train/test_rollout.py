@@ -55,7 +55,9 @@ def test_pruning_keeps_what_was_played_and_shows_the_network_the_same_choices(qu
 
 def test_a_log_barrier_brings_back_an_action_that_was_all_but_ruled_out(quick):
     def chance_to_bid(log_barrier):
-        trainer = Trainer(resolve("auction-pinochle-3p", quick | {"ppo.log_barrier": log_barrier}), Ranks())
+        trainer = Trainer(
+            resolve("auction-pinochle-3p", quick | {"ppo.log_barrier": log_barrier, "ppo.minibatches": 16}), Ranks()
+        )
         inputs = trainer.network.action_inputs
         inputs.at_first_scale = lambda *given: 40 * type(inputs).at_first_scale(inputs, *given)  # The bids' prior.
         for _ in range(4):

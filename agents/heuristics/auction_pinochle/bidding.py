@@ -27,7 +27,8 @@ def rate_given(features: FeatureRecord, weights: FeatureRecord) -> float:
     """Toward the declarer's run first, and then its aces."""
     in_run = features.is_trump * (1 - features.rank[NINE]) * (1 - weights.give_twin * features.given_already)
     rating = in_run + weights.give_trump * features.is_trump + weights.give_ace * features.rank[ACE]
-    return rating + weights.give_pinochle * features.for_pinochle + weights.give_meld * features.meld
+    rating += weights.give_pinochle * features.for_pinochle
+    return rating + weights.give_meld * features.meld * (1 - features.is_trump)
 
 
 @compiled

@@ -18,7 +18,7 @@ WEIGHTS = {
     "give_trump": (0.494, 0, 0),  # Any trump.
     "give_ace": (0.984, 0, 0),  # An ace.
     "give_pinochle": (0.525, 0, 0),  # Half of a pinochle.
-    "give_meld": (4.45, 0, 0),  # The giver's own melds.
+    "give_meld": (4.45, 0, 0),  # The giver's own melds, unless the card is a trump.
     "keep_meld": (11.7, 13.1, 0),  # The declarer's melds.
     "keep_ace": (1.1, 1.05, 0),  # Its aces.
     "keep_winners": (0.425, 0.12, 0),  # Its tricks.
@@ -26,9 +26,9 @@ WEIGHTS = {
     "shed_ten": (-0.0649, -0.13, 0),  # Tens.
     "shed_short": (0.57, 1.04, 0),  # Cards of a short suit.
     # Conceding: the share of the points that a declarer may hope for.
-    "hope": (0.907, 0.136, 0.697),  # With any hand.
-    "hope_winners": (0.411, 0.314, 0.265),  # For its tricks.
-    "hope_trumps": (-0.0875, 0.172, 0.0786),  # For more trumps than an opponent.
+    "hope": (0.35, 0.136, 0.697),  # With any hand.
+    "hope_winners": (0.3, 0.314, 0.265),  # For its tricks.
+    "hope_trumps": (0.05, 0.172, 0.0786),  # For more trumps than an opponent.
     # The play, in twenties of points.
     "trick": (0.604, 0.801, 0.945),  # Taking a trick, beyond its points.
     "save_meld": (0.0694, 0.312, -0.143),  # Taking one that saves a meld.
