@@ -1,0 +1,17 @@
+format: 1
+variant: pinella-2p
+steps: 1.4e7
+seed: 101
+deals: 4096
+start_from: runs/pinella-2p
+rules: {match: true}
+matches: {by_deal: true, single_deals: 0.5}
+ppo:
+  optimizer: muon
+  learning_rate: 1.5e-3
+  minibatches: 32
+  entropy: 0.01
+  gae_lambda: 0.6
+  prune: 0.003
+  normalize_by_turn: false
+evaluation: {against: [heuristic], every: 1e7, deals: 200}
