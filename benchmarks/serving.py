@@ -37,7 +37,7 @@ class Server:
         return self
 
     def __exit__(self, *_):
-        self.process.kill()
+        self.process.terminate()
         self.process.communicate()
 
     def request(self, path, body=None, **headers):
@@ -92,6 +92,7 @@ class Person:
 
     def sit_down(self, game, against="heuristic"):
         name, self.path = self.server.put(game, against)
+        self.page.goto("about:blank")  # Or the last game's table would be taken for this one's.
         self.page.goto(f"{self.server.address}#game={name}")
         self.await_turn()
 

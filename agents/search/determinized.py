@@ -5,7 +5,7 @@ All the moves meet the same worlds (common random numbers), and those that fall 
 
 from collections.abc import Iterator
 from copy import copy
-from math import ceil
+from math import ceil, inf
 from time import monotonic
 from typing import TYPE_CHECKING, Self
 
@@ -82,8 +82,8 @@ class Search(Agent):
     def challenge(self, position: Batch, action: int) -> tuple[int, NDArray[np.float64]]:
         """For one game: the move that search prefers to `action`, if any, and its lead in each of many worlds.
 
-        Those are not the worlds in which it was picked, which would flatter it. A lead is in the units of a single
-        deal's reward, also in a match. Where the lead is exact, there is only one.
+        Those are fresh, and are played to the deal's end, since the worlds and the values that picked the move would
+        flatter it. A lead is in the units of a single deal's reward, also in a match. If it is exact, there is one.
         """
         if (solver := solver_for(position.variant)) and solver.solvable(position.state_array)[0]:
             legal = position.legal
@@ -95,9 +95,9 @@ class Search(Agent):
         best = self._race(deal, moves, np.ones(moves.shape, np.bool_))[0]
         if best == action:
             return action, np.zeros(1)
-        pair, beliefs = np.array([[action, best]]), self._beliefs_for(deal)
-        parts = (self._worlds(deal, size, beliefs) for size in _parts(self.settings.budget or USUAL_WORLDS, 1024))
-        results = np.concatenate([self._results(part, pair, np.ones((1, 2), np.bool_))[0] for part in parts], axis=1)
+        pair, beliefs, both = np.array([[action, best]]), self._beliefs_for(deal), np.ones((1, 2), np.bool_)
+        sizes = _parts(2 * (self.settings.budget or USUAL_WORLDS), MOST_ROLLOUTS // 2)
+        results = np.hstack([self._results(self._worlds(deal, size, beliefs), pair, both, inf)[0] for size in sizes])
         leads = (results[1] - results[0]).astype(np.float64)
         if deal.rule_options.match:
             leads /= MatchEquity.of(deal).slopes(deal.opening_scores())[0, deal.seats[0] % deal.spec.sides]
@@ -122,7 +122,7 @@ class Search(Agent):
             for rows in np.array_split(racing, ceil(len(racing) / at_once)):
                 for part in _parts(size, max(1, MOST_ROLLOUTS // alive[rows].sum())):
                     worlds = self._worlds(batch.take(rows), part, beliefs)
-                    results = self._results(worlds, moves[rows], alive[rows])
+                    results = self._results(worlds, moves[rows], alive[rows], self.settings.depth)
                     gains = (results - results[:, :1]) * alive[rows, :, None]
                     total[rows] += gains.sum(axis=2)
                     squares[rows] += (gains**2).sum(axis=2)
@@ -172,16 +172,16 @@ class Search(Agent):
             return beliefs.resample(games, self._fresh_seed(), copies=copies)
         return games.take(np.arange(len(games)).repeat(copies)).resample(self._fresh_seed())
 
-    def _results(self, worlds: Batch, moves: Actions, alive: NDArray[np.bool_]) -> NDArray[np.float32]:
+    def _results(self, worlds: Batch, moves: Actions, alive: NDArray[np.bool_], depth: float) -> NDArray[np.float32]:
         """[games, moves, worlds]: the mover's reward. All the moves of a game are tried in the same worlds."""
         count = len(worlds) // len(moves)
         game, move = np.nonzero(alive)
         trials = worlds.take((game[:, None] * count + np.arange(count)).ravel())
         results = np.zeros((*moves.shape, count), np.float32)
-        results[game, move] = self._roll_out(trials, moves[game, move].repeat(count)).reshape(-1, count)
+        results[game, move] = self._roll_out(trials, moves[game, move].repeat(count), depth).reshape(-1, count)
         return results
 
-    def _roll_out(self, trials: Batch, actions: Actions) -> NDArray[np.float32]:
+    def _roll_out(self, trials: Batch, actions: Actions, depth: float) -> NDArray[np.float32]:
         """The mover's reward in each game, or its value at the mover's first decision beyond the depth."""
         seats, rewards, steps = trials.seats.copy(), np.zeros(len(trials), np.float32), 0
         going, equity = np.arange(len(trials)), MatchEquity.of(trials) if trials.rule_options.match else None
@@ -194,7 +194,7 @@ class Search(Agent):
             if not len(trials):
                 break
             _, values, actions = self.base.evaluate(trials)
-            if values is not None and steps >= self.settings.depth:
+            if values is not None and steps >= depth:
                 valued = (trials.seats == seats[going]) & (trials.legal.counts > 1)
                 rewards[going[valued]] = values[valued]
                 trials, going, actions = trials.subset(np.flatnonzero(~valued)), going[~valued], actions[~valued]

@@ -2,6 +2,7 @@
 
 import inspect
 import json
+import signal
 import socket
 import webbrowser
 from collections.abc import Callable
@@ -21,6 +22,7 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from meldzoo.common.errors import BadInput
+from meldzoo.common.signals import handling
 from meldzoo.common.validation import validated
 from meldzoo.envs.records import MOST_MEGABYTES
 from meldzoo.play.web.api import Api
@@ -42,7 +44,8 @@ def run(port: int | None, agents: list[str], networks: list[str], *, opens_brows
         if opens_browser:
             Thread(target=webbrowser.open, args=[address], daemon=True).start()
         config = uvicorn.Config(app, log_level="warning", ws="none", lifespan="off", timeout_graceful_shutdown=1)
-        uvicorn.Server(config).run([listener])
+        with handling([signal.SIGTERM], signal.default_int_handler):  # So that it tidies up as after Ctrl-C.
+            uvicorn.Server(config).run([listener])
 
 
 def _listening(port: int | None) -> socket.socket:

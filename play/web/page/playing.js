@@ -122,7 +122,7 @@ export class Playing {
     if (answer?.at !== this.#frame.at || turn !== this.#turn || picked !== turn.picked) return false;
     const isWhole = picked.length === (this.#frame.board.picks ?? picked.length);
     turn.offers = picked.length && isWhole ? answer.offers : [];
-    turn.refusal = picked.length || target ? answer.refusal : null;
+    turn.refusal = target || picked.length > this.#frame.board.picked.length ? answer.refusal : null;
     this.#draw();
     return true;
   }

@@ -180,6 +180,7 @@ def test_a_run_is_offered_for_its_own_variant_and_a_killed_server_loses_no_move(
         frame = first.call("advance", game=name, at=first.call("table", game=name)["at"])
         frame = first.call("play", game=name, at=frame["at"], moves=[f"play {frame['playable'][0]}"])
         helpers = psutil.Process(first.process.pid).children()
+        first.process.kill()
     deadline = time.monotonic() + 60
     while any(map(is_alive, helpers)) and time.monotonic() < deadline:
         time.sleep(0.1)
