@@ -251,7 +251,8 @@ def resolve_mapping(given: dict[str, Any], settings: dict[str, Any], source: str
             values |= {"steps": None, "minutes": None}
         values = laid_over(values, layer)
     config = validated(Config, values, "setting")
-    asked = {name for layer in layers[2:] for name in layer.get("network") or ()}
+    own = layers[1:] if given.get("network") else layers[2:]  # A stored network is whole, with what its release meant.
+    asked = {name for layer in own for name in layer.get("network") or ()}
     if config.start_from == "champion":
         config = config.model_copy(update={"start_from": _champion_of_shape(config, asked)})
     implied: dict[str, Any] = {"network": _implied_network(config, asked)}
@@ -277,6 +278,8 @@ def _implied_evaluation(config: Config) -> Evaluation:
 
 def _implied_network(config: Config, asked: set[str]) -> NetworkConfig:
     """What the user has not `asked` for follows the bot that the run starts from, or else the user's own class."""
+    if {"architecture", "features_version"} <= asked:  # So a run resumes whatever has become of its first bot.
+        return config.network
     if config.start_from:
         first = network_of(bot_path(config.start_from, config.variant), config.user_networks)
         if not asked:

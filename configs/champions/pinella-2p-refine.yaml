@@ -1,6 +1,6 @@
 format: 1
 variant: pinella-2p
-steps: 1.4e7
+steps: 4e7
 seed: 101
 deals: 4096
 start_from: runs/pinella-2p
@@ -8,7 +8,7 @@ rules: {match: true}
 matches: {by_deal: true, single_deals: 0.5}
 ppo:
   optimizer: muon
-  learning_rate: 1.5e-3
+  learning_rate: 2e-3
   minibatches: 32
   entropy: 0.01
   gae_lambda: 0.6

@@ -1,6 +1,6 @@
 format: 1
 variant: pinochle-4p
-steps: 2e7
+steps: 4e7
 seed: 101
 deals: 8192
 start_from: runs/pinochle-4p

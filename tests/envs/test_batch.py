@@ -11,14 +11,15 @@ from meldzoo import agents, arena, envs
 
 @pytest.fixture
 def games(variant):
-    return [game.copy() for game in itertools.islice(random_positions(variant, 0), 0, 20, 4)]
+    positions = (game for seed in itertools.count() for game in random_positions(variant, seed) if not game.over)
+    return [game.copy() for game in itertools.islice(positions, 0, 20, 4)]
 
 
 def test_a_batch_of_games_shows_what_they_do_and_leaves_them_alone(games):
     batch, before, spec = envs.batch_of(games), games[0].record(), envs.spec(games[0].variant)
     assert (batch.observations.shape, batch.masks.shape) == ((5, spec.observation_size), (5, spec.actions))
     assert (spec.seats, spec.sides) == (len(games[0].table(0)["seats"]), len(games[0].scores))
-    assert batch.options == games[0].options == before["options"]
+    assert batch.options == games[0].options == envs.replay(before).options
     for row, game in enumerate(games):
         assert batch.game(row).table(0) == game.table(0)
         assert sorted(batch.legal.actions[batch.legal.rows == row]) == [
@@ -52,7 +53,7 @@ def test_play_out_gives_the_rewards_of_playing_each_game_on(games):
     while not games[-1].over:
         games[-1].play(heuristic.choose(games[-1]))
     own, *others = games[-1].scores
-    assert rewards[-1, 0] == pytest.approx((own - np.mean(others)) / 100)
+    assert rewards[-1, 0] == pytest.approx((own - np.mean(others)) / batch.spec.points_per_reward)
 
 
 @pytest.mark.parametrize("name", ["random", "heuristic", "champion"])

@@ -82,3 +82,12 @@ def test_the_network_follows_the_other_settings(settings, architecture, features
 )
 def test_the_first_champion_is_a_yardstick_under_the_rules_that_it_learned(settings, has_yardstick):
     assert ("champion@0.1" in resolve("pinochle-2p", settings).evaluation.against) == has_yardstick
+
+
+def test_a_released_config_owes_nothing_to_what_became_of_its_first_bot(here):
+    (here / "first.safetensors").write_text("damaged")
+    (here / "a.yaml").write_text(
+        "format: 1\nvariant: pinella-2p\nstart_from: first.safetensors\nnetwork: {width: 24}\n"
+    )
+    network = resolve("a.yaml", {}).network
+    assert (network.width, network.architecture, network.features_version) == (24, "card-v0", 0)
