@@ -5,7 +5,8 @@ from typing import Annotated
 import typer
 
 from meldzoo import agents, arena, envs
-from meldzoo.agents.champion import champion_file, champions_of
+from meldzoo.agents.champion import champions_of
+from meldzoo.train.config import PRESETS, resolve
 
 YARDSTICK = "champion@0.1"
 Variants = Annotated[list[str] | None, typer.Argument()]
@@ -34,6 +35,15 @@ def wins(variant: str, opponent: object, matches: int) -> str:
     return "{:.1%} ({:.1%} to {:.1%})".format(pair.win_rate, *pair.win_interval)
 
 
+def training(variant: str) -> str:
+    """The steps of each run in the champion's recipe, after those of any champion that it began from."""
+    files = [PRESETS / "champions" / f"{variant}{stage}.yaml" for stage in ("", "-refine")]
+    runs = [resolve(file, {}) for file in files if file.exists()]
+    return f"`{runs[0].start_from}` + " * bool(runs[0].start_from) + " + ".join(
+        f"{run.steps / 1e6:.0f}M" for run in runs
+    )
+
+
 def print_row(*cells: str) -> None:
     print(f"| {' | '.join(cells)} |", flush=True)
 
@@ -48,9 +58,8 @@ def champions(variants: Variants = None, deals: int = 10_000, matches: int = 100
     """Against the champions of 0.1 and the heuristic."""
     print_head("Champion", "Steps", f"Against `{YARDSTICK}`", "Against `heuristic`", "Matches won from `heuristic`")
     for variant in variants or envs.VARIANTS:
-        steps = agents.load(champion_file(variant)).metadata.training["steps"]
         margins = [points(variant, "champion", opponent, deals) for opponent in (YARDSTICK, "heuristic")]
-        print_row(f"`{variant}`", f"{steps / 1e6:.0f}M", *margins, wins(variant, "heuristic", matches))
+        print_row(f"`{variant}`", training(variant), *margins, wins(variant, "heuristic", matches))
 
 
 @app.command()

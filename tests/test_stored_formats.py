@@ -71,7 +71,9 @@ def test_a_config_from_before_a_setting_keeps_the_way_that_it_was_trained():
     assert (config.network.architecture, config.network.features_version) == ("card-v0", 0)
 
 
-@pytest.mark.parametrize(("name", "digest"), [("champion@0.1", "c0622ca437da65c6"), ("champion@0.2", "DIGEST02")])
+@pytest.mark.parametrize(
+    ("name", "digest"), [("champion@0.1", "c0622ca437da65c6"), ("champion@0.2", "fe0a58e2d89c8e82")]
+)
 def test_the_released_champions_never_change(name, digest):
     files = champion_file("pinochle-2p", name).parent.iterdir()
     assert hashlib.sha256(b"".join(map(Path.read_bytes, sorted(files)))).hexdigest()[:16] == digest
