@@ -1,7 +1,7 @@
 """Strength per minute: train presets from scratch, and print when each run draws level with the heuristic.
 
 A run has drawn level at the first evaluation from which it never again falls below 0. Its last weights are then
-benchmarked on deals that neither training nor evaluation has used.
+benchmarked, under its rules, on deals that neither training nor evaluation has used.
 """
 
 from pathlib import Path
@@ -11,6 +11,7 @@ import typer
 
 from meldzoo import arena, train
 from meldzoo.common.yaml_files import read_assignments
+from meldzoo.train.config import resolve
 from meldzoo.train.reporting.metrics import read_metrics
 
 MARGIN = "points_per_deal/heuristic"
@@ -36,7 +37,8 @@ def main(
                 if ahead
                 else "not level"
             )
-            pair = arena.benchmark(variant, [run, "heuristic"], deals, FRESH_SEED).pairs[0]
+            rules = resolve(variant, changes).rules | {"match": False}
+            pair = arena.benchmark(variant, [run, "heuristic"], deals, FRESH_SEED, **rules).pairs[0]
             print(
                 f"{variant} seed {each}: {level}; "
                 f"at {rows[-1]['steps'] / 1e6:.1f}M steps, {rows[-1]['minutes']:.1f} min: "

@@ -17,6 +17,7 @@ from meldzoo.play.web.offers import offers_for, single_moves
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 390, "height": 780}, "has_touch": True, "is_mobile": True}
 PATIENCE = 240_000  # Milliseconds, since a game may have to be compiled.
+DOUBLE_TAP = 500  # Milliseconds, within which the page ignores a second tap on the same spot.
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-gpu"]
 
 
@@ -129,6 +130,7 @@ class Person:
             if is_confirmed or (len(cards) > 1 and not offer.target):
                 self.press(page.locator(".offers button").last)
             elif (not cards and not offer.target) or self._is_one_of_several(game, offer):
+                page.wait_for_timeout(DOUBLE_TAP * bool(self.has_touch))
                 self.press(page.locator(f'[data-key="offer/{self._label(game, offer)}"]'))
         page.wait_for_function(
             "() => window.before !== document.querySelector('.log') || document.querySelector('dialog')"

@@ -16,7 +16,7 @@ expect = pytest.importorskip("playwright.sync_api").expect
 expect.set_options(timeout=PATIENCE)
 
 CARD = re.compile(r"(?<!=)\b(?:[3-9TJQKA][SHDC]|JK|PN)\b")
-SEED = 987654321
+SEED = 987654326
 ON_THE_PHONE = ["pinochle-2p", "pinella-4p", "auction-pinochle-4p", "double-deck-pinochle-4p"]
 
 
@@ -35,11 +35,15 @@ def person(browser, server, request):
 
 
 def cards_seen(record):
-    """By the number of events that seat 0 has watched. With two hands, the end of the stock tells all."""
-    seen = {}
+    """By the number of events that seat 0 has watched. With two hands, the end of the stock tells all.
+
+    Melds that count by themselves at the deal are shown with no event, so the seat's view is read too.
+    """
+    seen, viewed = {}, set()
     for game in positions(checked_record(record)):
         events, tells_all = game.events(0), game.variant == "pinochle-2p" and game.table(0)["must_follow"]
-        seen[len(events)] = {card for event in events for card in event["cards"]} | {*game.hand(1) * tells_all}
+        viewed |= {*CARD.findall(game.view(0)), *game.hand(1) * tells_all}
+        seen[len(events)] = {card for event in events for card in event["cards"]} | viewed
     return seen
 
 
