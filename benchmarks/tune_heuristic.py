@@ -35,13 +35,14 @@ class Nudged(Agent):
 
     def act(self, batch: Batch) -> Actions:
         weights = self.weights[batch.origins % len(self.weights)].astype(np.float32).reshape(-1)
-        return batch.legal.best_actions(ratings(batch, weights.view(weights_of(batch.spec).dtype)))
+        return batch.legal.best_actions(ratings(batch, weights.view(weights_of(batch.spec, batch.rule_options).dtype)))
 
 
-def main(variant: str, rounds: int = 300, seed: int = 0) -> None:
+def main(variant: str, rounds: int = 300, seed: int = 0, rules: str = "") -> None:
+    """With `rules`, under the variant's named set of that name."""
     found = spec(variant)
-    options, random = found.options({}), np.random.default_rng(seed)
-    record: Any = weights_of(found)
+    options, random = found.options(found.named_rules[rules] if rules else {}), np.random.default_rng(seed)
+    record: Any = weights_of(found, options)
     first = weights = record.view(np.float32).astype(np.float64)
     sizes = np.maximum(np.abs(first), LEAST_SIZE) * (first != 0)  # A weight of 0 is one that the variant does not use.
     spread, history = np.zeros_like(first), []

@@ -25,7 +25,7 @@ from meldzoo import envs, train
 found = {variant: fingerprint(variant) for variant in envs.VARIANTS}
 for variant in envs.VARIANTS:
     batch, game = envs.make_batch(variant, 1, seed=0, history=True), envs.new_game(variant, seed=0)
-    for _ in range(20):
+    for _ in range(4):  # The highest bids can end a deal in a few more.
         game.step(action := batch.legal.actions[-1:])
         batch.step(action)
     assert batch.history(99).tolist() == envs.batch_of([game]).history(99).tolist()

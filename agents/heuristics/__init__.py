@@ -1,11 +1,13 @@
 """The scripted players. Each game's module rates one legal action at a time, and the best rated is played.
 
 A module provides a compiled `rate(state, action, position, features, weights)`, which reads only what the seat to move
-may know, and `WEIGHTS`, which gives each named weight for each of the variants in `COLUMNS`.
+may know, and `WEIGHTS`, which gives each named weight for each of the variants in `COLUMNS`. Where house rules
+call for weights of their own, its `column_of(variant, options)` names the column.
 """
 
 from functools import cache
 from importlib import import_module
+from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -15,6 +17,7 @@ from meldzoo.agents.base import Actions, Agent, Scores
 from meldzoo.agents.heuristics.rating import rating_loop
 from meldzoo.envs import Batch
 from meldzoo.envs.core.layout import FeatureRecord, features_type
+from meldzoo.envs.core.options import MatchOptions
 from meldzoo.envs.core.variant import Variant
 
 FEATURES_VERSION = 0  # The yardstick never moves.
@@ -29,14 +32,18 @@ class Heuristic(Agent):
         return batch.legal.best_actions(self.scores(batch))
 
     def scores(self, batch: Batch) -> Scores:
-        return ratings(batch, np.repeat(weights_of(batch.spec), len(batch)))
+        return ratings(batch, np.repeat(weights_of(batch.spec, batch.rule_options), len(batch)))
+
+
+def weights_of(variant: Variant, options: MatchOptions) -> NDArray[Any]:
+    """As an array of one record."""
+    script = import_module(variant.definition.heuristic)
+    return _column(script, script.column_of(variant.name, options) if hasattr(script, "column_of") else variant.name)
 
 
 @cache
-def weights_of(variant: Variant) -> NDArray[Any]:
-    """The variant's weights as an array of one record."""
-    script = import_module(variant.definition.heuristic)
-    column = script.COLUMNS.index(variant.name)
+def _column(script: ModuleType, name: str) -> NDArray[Any]:
+    column = script.COLUMNS.index(name)
     return np.array([row[column] for row in script.WEIGHTS.values()], np.float32).view(features_type(*script.WEIGHTS))
 
 

@@ -8,6 +8,7 @@ from positions import pinella_position, pinochle_game, played, random_positions
 
 from meldzoo import agents, arena, envs
 from meldzoo.agents.champion import champion_file
+from meldzoo.agents.heuristics import ratings, weights_of
 
 QUICK_SEARCH = "search,base=heuristic,budget=16"
 
@@ -74,6 +75,18 @@ def test_the_pinella_heuristic(position, move):
     other = "3C 3C 5C 5C 7C 7C JC JC KC KC"
     game = pinella_position(position.pop("hand"), "9S TS JS", other=other, **position)
     assert agents.load("heuristic").choose(game) == move
+
+
+def test_the_pinellone_heuristic_beats_the_one_for_the_usual_rules():
+    variant = envs.spec("pinella-2p")
+    usual = weights_of(variant, variant.options({}))
+
+    class Usual:
+        def act(self, batch):
+            return batch.legal.best_actions(ratings(batch, np.repeat(usual, len(batch))))
+
+    result = arena.benchmark(variant.name, ["heuristic", Usual()], 30, **variant.named_rules["pinellone"])
+    assert result.pairs[0].interval[0] > 100
 
 
 class Peeker:

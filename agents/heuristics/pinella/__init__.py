@@ -7,10 +7,18 @@ from meldzoo.envs.core.jit import compiled
 from meldzoo.envs.core.layout import FeatureRecord
 from meldzoo.envs.core.state import State
 from meldzoo.envs.pinella.rules.actions import DISCARD, DRAW, MELD, SWAP, TAKE, VERB
+from meldzoo.envs.pinella.rules.options import Options
 
-__all__ = ["COLUMNS", "WEIGHTS", "rate"]
+__all__ = ["COLUMNS", "WEIGHTS", "column_of", "rate"]
 
 BEFORE_DISCARDS = 100  # Every lay that is worth making comes before any discard, and every other lay after.
+
+
+def column_of(variant: str, options: Options) -> str:
+    """Under `close_needs` a deal is long, and won by taking the pile. Those columns were tuned on Pinellone."""
+    if options.close_needs == "nothing":
+        return variant
+    return "close_needs, partners" if variant == "pinella-4p" else "close_needs"
 
 
 @compiled
