@@ -16,7 +16,7 @@ from meldzoo.play.web.frames import Json
 from meldzoo.play.web.helpers import Helpers
 from meldzoo.play.web.readiness import Readiness
 from meldzoo.play.web.roster import Roster
-from meldzoo.play.web.viewing import Viewing
+from meldzoo.play.web.viewing import Viewing, prepare_review
 
 MOST_MOVES = 20_000
 MOST_VIEWINGS = 16
@@ -66,6 +66,7 @@ class Api:
         self._helpers, self._roster, self._readiness = helpers, roster, Readiness(helpers)
         self._folder = Folder(roster, self._readiness)
         self._viewings: dict[str, Viewing] = {}
+        self._played: set[str] = set()
 
     def lobby(self, _: Settings) -> Json:
         return catalogue(self._roster) | {"games": self._folder.listing()}
@@ -85,7 +86,11 @@ class Api:
         return self._folder.seat(asked.game).offers(asked.cards, asked.target)
 
     def play(self, asked: Moves) -> Json:
-        return self._folder.seat(asked.game).play(asked.at, asked.moves)
+        seat = self._folder.seat(asked.game)
+        if asked.game not in self._played:
+            self._played.add(asked.game)
+            self._helpers.start(prepare_review, *seat.rules())
+        return seat.play(asked.at, asked.moves)
 
     def advance(self, asked: Turn) -> Json:
         return self._folder.seat(asked.game).advance(asked.at)

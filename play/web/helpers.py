@@ -7,6 +7,7 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
 from importlib import import_module
 from typing import Any, TypeVar
 
@@ -37,6 +38,15 @@ class Helpers:
             finally:
                 if job:
                     self._idle.append(helper)
+
+    def start(self, function: Callable[..., object], *arguments: Any) -> None:
+        """For a job that only saves time later, so that nobody need hear of its helper's death."""
+
+        def run() -> None:
+            with suppress(OSError):
+                self.run(function, *arguments)
+
+        threading.Thread(target=run, daemon=True).start()
 
     def close(self) -> None:
         for child in multiprocessing.active_children():

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 from meldzoo import envs
 from meldzoo.common.errors import BadInput
@@ -60,6 +61,11 @@ class Seat:
         with self._current() as session:
             self._check_turn()
             return {"at": self._at(), "moves": weighed(session.game, session.adviser.weigh(session.game))}
+
+    def rules(self) -> tuple[str, dict[str, Any]]:
+        """The variant and its options."""
+        with self._current() as session:
+            return session.game.variant, session.game.options
 
     def finished_record(self) -> Record:
         with self._current() as session:

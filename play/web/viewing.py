@@ -137,3 +137,8 @@ _search = cache(reviewer)
 
 def _judged(game: envs.Game, move: str, number: int) -> arena.Decision:
     return judge(_search("search"), game, move, number)
+
+
+def prepare_review(variant: str, options: dict[str, Any]) -> None:
+    """A helper's first search under these rules takes some seconds, to learn its beliefs."""
+    _search("search").choose(envs.new_game(variant, seed=0, **options))

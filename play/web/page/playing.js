@@ -12,7 +12,6 @@ const PACES = [
   [300, "brisk"],
   [0, "instant"],
 ];
-const FIRST_REPLY = 60;
 const POLL = 1500; // For moves made in another tab or at the terminal.
 const MOST_BUTTONS = 4;
 
@@ -104,10 +103,7 @@ export class Playing {
     } else {
       // A trick that the person has completed stays for a while. Otherwise the first reply comes at once.
       const isReply = before?.to_move === frame.seat && frame.board.trick?.length !== frame.seats.length;
-      this.#timer = setTimeout(
-        () => this.#send("advance", { at: frame.at }),
-        Math.min(this.#pace, isReply ? FIRST_REPLY : Infinity),
-      );
+      this.#timer = setTimeout(() => this.#send("advance", { at: frame.at }), isReply ? 0 : this.#pace);
     }
   }
 
