@@ -32,7 +32,8 @@ def module_of(name: str, code: str) -> Any:
 
 
 def training(variant: str, network: str | None) -> Callable[[], float]:
-    trainer = Trainer(resolve(variant, {"steps": 10**9, "network.class": network}), Ranks())
+    shape = {"architecture": "card-v0", "features_version": 0, "class": network}
+    trainer = Trainer(resolve(variant, {"steps": 10**9, "network": shape}), Ranks())
     return lambda: (trainer.update() or {})["charts/steps_per_second"]
 
 
