@@ -32,7 +32,9 @@ def test_an_episode_pays_seat_0_its_margin_at_the_end(variant):
         _, reward, over, _, _ = env.step(np.argmax(env.action_masks()))
         rewards.append(reward)
     own, *others = env.unwrapped.game.scores
-    assert rewards == pytest.approx([0] * (len(rewards) - 1) + [(own - np.mean(others)) / 100])
+    assert rewards == pytest.approx(
+        [0] * (len(rewards) - 1) + [(own - np.mean(others)) / envs.spec(variant).points_per_reward]
+    )
     with pytest.raises(envs.IllegalMove, match="call reset"):
         env.step(0)
 
