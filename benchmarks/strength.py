@@ -39,9 +39,8 @@ def training(variant: str) -> str:
     """The steps of each run in the champion's recipe, after those of any champion that it began from."""
     files = [PRESETS / "champions" / f"{variant}{stage}.yaml" for stage in ("", "-refine")]
     runs = [resolve(file, {}) for file in files if file.exists()]
-    return f"`{runs[0].start_from}` + " * bool(runs[0].start_from) + " + ".join(
-        f"{run.steps / 1e6:.0f}M" for run in runs
-    )
+    first = [f"`{runs[0].start_from}`"] if runs[0].start_from else []
+    return " + ".join(first + [f"{run.steps / 1e6:.0f}M" for run in runs])
 
 
 def print_row(*cells: str) -> None:
