@@ -25,8 +25,11 @@ from meldzoo import envs, train
 found = {variant: fingerprint(variant) for variant in envs.VARIANTS}
 for variant in envs.VARIANTS:
     batch, game = envs.make_batch(variant, 1, seed=0, history=True), envs.new_game(variant, seed=0)
-    for _ in range(4):  # The highest bids can end a deal in a few more.
-        game.step(action := batch.legal.actions[-1:])
+    for _ in range(20):
+        (after := game.copy()).step(action := batch.legal.actions[-1:])
+        if after.over:  # The highest bids soon end a deal, and the batch would deal anew.
+            break
+        game.step(action)
         batch.step(action)
     assert batch.history(99).tolist() == envs.batch_of([game]).history(99).tolist()
     train.run(variant, steps=1, settings={"deals": 8, "evaluation.deals": 2, "evaluation.against": ["champion"]})

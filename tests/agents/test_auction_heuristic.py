@@ -50,7 +50,7 @@ def test_it_buries_counters_and_keeps_its_melds():
     game = played(auction_game(*hands, widow="KD KC 9C"), "bid 250, pass, pass, trump H")
     for _ in range(3):
         game.play(choice(game))
-    assert {"TD", "TC"} & set(game.table(0)["put_away"])
+    assert {"TD", "TC"} <= set(game.table(0)["put_away"])
     assert game.table(0)["melds"][0] >= 280
 
 

@@ -204,7 +204,7 @@ def test_a_resampled_world_owes_nothing_to_the_true_cards_and_can_be_played(vari
 def test_a_seeded_reset_keeps_the_options_and_nothing_else(variant, options):
     env, fresh = envs.make(variant, **options), envs.new_game(variant, seed=7, **options)
     env.reset(seed=1)
-    for _ in range(3):
+    while not env.game.over and len(env.game.actions) < 9:
         env.step(env.game.legal_actions()[0])
     env.reset(seed=7)
     assert (shown_to(env.game, 0), env.game.record()) == (shown_to(fresh, 0), fresh.record())
