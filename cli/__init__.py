@@ -21,7 +21,7 @@ from meldzoo.cli.review import review
 from meldzoo.cli.serve import serve
 from meldzoo.cli.study import study
 from meldzoo.cli.train import train
-from meldzoo.common.console import notify, silence
+from meldzoo.common.console import notify, say, show_warning, silence
 from meldzoo.common.errors import BadInput
 from meldzoo.configs import PRESETS
 
@@ -88,14 +88,6 @@ for _command in (serve, play, train, study, benchmark, exploit, plot, replay, re
     _app.command()(_telling_of_stops(_command))
 
 
-def _say(message: object) -> None:
-    notify(f"meldzoo: {' '.join(str(message).splitlines())}")
-
-
-def _show_warning(message: Warning | str, *details: Any, **more: Any) -> None:
-    _say(f"warning: {message}")
-
-
 def main(arguments: list[str] | None = None) -> int:
     """Run the command and return its exit status. A fault that a user can mend is one line on standard error."""
     arguments = sys.argv[1:] if arguments is None else arguments
@@ -106,13 +98,13 @@ def main(arguments: list[str] | None = None) -> int:
             sys.stdin.reconfigure(errors="replace")
     try:
         with warnings.catch_warnings():
-            warnings.showwarning = _show_warning
+            warnings.showwarning = show_warning
             return _app(arguments or ["--help"], prog_name="meldzoo", standalone_mode=False) or 0
     except UsageError as fault:
-        _say(fault.format_message())
+        say(fault.format_message())
     except (BadInput, UnicodeEncodeError, *BAD_PATHS) as fault:
-        _say(fault)
+        say(fault)
     except (OSError, FloatingPointError, MemoryError) as fault:
-        _say(str(fault) or "there is not enough memory")
+        say(str(fault) or "there is not enough memory")
         return FAILED
     return BAD_INPUT

@@ -34,6 +34,15 @@ def notify(message: object) -> None:
         Notices().write(f"{message}\n")
 
 
+def say(message: object) -> None:
+    """On one line, in the command's name."""
+    notify(f"meldzoo: {' '.join(str(message).splitlines())}")
+
+
+def show_warning(message: Warning | str, *details: Any, **more: Any) -> None:
+    say(f"warning: {message}")
+
+
 def silence(stream: TextIO) -> None:
     """Send a broken stream to the null device, or Python would fail on it once more as it exits."""
     with suppress(OSError), open(os.devnull, "wb") as null:  # noqa: PTH123

@@ -4,12 +4,15 @@ import multiprocessing
 import os
 import signal
 import threading
+import warnings
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
 from importlib import import_module
 from typing import Any, TypeVar
+
+from meldzoo.common.console import show_warning
 
 T = TypeVar("T")
 MOST_HELPERS = 4
@@ -59,6 +62,7 @@ def _helper() -> ProcessPoolExecutor:
 
 def _begin() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    warnings.showwarning = show_warning
     threading.Thread(target=_end_with_server, daemon=True).start()
 
 

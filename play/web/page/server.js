@@ -1,6 +1,7 @@
 // Calling the server, and the notice that tells when it is busy, has refused, or is gone.
 
 import { fill, html, pause } from "./dom.js";
+import { released } from "./presses.js";
 
 const notice = document.querySelector("#notice");
 
@@ -26,6 +27,7 @@ export async function call(name, body = {}) {
       throw new Unreachable("meldzoo serve is not running. A game that you were playing is saved");
     }
     if (response.status !== 202) {
+      await released();
       if (["busy", "gone"].includes(notice.className)) tell(null, "");
       if (answer.error) throw new Error(answer.error);
       return answer;

@@ -117,7 +117,7 @@ def test_a_deep_take_a_long_run_and_a_freed_joker(person):
     assert melds == ["9S TS JS", "4H 5H 6H 7H 8H 9H JK=TH"]
 
 
-def test_a_deal_is_begun_under_house_rules_and_played_with_the_keyboard_alone(person, server):
+def test_a_deal_is_begun_under_house_rules(person, server):
     page = person.page
     page.goto(server.address)
     page.locator('[data-key="auction-pinochle-3p"]').click()
@@ -126,11 +126,20 @@ def test_a_deal_is_begun_under_house_rules_and_played_with_the_keyboard_alone(pe
     page.locator("[name=meld_values]").fill("run=160")
     page.get_by_role("button", name="Deal", exact=True).press("Enter")
     person.await_turn()
-    path = server.folder / server.call("lobby")["games"][0]["file"]
-    assert (saved_in(path).options["min_bid"], saved_in(path).options["meld_values"]) == (200, {"run": 160})
+    options = saved_in(server.folder / server.call("lobby")["games"][0]["file"]).options
+    assert (options["min_bid"], options["meld_values"]) == (200, {"run": 160})
+
+
+def auction_won():
+    return played(envs.new_game("auction-pinochle-3p", seed=1, dealer=2), "bid 250, pass, pass")
+
+
+def test_a_declarer_plays_with_the_keyboard_alone(person):
+    person.sit_down(auction_won())
+    page = person.page
     page.keyboard.press("h")
     expect(page.locator(".bar")).to_contain_text("Hint:")
-    while not (game := saved_in(path)).over:
+    while not (game := saved_in(person.path)).over:
         page.evaluate("window.before = document.querySelector('.log')")
         if to_bury := game.table(0)["to_exchange"]:
             for _ in range(to_bury):
@@ -140,7 +149,27 @@ def test_a_deal_is_begun_under_house_rules_and_played_with_the_keyboard_alone(pe
         page.keyboard.press("Enter")
         page.wait_for_function("() => window.before !== document.querySelector('.log')")
         person.await_turn()
+    assert sum(move.startswith("bury") for move in game.record()["moves"]) == 3
     expect(page.locator("dialog")).to_contain_text("This deal")
+
+
+@pytest.mark.parametrize("device", ["keyboard", "mouse"])
+def test_a_press_counts_though_an_answer_comes_before_its_release(device, person):
+    person.sit_down(played(auction_won(), "trump S"))
+    page, cards, waiting = person.page, person.page.locator(".hand button"), []
+    page.route("**/api/offers", lambda route: waiting.append(route), times=1)
+    cards.first.press("Enter")
+    cards.last.hover()
+    cards.last.focus()
+    while not waiting:
+        page.wait_for_timeout(10)
+    hand, key = getattr(page, device), ["Space"] * (device == "keyboard")
+    hand.down(*key)
+    with page.expect_request_finished(lambda request: request.url.endswith("/offers")):
+        waiting[0].continue_()
+    page.wait_for_timeout(50)
+    hand.up(*key)
+    expect(page.locator(".hand .picked")).to_have_count(2, timeout=20_000)
 
 
 def test_a_double_click_and_a_second_tab_make_no_move_twice(person):
