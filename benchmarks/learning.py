@@ -15,7 +15,7 @@ from meldzoo.train.config import resolve
 from meldzoo.train.reporting.metrics import read_metrics
 
 MARGIN = "points_per_deal/heuristic"
-FRESH_SEED = 1000  # Studies use the decks of their own seeds, and the presets were chosen by studies.
+FRESH_SEED = 1000  # No preset was tuned on the decks of this seed, or of the next few.
 
 
 def main(

@@ -4,9 +4,9 @@ network:
   architecture: card-v1
   features_version: 1
 ppo:
-  entropy: 0.05
+  entropy: 0.085
   optimizer: muon
-  learning_rate: 8e-3
+  learning_rate: 5e-3
   minibatches: 16
   prune: 0.01
   normalize_by_turn: true
