@@ -1,0 +1,78 @@
+format: 1
+variant: pinella-2p
+rules:
+  hand_size: 15
+  close_needs: sesta
+  target: 3000
+seed: 2
+steps: 500
+minutes: null
+algorithm: ppo
+reward: null
+deals: 16
+start_from: null
+opponents:
+  self: 1.0
+networks: []
+device: cpu
+workers: auto
+threads: 1
+precision: auto
+checkpoint_seconds: 10.0
+network:
+  architecture: feature-v0
+  features: true
+  features_version: 1
+  suit_width: 2
+  width: 4
+  action_width: 2
+  class: null
+  arguments: {}
+ppo:
+  optimizer: muon
+  learning_rate: 0.006
+  anneal: true
+  epochs: 1
+  minibatches: 2
+  max_grad_norm: 0.5
+  clip: 0.2
+  entropy: 0.02
+  log_barrier: 0.0
+  value_weight: 0.5
+  prune: 0.003
+  normalize_by_turn: false
+  gae_lambda: 0.6
+  gamma: 1.0
+dmc:
+  optimizer: adam
+  learning_rate: 0.005
+  anneal: true
+  epochs: 1
+  minibatches: 32
+  max_grad_norm: 0.5
+  epsilon: 0.05
+user_algorithm:
+  optimizer: adam
+  learning_rate: 0.005
+  anneal: true
+  epochs: 1
+  minibatches: 32
+  max_grad_norm: 0.5
+  arguments: {}
+matches:
+  by_deal: true
+  single_deals: 0.25
+positions:
+  source: null
+  share: 1.0
+  resample: true
+pool:
+  size: 8
+  every: 1000000
+snapshot:
+  every: null
+evaluation:
+  against:
+  - heuristic
+  every: 500000
+  deals: 2
