@@ -3,20 +3,20 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from meldzoo.agents import gymnasium_env
 from meldzoo.agents.base import Agent
 from meldzoo.agents.external import AgentFault
 from meldzoo.agents.loading import load
 from meldzoo.agents.match_equity import MatchEquity
-from meldzoo.agents.vector_env import make_vector
+from meldzoo.agents.single_agent import env as gymnasium_env
+from meldzoo.agents.single_agent.vector_env import make_vector
 
 if TYPE_CHECKING:
+    from meldzoo.agents.bots.saving import save
     from meldzoo.agents.networks.base import Hidden, Inputs, Network, Output, log_softmax
     from meldzoo.agents.networks.card_v0 import CardNetwork
     from meldzoo.agents.networks.card_v1 import CardNetworkV1
     from meldzoo.agents.networks.feature_v0 import FeatureNetwork
     from meldzoo.agents.networks.reading import inputs_of
-    from meldzoo.agents.saving import save
     from meldzoo.agents.search.beliefs import Beliefs
 
 __all__ = [
@@ -44,7 +44,7 @@ _NEED_TORCH = {
     "CardNetworkV1": "networks.card_v1",
     "FeatureNetwork": "networks.feature_v0",
     "inputs_of": "networks.reading",
-    "save": "saving",
+    "save": "bots.saving",
 }
 
 gymnasium_env.register()

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from meldzoo.agents.base import Agent, RandomAgent
-from meldzoo.agents.champion import CHAMPIONS, Champion, champion_file
+from meldzoo.agents.bots.champion import CHAMPIONS, Champion, champion_file
 from meldzoo.agents.external import ExternalAgent
 from meldzoo.agents.heuristics import Heuristic
 from meldzoo.agents.importing import imported, is_class_name
@@ -20,7 +20,7 @@ from meldzoo.common.validation import unknown, validated
 from meldzoo.common.yaml_files import read_assignments
 
 if TYPE_CHECKING:
-    from meldzoo.agents.bot_file import StoredBot
+    from meldzoo.agents.bots.files import StoredBot
 
 BOT_FILE = "bot.safetensors"
 MOST_COMMAS = MOST_PLUSES = 100
@@ -114,7 +114,7 @@ class Loader:
         return name in self.bots or name in self.paths or self._path(name) is not None
 
     def _bot(self, name: str, seed: int | None) -> Agent:
-        from meldzoo.agents.bot_file import build_bot, read_bot
+        from meldzoo.agents.bots.files import build_bot, read_bot
 
         if name not in self.bots:
             self.paths[name] = self.paths.get(name) or bot_path(str(self._path(name)))

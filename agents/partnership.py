@@ -9,8 +9,8 @@ from meldzoo.agents.base import Actions, Agent, Evaluation, Scores
 from meldzoo.common.errors import BadInput
 from meldzoo.envs import Batch, Game
 from meldzoo.envs.core.options import MatchOptions
+from meldzoo.envs.core.state import Indices
 from meldzoo.envs.core.variant import Variant
-from meldzoo.envs.legal_actions import Indices
 
 
 class Partnership(Agent):

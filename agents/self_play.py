@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from meldzoo.agents.base import Agent
 from meldzoo.envs import Batch
-from meldzoo.envs.batching import deal_batch
+from meldzoo.envs.batches.making import deal_batch
 from meldzoo.envs.core.options import MatchOptions
 from meldzoo.envs.core.variant import Variant
 from meldzoo.envs.seeds import Purpose, streams

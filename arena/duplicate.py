@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from meldzoo.agents import Agent, AgentFault
 from meldzoo.arena.playing import play_games
-from meldzoo.envs.batching import deal_batch
+from meldzoo.envs.batches.making import deal_batch
 from meldzoo.envs.core.options import MatchOptions
 from meldzoo.envs.core.variant import Variant
 from meldzoo.envs.records import record_from_stream

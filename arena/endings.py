@@ -13,7 +13,7 @@ from meldzoo.arena.playing import play_games
 from meldzoo.arena.statistics import Interval, mean_and_interval
 from meldzoo.common.errors import BadInput
 from meldzoo.envs import Batch
-from meldzoo.envs.batching import deal_batch
+from meldzoo.envs.batches.making import deal_batch
 from meldzoo.envs.registry import spec
 from meldzoo.envs.seeds import checked_seed
 

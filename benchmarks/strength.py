@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from meldzoo import agents, arena, envs
-from meldzoo.agents.champion import champions_of
+from meldzoo.agents.bots.champion import champions_of
 from meldzoo.train.config import PRESETS, resolve
 
 YARDSTICK = "champion@0.1"

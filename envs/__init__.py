@@ -5,13 +5,13 @@ from pkgutil import iter_modules
 from types import ModuleType
 
 from meldzoo.common.errors import IllegalMove
-from meldzoo.envs import parallel_env, pettingzoo_env
-from meldzoo.envs.batch import Batch
-from meldzoo.envs.batching import batch_of, make_batch
+from meldzoo.envs.batches.batch import Batch
+from meldzoo.envs.batches.making import batch_of, make_batch
+from meldzoo.envs.batches.outcomes import Outcomes
 from meldzoo.envs.game import Game, new_game
-from meldzoo.envs.outcomes import Outcomes
-from meldzoo.envs.parallel_env import make_parallel
-from meldzoo.envs.pettingzoo_env import make
+from meldzoo.envs.multi_agent import aec, parallel
+from meldzoo.envs.multi_agent.aec import make
+from meldzoo.envs.multi_agent.parallel import make_parallel
 from meldzoo.envs.records import replay
 from meldzoo.envs.registry import VARIANTS, segments, spec
 
@@ -33,8 +33,8 @@ __all__ = [
     "spec",
 ]
 
-pettingzoo_env.register()
-parallel_env.register()
+aec.register()
+parallel.register()
 
 
 def __getattr__(name: str) -> ModuleType:

@@ -17,7 +17,7 @@ from meldzoo.envs.core.options import MatchOptions
 from meldzoo.envs.core.presentation import Table
 from meldzoo.envs.core.state import ALLOWED, NOBODY, States
 from meldzoo.envs.core.variant import Variant
-from meldzoo.envs.history import History
+from meldzoo.envs.history.of_game import History
 from meldzoo.envs.registry import spec
 from meldzoo.envs.render.text import table_of, view_of
 from meldzoo.envs.seeds import Purpose, checked_seed, streams
@@ -170,7 +170,10 @@ class Game:
     def record(self) -> dict[str, Any]:
         """The game so far as plain JSON data, for `replay`. It tells every card, so it is not for a player's eyes."""
         if self._origin is None:
-            raise BadInput("this game has no record: its unseen cards were dealt anew, so no moves lead to it")
+            raise BadInput(
+                "this game has no record: only a game from new_game or replay has one, and not one that was taken "
+                "out of a batch or resampled"
+            )
         seed, dealer, decks, scores = self._origin
         again = deal_game(self.spec, self.rule_options, seed, decks, dealer, scores)
         moves = []

@@ -6,9 +6,11 @@ import shutil
 from pathlib import Path
 
 import pytest
+from fingerprints import champion_moves
 
 from meldzoo import agents, arena, cli, envs, train
-from meldzoo.agents.champion import champion_file
+from meldzoo.agents.bots.champion import champion_file
+from meldzoo.common.yaml_files import flattened, read_mapping
 from meldzoo.play.saved_game import open_saved_game
 from meldzoo.play.seating import seated
 from meldzoo.train.config import resolve
@@ -16,6 +18,8 @@ from meldzoo.train.reporting.metrics import read_metrics
 
 SAMPLES = Path(__file__).parent / "samples" / "format-1"
 WITH_CHECKSUMS = SAMPLES.with_name("format-1-checksums")
+RELEASE_0_2 = SAMPLES.with_name("release-0.2")
+CHAMPIONS = json.loads(SAMPLES.with_name("champions.json").read_text())
 
 
 @pytest.mark.parametrize(("variant", "scores"), [("pinochle-2p", (272, 298)), ("pinella-2p", (170, 265))])
@@ -79,6 +83,13 @@ def test_the_released_champions_never_change(name, digest):
     assert hashlib.sha256(b"".join(map(Path.read_bytes, sorted(files)))).hexdigest()[:16] == digest
 
 
+@pytest.mark.parametrize(("variant", "name"), [(variant, name) for variant in CHAMPIONS for name in CHAMPIONS[variant]])
+def test_a_released_champion_plays_as_it_did(variant, name):
+    released, now = CHAMPIONS[variant][name], champion_moves(variant, name)
+    assert [pair for pair in zip(released["moves"], now["moves"], strict=True) if len({*pair} - {None}) > 1] == []
+    assert now["confidence"] == pytest.approx(released["confidence"], abs=1e-4)
+
+
 def test_a_review_keeps_its_fields(capsys):
     stored = json.loads(SAMPLES.with_name("review.json").read_text())
     assert cli.main(["review", str(SAMPLES / "pinochle-2p.json"), "--by=search,base=heuristic,budget=8", "--json"]) == 0
@@ -101,3 +112,56 @@ def test_a_study_is_carried_on_and_its_run_resumes_with_muons_moments(here):
 def test_a_record_of_a_match_that_was_taken_up_replays():
     game = envs.replay(json.loads(SAMPLES.with_name("match-from-a-score.json").read_text()))
     assert (game.over, game.scores) == (True, (960, 1007))
+
+
+@pytest.fixture
+def release_0_2(here):
+    shutil.copytree(RELEASE_0_2, here, dirs_exist_ok=True)
+
+
+@pytest.mark.filterwarnings("ignore:.*trained under other rules")
+@pytest.mark.parametrize(("name", "scores"), [("bidding", (70, 450)), ("pinellone", (230, 840))])
+def test_a_record_of_0_2_under_house_rules_replays_and_its_bot_still_makes_seat_0s_moves(release_0_2, name, scores):
+    record, bot = json.loads(Path(f"{name}.json").read_text()), agents.load(name)
+    game = envs.replay(record | {"moves": []})
+    for move in record["moves"]:
+        assert game.to_move != 0 or bot.choose(game) == move
+        game.play(move)
+    assert game.scores == scores
+
+
+@pytest.mark.parametrize("name", ["bidding", "pinellone"])
+def test_a_run_of_0_2_resumes_with_the_settings_that_it_had(release_0_2, name):
+    before, settings = read_metrics(Path(name)), read_mapping(Path(name, "config.yaml"))
+    after = read_metrics(train.resume(name, steps=(steps := int(before[-1]["steps"]) + 1)))
+    assert (after[:-1], after[-1]["steps"] >= steps) == (before, True)
+    assert (
+        dict(flattened(settings | {"steps": steps})).items() <= dict(flattened(agents.load(name).trained_with)).items()
+    )
+
+
+def test_a_saved_game_of_0_2_finds_its_bot(release_0_2):
+    saved = open_saved_game(Path("saved-game.json"))
+    assert (seated(saved, [], None, None, [])[1].name, len(saved.game.record()["moves"])) == ("pinellone", 7)
+
+
+@pytest.mark.filterwarnings("ignore:.*trained under other rules")
+def test_a_study_of_0_2_whose_file_names_its_format_is_finished_as_it_was_begun(release_0_2):
+    (stored,) = json.loads(Path("study/summary.json").read_text())["settings"]
+    (now,) = train.study("study/study.yaml").settings
+    assert (now.seeds, now.by_seed, now.steps) == (stored["seeds"], stored["by_seed"], stored["steps"])
+
+
+def test_a_result_and_a_review_of_0_2_keep_their_fields(release_0_2, capsys):
+    stored = json.loads(Path("result.json").read_text())
+    rules = {"pass_cards": 3, "match": True}
+    now = arena.benchmark(stored["variant"], ["bidding", "heuristic"], 4, cross_play=True, against="random", **rules)
+    now = json.loads(json.dumps(now.as_json()))
+    assert (stored.keys() <= now.keys(), stored["partnerships"]) == (True, now["partnerships"])
+    assert [
+        (pair.keys() <= ours.keys(), pair["points_per_deal"])
+        for pair, ours in zip(stored["pairs"], now["pairs"], strict=True)
+    ] == [(True, pair["points_per_deal"]) for pair in now["pairs"]]
+    assert cli.main(["review", "bidding.json", "--seat=1", "--by=search,base=heuristic,budget=8", "--json"]) == 0
+    stored, now = json.loads(Path("review.json").read_text()), json.loads(capsys.readouterr().out)
+    assert (stored.keys() <= now.keys(), stored["decisions"][0].keys() <= now["decisions"][0].keys()) == (True, True)

@@ -5,7 +5,7 @@ import sys
 import numpy as np
 
 from meldzoo.envs.core.cards import Pack
-from meldzoo.envs.core.contracts import Definition, Seating
+from meldzoo.envs.core.contracts import Definition, Observation, Seating
 from meldzoo.envs.core.events import COMMON_KINDS, HAND, log_card, log_event, log_face_down
 from meldzoo.envs.core.jit import compiled
 from meldzoo.envs.core.layout import Layout, Part, common_parts, features_type, observe_common, reveal_common
@@ -126,7 +126,7 @@ class Options(MatchOptions):
 
 PRESENTATION = Presentation(
     read_move=lambda state, text: PACK.read(text.lower().removeprefix("play")),
-    write_move=lambda state, action: f"play {PACK.names[action]}",
+    spell_move=lambda action, number: f"play {PACK.names[action]}",
     explain=lambda state, action, refusal: "you do not hold that card",
     hand=lambda state, seat: PACK.write(np.flatnonzero(state.place == seat)),
     table=lambda state, _: {"seats": [{"cards": int(sum(state.place == seat)), "known": []} for seat in range(SEATS)]},
@@ -137,6 +137,7 @@ DEFINITIONS = [
         variants={"toy-5p": Seating(SEATS, SEATS)},
         help=lambda options: __doc__,
         rules=sys.modules[__name__],
+        observation=Observation(layout, observe, reveal),
         features=[sys.modules[__name__]],
         presentation=PRESENTATION,
         heuristic=__name__,

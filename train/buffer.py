@@ -8,7 +8,8 @@ import torch
 from torch import Tensor
 
 from meldzoo.agents import Hidden, Inputs
-from meldzoo.envs.legal_actions import Indices, LegalActions
+from meldzoo.envs.batches.legal_actions import LegalActions
+from meldzoo.envs.core.state import Indices
 
 BY_CHOICE = "action_features"  # Every other stored tensor has a row for each decision.
 STORED = (BY_CHOICE, "observations", "positions", "history")

@@ -6,8 +6,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from meldzoo.agents.bot import BotMetadata
-from meldzoo.agents.champion import CHAMPIONS, champions_of
+from meldzoo.agents.bots.bot import BotMetadata
+from meldzoo.agents.bots.champion import CHAMPIONS, champions_of
 from meldzoo.agents.importing import CodeName, class_among, is_class_name
 from meldzoo.agents.loading import bot_path
 from meldzoo.agents.networks.architectures import check_architecture

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from meldzoo.agents import MatchEquity
 from meldzoo.envs import Batch, Outcomes
-from meldzoo.envs.batching import deal_batch
+from meldzoo.envs.batches.making import deal_batch
 from meldzoo.envs.core.options import MatchOptions
 from meldzoo.envs.core.variant import Variant
 from meldzoo.train.rollout import Floats

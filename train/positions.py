@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from meldzoo.agents.importing import imported, is_class_name
 from meldzoo.common.errors import BadInput
 from meldzoo.envs import Batch, batch_of, replay
-from meldzoo.envs.batching import deal_batch
+from meldzoo.envs.batches.making import deal_batch
 from meldzoo.envs.core.options import MatchOptions
 from meldzoo.envs.core.variant import Variant
 from meldzoo.envs.records import read_record

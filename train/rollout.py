@@ -14,7 +14,8 @@ from meldzoo.agents.networks.model import Model
 from meldzoo.agents.networks.reading import read_hidden
 from meldzoo.common.errors import BadInput
 from meldzoo.envs import Batch
-from meldzoo.envs.legal_actions import Indices, LegalActions
+from meldzoo.envs.batches.legal_actions import LegalActions
+from meldzoo.envs.core.state import Indices
 from meldzoo.train.advantages import LAST, estimate_advantages
 from meldzoo.train.buffer import RolloutBuffer
 from meldzoo.train.runtime.stopwatch import Stopwatch

@@ -10,7 +10,7 @@ from typing import Any
 
 import torch
 
-from meldzoo.agents.bot_file import build_bot, read_bot
+from meldzoo.agents.bots.files import build_bot, read_bot
 from meldzoo.agents.importing import class_among
 from meldzoo.agents.loading import bot_path
 from meldzoo.agents.networks.config import NetworkConfig

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from meldzoo.agents import Agent
-from meldzoo.agents.bot import Bot, BotMetadata
+from meldzoo.agents.bots.bot import Bot, BotMetadata
 from meldzoo.agents.heuristics import Heuristic
 from meldzoo.agents.loading import Loader
 from meldzoo.agents.networks.architectures import new_model
@@ -24,7 +24,7 @@ from meldzoo.agents.self_play import sample_positions, single_deals
 from meldzoo.arena.playing import Played, play_games
 from meldzoo.common.errors import BadInput
 from meldzoo.envs import Batch
-from meldzoo.envs.batching import deal_batch
+from meldzoo.envs.batches.making import deal_batch
 from meldzoo.envs.registry import spec
 from meldzoo.envs.seeds import Purpose, streams
 from meldzoo.train.algorithms import algorithm_class

@@ -39,7 +39,7 @@ class CardNetwork(BuiltInNetwork):
         layout, contract = found.layout, found.features(features_version)
         self.ranks, self.cards = len(found.pack.ranks), len(found.cards)
         self.planes = found.planes
-        self.action_cards = contract.ACTION_CARDS
+        self.action_cards = np.array(found.action_cards_of(features_version))
         suits = np.where(self.action_cards == NO_CARD, len(SUITS), self.action_cards // self.ranks)
         self.register_buffer("action_suits", torch.from_numpy(suits), persistent=False)
         # Cards that have no suit join the summary.

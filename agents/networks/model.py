@@ -20,7 +20,7 @@ from meldzoo.agents.networks.torch_state import threads
 from meldzoo.common.errors import BadInput
 from meldzoo.common.validation import brief
 from meldzoo.envs import Batch, make_batch
-from meldzoo.envs.legal_actions import LegalActions
+from meldzoo.envs.batches.legal_actions import LegalActions
 
 
 class Model:

@@ -9,7 +9,7 @@ from torch import nn
 from meldzoo.agents.base import history_length
 from meldzoo.agents.networks.base import Hidden, Inputs, Network
 from meldzoo.envs import Batch
-from meldzoo.envs.batch import hidden_of
+from meldzoo.envs.batches.batch import hidden_of
 from meldzoo.envs.core.layout import feature_names
 
 

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from meldzoo.agents.base import Actions, Agent
-from meldzoo.agents.champion import CHAMPIONS
+from meldzoo.agents.bots.champion import CHAMPIONS
 from meldzoo.agents.external import AgentFault
 from meldzoo.agents.match_equity import MatchEquity
 from meldzoo.agents.search.endings import solver_for

@@ -1,23 +1,27 @@
 """The three forms of Pinochle with bidding, as the registry finds them."""
 
 from dataclasses import replace
+from functools import partial
 
 from meldzoo.envs.auction_pinochle.audit import count_cards
-from meldzoo.envs.auction_pinochle.features import double_deck_v0, single_deck_v0
+from meldzoo.envs.auction_pinochle.features import v0
+from meldzoo.envs.auction_pinochle.observation import layout_of, observe, reveal
 from meldzoo.envs.auction_pinochle.presentation import PRESENTATION
 from meldzoo.envs.auction_pinochle.presentation.help import rules_in_force
 from meldzoo.envs.auction_pinochle.rules import double_deck, single_deck
+from meldzoo.envs.auction_pinochle.rules.actions import DOUBLE_DECK_BIDS, SINGLE_DECK_BIDS
 from meldzoo.envs.auction_pinochle.rules.options import CutthroatOptions, DoubleDeckOptions, Options
 from meldzoo.envs.auction_pinochle.rules.scoring import widest_margin
 from meldzoo.envs.auction_pinochle.rules.state import SCORE_ITEMS, TALLIES, configure
-from meldzoo.envs.core.contracts import Definition, Seating
+from meldzoo.envs.core.contracts import Definition, Observation, Seating
 
 PARTNERSHIP = Definition(
     title="auction Pinochle",
     variants={"auction-pinochle-4p": Seating(seats=4, sides=2)},
     help=rules_in_force,
     rules=single_deck,
-    features=[single_deck_v0],
+    observation=Observation(partial(layout_of, copies=2, bids=len(SINGLE_DECK_BIDS)), observe, reveal),
+    features=[v0],
     presentation=PRESENTATION,
     heuristic="meldzoo.agents.heuristics.auction_pinochle",
     options=Options,
@@ -39,7 +43,7 @@ DOUBLE_DECK = replace(
     title="double-deck Pinochle",
     variants={"double-deck-pinochle-4p": Seating(seats=4, sides=2)},
     rules=double_deck,
-    features=[double_deck_v0],
+    observation=Observation(partial(layout_of, copies=4, bids=len(DOUBLE_DECK_BIDS)), observe, reveal),
     options=DoubleDeckOptions,
     points_per_reward=500,
 )

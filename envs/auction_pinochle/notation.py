@@ -12,11 +12,11 @@ NAMES = tuple(VERBS)
 FORMS = dict(zip(NAMES, ("play AS", "give AS", "bury 9C", "trump H", "concede", "pass", "bid 260"), strict=True))
 
 
-def write_move(state: State, action: int) -> str:
+def spell_move(action: int, amount: int) -> str:
     verb = int(VERB[action])
     name, index = NAMES[verb], action - int(FIRST[verb])
     if verb == BID:
-        return f"{name} {bid_at(state, index)}"
+        return f"{name} {amount}"
     if verb == TRUMP:
         return f"{name} {SUITS[index]}"
     return f"{name} {SINGLE_PACK.names[index]}" if verb < TRUMP else name

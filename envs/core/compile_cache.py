@@ -1,10 +1,14 @@
 """Where machine code is kept between runs.
 
-Numba's own cache misses a change to a callee in another file, ignores the bounds-check flag, and crashes on a damaged
-file. So each entry point gets a folder, named by a hash of all that its code depends on, and sealed with a checksum.
+Numba's own cache misses a change to a callee in another file, ignores the bounds-check flag, crashes on a damaged file,
+and is not read where it cannot be written. So each entry point gets a file of its own, sealed with a checksum, in a
+folder that is named by a hash of all that its code depends on. Where meldzoo is installed is no part of that hash, so
+several environments share one cache.
 """
 
 import hashlib
+import os
+import pickle
 import re
 import shutil
 import sys
@@ -13,21 +17,27 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import Any
 
 import numba
-from numba.core.caching import FunctionCache, NullCache
+from numba.core import serialize
+from numba.core.caching import NullCache
+from numba.core.compiler import CompileResult
 from platformdirs import user_cache_path
 
 from meldzoo.common.console import notify
+from meldzoo.common.files import write_whole
 
-SEAL = "sha256"
+SEAL_BYTES = hashlib.sha256().digest_size
 KEEP_UNUSED_SECONDS = 30 * 24 * 3600
 
 
 class CheckedCache(NullCache):  # type: ignore[misc]
-    """Numba's cache of one entry point. If it is damaged or cannot be written, the function is just compiled."""
+    """The cache of one entry point. If it is damaged or cannot be written, the function is just compiled.
+
+    Numba has no public way to store a compiled function, so this calls the two methods that its own cache calls.
+    """
 
     def __init__(self, function: Callable[..., Any], subject: str) -> None:
         self._function, self._subject = function, subject
@@ -35,53 +45,41 @@ class CheckedCache(NullCache):  # type: ignore[misc]
         self._sources = sources_of(function)
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
+        path = self._path(sig, target_context.codegen())
         with suppress(OSError):
-            folder = self._folder(target_context.codegen())
-            if _is_intact(folder) and (found := self._numba_cache(folder).load_overload(sig, target_context)):
-                return found
-        _announce(self._subject)
+            sealed = path.read_bytes()
+            if sealed[:SEAL_BYTES] == hashlib.sha256(content := sealed[SEAL_BYTES:]).digest():
+                target_context.refresh()
+                return CompileResult._rebuild(target_context, *pickle.loads(content))  # noqa: SLF001
+        _announce(self._subject, is_kept=os.access(path.parent, os.W_OK))
         return None
 
     def save_overload(self, sig: Any, cres: Any) -> None:
-        with suppress(OSError):
-            folder = self._folder(cres.codegen)
-            if not _is_intact(folder):
-                shutil.rmtree(folder, ignore_errors=True)
-            self._numba_cache(folder).save_overload(sig, cres)
-            (folder / SEAL).write_bytes(_checksum(folder))
+        if not cres.library.has_dynamic_globals:  # Code that holds an address is good for one process only.
+            content = serialize.dumps(cres._reduce())  # noqa: SLF001
+            with suppress(OSError):
+                write_whole(self._path(sig, cres.codegen), hashlib.sha256(content).digest() + content)
 
-    def _folder(self, codegen: Any) -> Path:
-        return cache_folder(self._sources, str(codegen.magic_tuple())) / self._function.__qualname__
-
-    def _numba_cache(self, folder: Path) -> Any:
-        """Numba takes the folder from its settings. Its compiler lock is held here, so no other thread sees them."""
-        before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-        try:
-            found = FunctionCache(self._function)
-        except RuntimeError:  # Nowhere to write.
-            return NullCache()
-        finally:
-            numba.config.CACHE_DIR = before
-        return found if Path(found.cache_path).is_relative_to(folder) else NullCache()
-
-
-def _checksum(folder: Path) -> bytes:
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(folder.rglob("*.nb[ic]")))).hexdigest().encode()
-
-
-def _is_intact(folder: Path) -> bool:
-    return (folder / SEAL).is_file() and (folder / SEAL).read_bytes() == _checksum(folder)
+    def _path(self, sig: Any, codegen: Any) -> Path:
+        """The name is short, since Windows allows a whole path only 260 characters."""
+        name = hashlib.sha256(f"{self._function.__qualname__} {sig}".encode()).hexdigest()[:16]
+        return cache_folder(self._sources, str(codegen.magic_tuple())) / name
 
 
 @cache
-def _announce(subject: str) -> None:
-    notify(f"meldzoo: compiling the {subject}, the first time only...")
+def _announce(subject: str, *, is_kept: bool) -> None:
+    if is_kept:
+        notify(f"meldzoo: compiling the {subject}, the first time only...")
+    else:
+        notify(f"meldzoo: compiling the {subject}. {_root()} cannot be written: set NUMBA_CACHE_DIR to keep the code.")
 
 
 def sources_of(function: Callable[..., Any]) -> frozenset[str]:
-    """The modules that an entry point can be compiled from: its own, those in its closure, and all that they import."""
+    """The modules that an entry point can be compiled from: its own, those of its closure, and all that they import."""
     cells = [cell.cell_contents for cell in function.__closure__ or ()]
-    found, waiting = set(), [function.__module__, *(each.__name__ for each in cells if isinstance(each, ModuleType))]
+    waiting = [each.__module__ for each in (function, *cells) if isinstance(each, FunctionType)]
+    waiting += [each.__name__ for each in cells if isinstance(each, ModuleType)]
+    found = set()
     while waiting:
         if (name := waiting.pop()) not in found:
             found.add(name)

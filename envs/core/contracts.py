@@ -1,6 +1,6 @@
-"""All that the rest of meldzoo asks of a game: its rules, its features and its presentation, named in a `Definition`.
+"""All that the rest of meldzoo asks of a game: its rules, observation, features and presentation, in a `Definition`.
 
-Rules and features are modules, since the loops that call them are compiled as closures over a module.
+Rules and features are modules, since compiled code can look a function up in a module and in no other object.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -16,7 +16,7 @@ from meldzoo.envs.core.layout import FeatureRecord, Layout, Segments
 from meldzoo.envs.core.options import MatchOptions
 from meldzoo.envs.core.state import Ints, State, States
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # So that a change to a message recompiles nothing.
     from meldzoo.envs.core.presentation import Presentation
 
 
@@ -51,7 +51,7 @@ class Rules(Protocol):
         """Log the events of dealing, given the state just after it."""
 
     def log_move(self, before: State, action: int, after: State, log: Log) -> None:
-        """Log the events of a move: first the move itself, and then what followed from it."""
+        """Log the events of a move: first the move itself, with its `log_number`, and then what followed from it."""
 
     def unseen_cards(self, state: State, seat: int, out: Ints) -> int:
         """Write the cards that the seat cannot place into `out`, in a fixed order, and return how many there are."""
@@ -63,28 +63,30 @@ class Rules(Protocol):
         """How far the cards just placed are from agreeing with what the seat has watched: 0 if they agree."""
 
 
-class Features(Protocol):
-    """What a network reads: the observation, and hand-made features of the position and of each legal action.
+class Observation(NamedTuple):
+    """What the environment shows. A change to it is a new environment version."""
 
-    Bot files rely on a version, so it never changes. All of a game's versions share the environment's observation.
+    layout: Callable[[int, int], Layout]
+    """The segments of the observation, given the seats and the sides. This alone is not compiled."""
+    observe: Callable[[State, int, Segments], None]
+    """Fill `layout` with what a seat may know."""
+    reveal: Callable[[State, int, Segments], None]
+    """Fill `hidden_layout` with the hidden cards, counting seats from the given one."""
+
+
+class Features(Protocol):
+    """What a network reads beyond the observation: hand-made features of the position and of each legal action.
+
+    Bot files rely on a version, so it never changes.
     """
 
     POSITION_FEATURES: np.dtype[Any]
     ACTION_FEATURES: np.dtype[Any]
     """Both made by `features_type`."""
     ACTION_CARDS: NDArray[np.int64]
-    """[actions]: the card that each action is about, or NO_CARD. A network scores an action from that card's planes."""
+    """By action, the card that it is about, or NO_CARD. A network scores an action from that card's planes."""
 
     def __hash__(self) -> int: ...
-
-    def layout(self, seats: int, sides: int) -> Layout:
-        """The segments of the observation. This alone is not compiled."""
-
-    def observe(self, state: State, seat: int, out: Segments) -> None:
-        """Fill `layout` with what the seat may know."""
-
-    def reveal(self, state: State, seat: int, out: Segments) -> None:
-        """Fill `hidden_layout`, counting seats from `seat`."""
 
     def compute_features(
         self, state: State, actions: Ints, position: FeatureRecord, by_action: FeatureRecord, spare: States
@@ -108,6 +110,7 @@ class Definition:
     help: Callable[[Any], str]
     """Given the options, the rules in force in a few paragraphs, for a person at the table."""
     rules: Rules
+    observation: Observation
     features: Sequence[Features]
     """By version."""
     presentation: "Presentation"

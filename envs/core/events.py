@@ -30,7 +30,7 @@ ROW = np.dtype(
         ("viewers", "i8"),  # The seats that also see its cards.
     ]
 )
-LOG = np.dtype((np.record, [("length", "i8"), ("rows", ROW, MOST_ROWS)]))
+LOG = np.dtype((np.record, [("length", "i8"), ("number", "i8"), ("rows", ROW, MOST_ROWS)]))
 
 
 @compiled
@@ -63,3 +63,9 @@ def log_unnoticed(log: Log, seat: int, kind: int) -> None:
 def log_card(log: Log, card: int) -> None:
     last = log.rows[min(log.length, MOST_ROWS) - 1]
     _append(log, last.seat, last.kind, card, last.witnesses, last.viewers)
+
+
+@compiled
+def log_number(log: Log, number: int) -> None:
+    """Note the number in the move's text, as `Presentation.move_number` gives it. It must be under 32,768."""
+    log.number = number

@@ -1,7 +1,6 @@
 """The compiled entry points, written once for all games: deals and matches, stepping, observing and resampling.
 
-Each is compiled when it is first called. It is a closure over a game's *module* of rules or features, since a closure
-over the compiled functions themselves would miss the disk cache.
+Each is a closure over a game's rules, observation or features, and is compiled when it is first called.
 """
 
 from collections.abc import Callable
@@ -11,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from meldzoo.envs.core.contracts import Features, Rules
+from meldzoo.envs.core.contracts import Features, Observation, Rules
 from meldzoo.envs.core.events import DEAL, log_event
 from meldzoo.envs.core.jit import compiled, entry
 from meldzoo.envs.core.rewards import pay
@@ -225,15 +224,15 @@ def feature_loop(features: Features, title: str) -> Callable[[States, Ints, Ints
 
 
 @cache
-def observation_loops(rules: Rules, features: Features, variant: str) -> ObservationLoops:
+def observation_loops(rules: Rules, observation: Observation, variant: str) -> ObservationLoops:
     """The entry points that write observations, whose layout differs from variant to variant."""
-    compile_entry = entry(f"{variant} observation")
+    compile_entry, observe_seat, reveal_cards = entry(f"{variant} observation"), observation.observe, observation.reveal
 
     @compile_entry
     def observe(states: States, seat: int, out: Any, mask: Ints, room: Ints) -> None:
         """Fill one zeroed observation and mask."""
         state = states[0]
-        features.observe(state, seat, out[0])
+        observe_seat(state, seat, out[0])
         if seat == state.to_move:
             for action in room[: rules.legal_actions(state, room)]:
                 mask[action] = 1
@@ -246,11 +245,11 @@ def observation_loops(rules: Rules, features: Features, variant: str) -> Observa
         for row, state in enumerate(states):
             if row + CLEARED_AHEAD < len(states):
                 clear(flat[row + CLEARED_AHEAD])
-            features.observe(state, state.to_move, out[row])
+            observe_seat(state, state.to_move, out[row])
 
     @compile_entry
     def reveal(states: States, out: Any) -> None:
         for row, state in enumerate(states):
-            features.reveal(state, max(state.to_move, 0), out[row])
+            reveal_cards(state, max(state.to_move, 0), out[row])
 
     return ObservationLoops(observe, observe_movers, reveal)

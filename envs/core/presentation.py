@@ -1,4 +1,4 @@
-"""A game's third contract: how it is put into words and pictures. No compiled code depends on it."""
+"""A game's fourth contract: how it is put into words and pictures. No compiled code depends on it."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -21,8 +21,8 @@ class Presentation:
 
     read_move: Callable[[State, str], int]
     """The action that a text names, legal or not. Raises BadInput if it names none."""
-    write_move: Callable[[State, int], str]
-    """The text of a legal action."""
+    spell_move: Callable[[int, int], str]
+    """The text of an action, given its `move_number`. It needs no state, so a batch's history can keep it cheaply."""
     explain: Callable[[State, int, int], str]
     """Why an action got a refusal, in a player's words."""
     hand: Callable[[State, int], list[str]]
@@ -39,3 +39,9 @@ class Presentation:
     card_verb: str = "play"
     """The move that a person means by naming just a card."""
     tabletop: Tabletop = field(default_factory=Tabletop)
+    move_number: Callable[[State, int], int] = lambda state, action: 0
+    """The number in a legal move's text that depends on the state, such as a bid's amount. The rules log the same."""
+
+    def write_move(self, state: State, action: int) -> str:
+        """The text of a legal action."""
+        return self.spell_move(action, self.move_number(state, action))

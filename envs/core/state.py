@@ -14,6 +14,7 @@ from meldzoo.envs.core.jit import compiled
 State: TypeAlias = Any  # A record of some game's `STATE`.
 States: TypeAlias = NDArray[Any]
 Ints: TypeAlias = NDArray[np.integer[Any]]
+Indices: TypeAlias = NDArray[np.int64]
 
 NOBODY = -1
 NO_CARD = -1

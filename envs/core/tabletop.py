@@ -5,15 +5,24 @@ A *target* names a place on the table that can be pointed at, such as `stock` or
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
-
-if TYPE_CHECKING:
-    from meldzoo.envs.game import Game
+from typing import Any, Protocol, Self
 
 Table = dict[str, Any]
 """All that one seat can see at one moment, as plain JSON data."""
 
 FACE_DOWN = "??"
+
+
+class Playable(Protocol):
+    """As much of a `Game` as a tabletop needs to try moves out."""
+
+    def legal_moves(self) -> list[str]: ...
+
+    def play(self, move: str) -> None: ...
+
+    def table(self, seat: int) -> Table: ...
+
+    def copy(self) -> Self: ...
 
 
 @dataclass(frozen=True)
@@ -78,7 +87,7 @@ class Tabletop:
     """By default, the table's text."""
     offer: Callable[[Table, str], Offer] = plain_offer
     """A legal move as a person would make it."""
-    combine: Callable[["Game", Sequence[str]], list[Offer]] | None = None
+    combine: Callable[[Playable, Sequence[str]], list[Offer]] | None = None
     """What the seat to move may do with several cards at once. By default, the single moves that use just those."""
     gesture: Callable[[Table, Sequence[str], str], str] = lambda table, cards, target: ""
     """The typed line for some cards and a target, for the rules to say why not. By default, the cards alone."""

@@ -27,11 +27,11 @@ class Variant:
         self.seats, self.sides = definition.variants[name]
         self.pack, self.actions = self.rules.PACK, self.rules.ACTIONS
         self.cards, self.event_kinds = tuple(self.pack.names), self.rules.EVENT_KINDS
-        self.layout = definition.features[0].layout(self.seats, self.sides)
+        self.layout = definition.observation.layout(self.seats, self.sides)
         self.observation_size = self.layout.size
         self.planes = self.layout.planes_end // len(self.cards)
         self.summary_size = self.layout.summary_end - self.layout.planes_end
-        self.action_cards = tuple(definition.features[0].ACTION_CARDS.tolist())
+        self.action_cards = self.action_cards_of(0)
         self.hidden = hidden_layout(self.seats, len(self.pack.names), int(self.pack.counts.max()))
         self.features_version = len(definition.features) - 1  # The newest.
         self.points_per_reward = definition.points_per_reward
@@ -44,11 +44,18 @@ class Variant:
 
     @cached_property
     def observation_loops(self) -> ObservationLoops:
-        return observation_loops(self.rules, self.definition.features[0], self.name)
+        return observation_loops(self.rules, self.definition.observation, self.name)
 
     def features(self, version: int) -> Features:
         versions = self.definition.features
         return versions[whole_number(f"the version of {self.name}'s features", version, 0, len(versions) - 1)]
+
+    def action_cards_of(self, features_version: int) -> tuple[int, ...]:
+        """The card that each action is about, or -1, as a built-in network on that version of the features has it.
+
+        `action_cards` has those of version 0 for good, since users' trained networks rely on them.
+        """
+        return tuple(self.features(features_version).ACTION_CARDS[: self.actions].tolist())
 
     def feature_loop(self, version: int) -> Callable[..., None]:
         return feature_loop(self.features(version), f"{self.definition.title} v{version}")

@@ -1,9 +1,10 @@
 """Pinella, as the registry finds it."""
 
-from meldzoo.envs.core.contracts import Definition, Seating
+from meldzoo.envs.core.contracts import Definition, Observation, Seating
 from meldzoo.envs.pinella import rules
 from meldzoo.envs.pinella.audit import count_cards
 from meldzoo.envs.pinella.features import v0, v1
+from meldzoo.envs.pinella.observation import layout, observe, reveal
 from meldzoo.envs.pinella.presentation import PRESENTATION
 from meldzoo.envs.pinella.presentation.help import rules_in_force
 from meldzoo.envs.pinella.rules.options import NAMED_RULES, Options
@@ -21,6 +22,7 @@ DEFINITIONS = [
         },
         help=rules_in_force,
         rules=rules,
+        observation=Observation(layout, observe, reveal),
         features=[v0, v1],
         presentation=PRESENTATION,
         heuristic="meldzoo.agents.heuristics.pinella",

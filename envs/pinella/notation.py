@@ -13,7 +13,7 @@ from meldzoo.envs.pinella.rules.actions import ALL_ACTIONS, DRAW_ACTION, FILLS, 
 from meldzoo.envs.pinella.rules.cards import NATURALS, PACK
 from meldzoo.envs.pinella.rules.melds import RUN, SET, THREE_WILDS, Meld, cards_at, open_places, places_for, wild_places
 from meldzoo.envs.pinella.rules.state import own_side
-from meldzoo.envs.pinella.rules.targets import aimed_at, depth_of, end_at, extension, meld_meant, swapped_place, wild_at
+from meldzoo.envs.pinella.rules.targets import aimed_at, end_at, extension, number_named, swapped_place, wild_at
 
 ENDS = ("low", "high")
 FORMS = {
@@ -82,7 +82,12 @@ def _spellings() -> dict[tuple[str, ...], list[int]]:
     return found
 
 
-def write_move(state: State, action: int) -> str:
+def move_number(state: State, action: int) -> int:
+    names_a_meld = ALL_ACTIONS[action].verb in (actions.EXTEND, actions.FILL, actions.SWAP)
+    return number_named(laid_in(state) if names_a_meld else state, action)
+
+
+def spell_move(action: int, number: int) -> str:
     found = ALL_ACTIONS[action]
     match found.verb:
         case actions.DISCARD:
@@ -90,10 +95,10 @@ def write_move(state: State, action: int) -> str:
         case actions.DRAW:
             return "draw"
         case actions.TAKE:
-            return f"take {depth_of(state, action)}"
+            return f"take {number}"
         case actions.MELD:
             return f"meld {' '.join(_new_melds()[action])}"
-    target = f"{PACK.names[lowest(found.needs)]} {meld_meant(laid_in(state), action) + 1}"
+    target = f"{PACK.names[lowest(found.needs)]} {number}"
     if found.verb == actions.SWAP:
         return f"swap {target}"
     return f"attach {target} {ENDS[found.end]}" if found.verb == actions.EXTEND else f"attach {target}"

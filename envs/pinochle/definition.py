@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
-from meldzoo.envs.core.contracts import Definition, Seating
+from meldzoo.envs.core.contracts import Definition, Observation, Seating
 from meldzoo.envs.pinochle.audit import count_cards
-from meldzoo.envs.pinochle.features import three_or_four_v0, three_or_four_v1, two_hand_v0, two_hand_v1
+from meldzoo.envs.pinochle.features import v0, v1
+from meldzoo.envs.pinochle.observation import layout, observe_three_or_four, observe_two_hand, reveal
 from meldzoo.envs.pinochle.presentation import PRESENTATION
 from meldzoo.envs.pinochle.presentation.help import for_three_or_four, for_two
 from meldzoo.envs.pinochle.rules import three_or_four, two_hand
@@ -17,7 +18,8 @@ TWO_HAND = Definition(
     variants={"pinochle-2p": Seating(seats=2, sides=2)},
     help=for_two,
     rules=two_hand,
-    features=[two_hand_v0, two_hand_v1],
+    observation=Observation(layout, observe_two_hand, reveal),
+    features=[v0, v1],
     presentation=PRESENTATION,
     heuristic="meldzoo.agents.heuristics.pinochle",
     options=Options,
@@ -38,6 +40,6 @@ THREE_OR_FOUR = replace(
     },
     help=for_three_or_four,
     rules=three_or_four,
-    features=[three_or_four_v0, three_or_four_v1],
+    observation=Observation(layout, observe_three_or_four, reveal),
 )
 DEFINITIONS = [TWO_HAND, THREE_OR_FOUR]

@@ -12,7 +12,7 @@ MOVES = (*(f"play {card}" for card in PACK.names), *(f"meld {name}" for name in 
 FORMS = {"play": "play AS", "meld": "meld run, or meld marriage H", "dix": "dix", "pass": "pass"}
 
 
-def write_move(state: State, action: int) -> str:
+def spell_move(action: int, number: int) -> str:
     return MOVES[action]
 
 

@@ -73,4 +73,4 @@ def _end_with_server() -> None:
 
 
 def _import_torch() -> None:
-    import_module("meldzoo.agents.bot_file")
+    import_module("meldzoo.agents.bots.files")

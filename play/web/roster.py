@@ -6,8 +6,8 @@ import numpy as np
 
 from meldzoo import agents, envs
 from meldzoo.agents.base import Actions, Agent
-from meldzoo.agents.bot import Bot
-from meldzoo.agents.champion import CHAMPIONS, champions_of
+from meldzoo.agents.bots.bot import Bot
+from meldzoo.agents.bots.champion import CHAMPIONS, champions_of
 from meldzoo.agents.search.determinized import Search
 from meldzoo.common.errors import BadInput
 from meldzoo.common.validation import whole_number

@@ -7,7 +7,7 @@ import pytest
 from positions import pinella_position, pinochle_game, played, random_positions
 
 from meldzoo import agents, arena, envs
-from meldzoo.agents.champion import champion_file
+from meldzoo.agents.bots.champion import champion_file
 from meldzoo.agents.heuristics import ratings, weights_of
 
 QUICK_SEARCH = "search,base=heuristic,budget=16"

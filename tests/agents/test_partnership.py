@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from meldzoo import agents, arena, envs
-from meldzoo.agents.champion import champion_file
+from meldzoo.agents.bots.champion import champion_file
 
 
 def test_each_member_plays_its_own_seats():

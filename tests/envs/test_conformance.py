@@ -17,7 +17,7 @@ from soak import house_rules
 from meldzoo import agents, envs
 from meldzoo.envs import batch_of
 from meldzoo.envs.core.audit import all_cards_are_there
-from meldzoo.envs.history import Entry
+from meldzoo.envs.history.of_game import Entry
 from meldzoo.envs.registry import rows_by_variant
 
 

@@ -3,12 +3,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from fingerprints import feature_sums
+from fingerprints import features
 from positions import pinella_position, pinochle_game, played
 
 from meldzoo import envs
 
-SUMS = json.loads((Path(__file__).parents[1] / "samples" / "feature-sums.json").read_text())
+RELEASED = json.loads((Path(__file__).parents[1] / "samples" / "features.json").read_text())
 
 
 def features_of(game):
@@ -22,10 +22,11 @@ def features_of(game):
     return dict(zip(found.position_names, found.positions[0].tolist(), strict=True)), by_move
 
 
-@pytest.mark.parametrize("variant", SUMS)
+@pytest.mark.parametrize("variant", RELEASED)
 def test_a_version_of_the_features_never_changes(variant):
-    assert [feature_sums(variant, version) for version in range(len(SUMS[variant]))] == [
-        pytest.approx(each, rel=1e-4) for each in SUMS[variant]
+    assert features(variant)[: len(RELEASED[variant])] == [
+        {kind: pytest.approx(means, rel=1e-4, abs=1e-7) for kind, means in version.items()}
+        for version in RELEASED[variant]
     ]
 
 
@@ -57,10 +58,11 @@ def test_pinella_gives_the_chance_to_close_after_the_next_draw():
 
 def test_two_plain_marriages_are_about_their_own_suits():
     game = played(pinochle_game("AS KH QH KC QC KS KD", "9S", upcard="JD"), "play AS,play 9S")
-    cards = envs.spec("pinochle-2p").features(1).ACTION_CARDS
+    cards = game.spec.action_cards_of(1)
     about = [game.spec.cards[cards[game.action_of(f"meld marriage {suit}")]] for suit in "HC"]
     _, by_move = features_of(game)
     assert about == ["KH", "KC"]
+    assert game.spec.action_cards[game.action_of("meld marriage H")] == -1  # As users' networks were trained with it.
     assert (by_move["meld marriage H"]["reveals"], by_move["meld marriage H"]["best_meld"]) == pytest.approx((0.5, 0.8))
 
 

@@ -9,7 +9,7 @@ import pytest
 import safetensors.torch
 
 from meldzoo import agents, train
-from meldzoo.agents.champion import champion_file
+from meldzoo.agents.bots.champion import champion_file
 from meldzoo.cli import main
 from meldzoo.train.config import resolve
 

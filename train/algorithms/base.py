@@ -6,7 +6,8 @@ from typing import Protocol, runtime_checkable
 import numpy as np
 from torch import Tensor
 
-from meldzoo.envs.legal_actions import Indices, LegalActions
+from meldzoo.envs.batches.legal_actions import LegalActions
+from meldzoo.envs.core.state import Indices
 from meldzoo.train.algorithms.learner import Learner
 from meldzoo.train.rollout import Floats, Rollout
 

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from meldzoo.envs.legal_actions import Indices, LegalActions
+from meldzoo.envs.batches.legal_actions import LegalActions
+from meldzoo.envs.core.state import Indices
 from meldzoo.train.algorithms.base import Algorithm
 from meldzoo.train.algorithms.learner import Learner
 from meldzoo.train.config import DMCSettings

@@ -12,7 +12,7 @@ from torch import Tensor
 
 from meldzoo.agents import Inputs, log_softmax
 from meldzoo.agents.networks.model import Model
-from meldzoo.envs.legal_actions import Indices
+from meldzoo.envs.core.state import Indices
 from meldzoo.train.algorithms.optimizer import Optimizer
 from meldzoo.train.rollout import Rollout
 

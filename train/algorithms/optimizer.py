@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from meldzoo.common.errors import BadInput
-from meldzoo.envs.legal_actions import Indices
+from meldzoo.envs.core.state import Indices
 from meldzoo.train.algorithms.muon import Muon, hidden_matrices
 from meldzoo.train.config import OptimizerSettings
 from meldzoo.train.runtime.distributed import Ranks

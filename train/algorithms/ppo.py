@@ -4,7 +4,7 @@ import numpy as np
 import torch
 
 from meldzoo.agents import log_softmax
-from meldzoo.envs.legal_actions import Indices
+from meldzoo.envs.core.state import Indices
 from meldzoo.train.algorithms.base import Algorithm
 from meldzoo.train.algorithms.learner import Learner
 from meldzoo.train.config import PPOSettings

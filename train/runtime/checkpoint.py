@@ -8,8 +8,8 @@ import safetensors.torch
 from pydantic import Field
 from torch import Tensor
 
-from meldzoo.agents.bot import BotMetadata
-from meldzoo.agents.bot_file import StoredBot
+from meldzoo.agents.bots.bot import BotMetadata
+from meldzoo.agents.bots.files import StoredBot
 from meldzoo.agents.networks.storage import portable, read_tensors, write_tensors
 from meldzoo.common.validation import Settings
 from meldzoo.train.runtime.distributed import Ranks

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from meldzoo.agents.bot import BotMetadata
-from meldzoo.agents.bot_file import write_bot
+from meldzoo.agents.bots.bot import BotMetadata
+from meldzoo.agents.bots.files import write_bot
 from meldzoo.agents.loading import BOT_FILE
 from meldzoo.agents.networks.storage import read_metadata
 from meldzoo.common.console import shell_word

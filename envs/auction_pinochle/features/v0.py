@@ -37,6 +37,8 @@ from meldzoo.envs.core.state import NO_CARD, NOBODY, Ints, State, States, left_o
 from meldzoo.envs.tricks.cards import RANKS, masters, suit_cards, suit_of
 from meldzoo.envs.tricks.following import beating
 
+ACTION_CARDS = CARD
+
 JUMPS = 4
 LEAST_PRIOR, PRIOR_A_JUMP, PRIOR_TO_CONCEDE = -12.0, -1.2, -2.0
 

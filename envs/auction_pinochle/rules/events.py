@@ -1,10 +1,10 @@
 """What the seats watch."""
 
 from meldzoo.envs.auction_pinochle.rules import actions
-from meldzoo.envs.auction_pinochle.rules.actions import CARD, VERB
+from meldzoo.envs.auction_pinochle.rules.actions import CARD, FIRST, VERB
 from meldzoo.envs.auction_pinochle.rules.bags import Bag, count
-from meldzoo.envs.auction_pinochle.rules.state import GIVING, NAMING, PLAYING, has_widow, partner_of
-from meldzoo.envs.core.events import HAND, RECEIVE, Log, log_card, log_event, log_face_down
+from meldzoo.envs.auction_pinochle.rules.state import GIVING, NAMING, PLAYING, bid_at, has_widow, partner_of
+from meldzoo.envs.core.events import HAND, RECEIVE, Log, log_card, log_event, log_face_down, log_number
 from meldzoo.envs.core.jit import compiled
 from meldzoo.envs.core.state import NOBODY, State, left_of
 from meldzoo.envs.tricks.cards import KINDS
@@ -32,8 +32,15 @@ def log_deal(state: State, log: Log) -> None:
 
 
 @compiled
+def move_number(state: State, action: int) -> int:
+    """The amount of a bid."""
+    return bid_at(state, action - FIRST[actions.BID]) if VERB[action] == actions.BID else 0
+
+
+@compiled
 def log_move(before: State, action: int, after: State, log: Log) -> None:
     seat, verb = before.to_move, VERB[action]
+    log_number(log, move_number(before, action))
     if verb == actions.PLAY:
         log_play(before, action, after, log)
     elif verb in (actions.GIVE, actions.BURY):

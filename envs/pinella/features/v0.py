@@ -13,7 +13,6 @@ from meldzoo.envs.core.layout import FeatureRecord, features_type
 from meldzoo.envs.core.state import NO_CARD, Ints, State, States, left_of, side_of, stock_size
 from meldzoo.envs.pinella.features.bags import Bag, plus
 from meldzoo.envs.pinella.features.outlook import Outlook, outlook
-from meldzoo.envs.pinella.observation import layout, observe, reveal
 from meldzoo.envs.pinella.rules.actions import CARD, DISCARD, MELD, SWAP, VERB, VERBS, WILD
 from meldzoo.envs.pinella.rules.cards import (
     EVERY_NATURAL,
@@ -29,8 +28,6 @@ from meldzoo.envs.pinella.rules.points import points_in
 from meldzoo.envs.pinella.rules.scoring import closing_bonus, penalty
 from meldzoo.envs.pinella.rules.state import naturals_held, own_side, unseen
 from meldzoo.envs.pinella.rules.turns import move_open_cards
-
-__all__ = ["ACTION_CARDS", "ACTION_FEATURES", "POSITION_FEATURES", "compute_features", "layout", "observe", "reveal"]
 
 ACTION_CARDS = CARD
 HUNDREDTH = 0.01

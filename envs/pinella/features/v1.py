@@ -16,7 +16,6 @@ from meldzoo.envs.pinella.features.bags import Bag, plus
 from meldzoo.envs.pinella.features.closing import Openings, after_a_draw, any_opening, openings_of, plan
 from meldzoo.envs.pinella.features.outlook import outlook
 from meldzoo.envs.pinella.features.v0 import (
-    ACTION_CARDS,
     HUNDREDTH,
     PARTNERS,
     bag_of,
@@ -26,7 +25,6 @@ from meldzoo.envs.pinella.features.v0 import (
     threat_of,
     worth,
 )
-from meldzoo.envs.pinella.observation import layout, observe, reveal
 from meldzoo.envs.pinella.rules.actions import CARD, DISCARD, DRAW, VERB, VERBS, WILD
 from meldzoo.envs.pinella.rules.cards import (
     JOKER,
@@ -42,7 +40,7 @@ from meldzoo.envs.pinella.rules.scoring import closing_bonus, penalty
 from meldzoo.envs.pinella.rules.state import own_side, unseen
 from meldzoo.envs.pinella.rules.turns import move_open_cards
 
-__all__ = ["ACTION_CARDS", "ACTION_FEATURES", "POSITION_FEATURES", "compute_features", "layout", "observe", "reveal"]
+ACTION_CARDS = CARD
 
 _STANDING = (
     # The hand, as `outlook` has it.

@@ -1,13 +1,9 @@
 """Pinella on a card table."""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from meldzoo.common.errors import BadInput
-from meldzoo.envs.core.tabletop import FACE_DOWN, Board, Offer, Spread, Table, Tabletop, Zone
-
-if TYPE_CHECKING:
-    from meldzoo.envs.game import Game
+from meldzoo.envs.core.tabletop import FACE_DOWN, Board, Offer, Playable, Spread, Table, Tabletop, Zone
 
 OPTIONS = {
     "forced_opening": "A player who can open must",
@@ -74,7 +70,7 @@ def offer(table: Table, move: str) -> Offer:
     return Offer("Draw", [move], target="stock")
 
 
-def combine(game: "Game", cards: Sequence[str]) -> list[Offer]:
+def combine(game: Playable, cards: Sequence[str]) -> list[Offer]:
     """Each different meld that takes all of the cards, new or old."""
     laid = len(game.table(0)["melds"])
     return [
@@ -86,7 +82,7 @@ def combine(game: "Game", cards: Sequence[str]) -> list[Offer]:
 
 
 def _layings(
-    game: "Game", cards: list[str], number: int | None, tried: set[tuple[int, str]]
+    game: Playable, cards: list[str], number: int | None, tried: set[tuple[int, str]]
 ) -> Iterator[tuple[int, str, list[str]]]:
     """Once the first move has chosen the meld's `number`, the others attach to it."""
     for move in game.legal_moves():

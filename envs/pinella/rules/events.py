@@ -1,12 +1,23 @@
 """What the seats watch. All of it is face up, but for the hands that are dealt and the cards drawn."""
 
 from meldzoo.envs.core.bits import lowest
-from meldzoo.envs.core.events import COMMON_KINDS, DRAW, HAND, RECEIVE, Log, log_card, log_event, log_face_down
+from meldzoo.envs.core.events import (
+    COMMON_KINDS,
+    DRAW,
+    HAND,
+    RECEIVE,
+    Log,
+    log_card,
+    log_event,
+    log_face_down,
+    log_number,
+)
 from meldzoo.envs.core.jit import compiled
 from meldzoo.envs.core.state import State, left_of
 from meldzoo.envs.pinella.rules import actions
 from meldzoo.envs.pinella.rules.actions import NEEDS, VERB, WILD
 from meldzoo.envs.pinella.rules.cards import KINDS
+from meldzoo.envs.pinella.rules.targets import number_named
 
 EVENT_KINDS: tuple[str, ...] = (*COMMON_KINDS, "turn_up", "take", "meld", "attach", "swap", "discard")
 TURN_UP, TAKE, MELD, ATTACH, SWAP, DISCARD = range(len(COMMON_KINDS), len(EVENT_KINDS))
@@ -27,6 +38,7 @@ def log_deal(state: State, log: Log) -> None:
 @compiled
 def log_move(before: State, action: int, after: State, log: Log) -> None:
     seat, verb = before.to_move, VERB[action]
+    log_number(log, number_named(before, action))
     if verb == actions.DRAW:
         log_face_down(log, seat, DRAW, 1 << seat)
         log_card(log, before.deck[before.drawn])

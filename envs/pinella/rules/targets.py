@@ -8,12 +8,14 @@ from meldzoo.envs.pinella.rules.actions import (
     END,
     EXTEND,
     EXTENSIONS,
+    FILL,
     HIGH,
     LINE,
     LOW,
     ORDINAL,
     PLACES,
     SWAP,
+    TAKE,
     VERB,
     WILD,
 )
@@ -87,6 +89,14 @@ def meld_meant(state: State, action: int) -> int:
                 return number
             to_pass -= 1
     return NO_MELD
+
+
+@compiled
+def number_named(state: State, action: int) -> int:
+    """The depth of a take, or the number, from 1, of the meld that an attach or a swap means. Otherwise it is 0."""
+    if VERB[action] == TAKE:
+        return depth_of(state, action)
+    return meld_meant(state, action) + 1 if VERB[action] in (EXTEND, FILL, SWAP) else 0
 
 
 @compiled

@@ -1,1 +1,1 @@
-"""What a network reads of Pinochle. Each `two_hand_` and `three_or_four_` module meets the `Features` contract."""
+"""What a network reads beyond the observation, by version. A released version never changes."""

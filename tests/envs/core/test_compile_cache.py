@@ -5,11 +5,11 @@ import re
 import signal
 import subprocess
 import sys
+from pathlib import Path
 from types import FunctionType, ModuleType
 
 import pytest
 from numba.core import event
-from numba.core.caching import IndexDataCacheFile
 
 from meldzoo import envs
 from meldzoo.agents.heuristics.rating import rating_loop
@@ -23,26 +23,36 @@ masks = np.ones((1, 3), np.int8)
 fill_masks(np.array([1]), np.array([0, 1]), masks)
 print(masks)
 """
+# Permissions would not stop root, so every write to the cache is refused by an audit hook.
+READ_ONLY = """
+import os, sys
+def refuse_writes(event, arguments):
+    is_write = event in ("os.mkdir", "os.utime") or (event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR))
+    if is_write and str(arguments[0]).startswith(os.environ["NUMBA_CACHE_DIR"]):
+        raise OSError(30, "Read-only file system")
+sys.addaudithook(refuse_writes)
+"""
 DAMAGE = {
-    "an empty index": ("*.nbi", lambda content: b""),
-    "cut code": ("*.nbc", lambda content: content[: len(content) // 2]),
-    "partly zeroed code": ("*.nbc", lambda content: content[:300] + bytes(2000) + content[2300:]),
+    "emptied": lambda content: b"",
+    "cut": lambda content: content[: len(content) // 2],
+    "partly zeroed": lambda content: content[:300] + bytes(2000) + content[2300:],
 }
 
 
-def compiles(folder):
-    """Whether a new process has to compile. It must get the right answer in any case."""
+def compiles(folder, code=SMALL):
+    """What a new process says, if it has to compile. It must get the right answer in any case."""
     environment = os.environ | {"NUMBA_CACHE_DIR": str(folder)}
-    done = subprocess.run([sys.executable, "-c", SMALL], env=environment, capture_output=True, text=True)
+    done = subprocess.run([sys.executable, "-c", code], env=environment, capture_output=True, text=True)
     assert done.stdout == "[[0 1 0]]\n", done.stderr
-    return "compiling" in done.stderr
+    return done.stderr * ("compiling" in done.stderr)
 
 
 @pytest.mark.lowest
 def test_a_damaged_cache_is_compiled_again_and_mended(tmp_path):
     assert compiles(tmp_path)
-    for name, (pattern, damaged) in DAMAGE.items():
-        (path,) = tmp_path.rglob(pattern)
+    (path,) = filter(Path.is_file, tmp_path.rglob("*"))
+    assert len(str(path.relative_to(tmp_path))) < 60  # Windows allows the whole path 260 characters.
+    for name, damaged in DAMAGE.items():
         path.write_bytes(damaged(path.read_bytes()))
         assert compiles(tmp_path), name
     assert not compiles(tmp_path)
@@ -50,7 +60,12 @@ def test_a_damaged_cache_is_compiled_again_and_mended(tmp_path):
 
 def test_a_cache_folder_that_cannot_be_made_is_done_without(tmp_path):
     (tmp_path / "file").touch()
-    assert compiles(tmp_path / "file")
+    assert "cannot be written: set NUMBA_CACHE_DIR" in compiles(tmp_path / "file")
+
+
+def test_a_cache_that_is_warm_but_read_only_is_used(tmp_path):
+    assert "the first time only" in compiles(tmp_path)
+    assert not compiles(tmp_path, READ_ONLY + SMALL)
 
 
 @pytest.fixture
@@ -65,7 +80,7 @@ def test_a_cache_write_that_fails_is_done_without(own_cache, monkeypatch):
         tried.append(True)
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr(IndexDataCacheFile, "save", full)
+    monkeypatch.setattr(os, "fsync", full)
     assert (entry("test")(lambda number: number + 1)(1), tried) == (2, [True])
 
 
@@ -122,7 +137,7 @@ def modules_reached(function, seen):
     cells = [cell.cell_contents for cell in function.__closure__ or ()]
     spaces = [function.__globals__, *(vars(cell) for cell in cells if isinstance(cell, ModuleType))]
     found = {function.__module__}
-    for each in (space.get(name) for space in spaces for name in function.__code__.co_names):
+    for each in (*cells, *(space.get(name) for space in spaces for name in function.__code__.co_names)):
         if isinstance(each, FunctionType) and each.__module__.startswith("meldzoo") and each not in seen:
             found |= modules_reached(each, seen)
     return found

@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-Indices = NDArray[np.int64]
+from meldzoo.envs.core.state import Indices
 
 
 class LegalActions:

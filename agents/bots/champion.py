@@ -27,7 +27,7 @@ def champions_of(variant: str) -> list[str]:
 
 
 def _path(variant: str, name: str) -> Path:
-    return Path(__file__).with_name("champions") / CHAMPIONS[name] / f"{variant}.safetensors"
+    return Path(__file__).parents[1] / "champions" / CHAMPIONS[name] / f"{variant}.safetensors"
 
 
 class Champion(Agent):
@@ -57,7 +57,7 @@ class Champion(Agent):
 
     def _bot(self, variant: Variant) -> Agent:
         if variant.name not in self._bots:
-            from meldzoo.agents.bot_file import build_bot, read_bot
+            from meldzoo.agents.bots.files import build_bot, read_bot
 
             self._bots[variant.name] = build_bot(self.name, read_bot(champion_file(variant.name, self._release_name)))
         return self._bots[variant.name]

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from meldzoo.envs.core.events import EVERYONE, LOG, MOST_ROWS, Event
 from meldzoo.envs.core.state import NO_CARD, NOBODY, States
 from meldzoo.envs.core.variant import Variant
+from meldzoo.envs.history.loops import NO_ACTION
 
 
 class Entry(NamedTuple):
@@ -21,6 +22,13 @@ class Entry(NamedTuple):
     details: dict[str, Any]
     witnesses: int = EVERYONE
     viewers: int = EVERYONE
+    action: int = NO_ACTION
+    number: int = 0
+    """For the event of a move, that move's action and its `move_number`, from which its text is spelled."""
+
+    def of_move(self, variant: Variant, action: int, number: int) -> "Entry":
+        details = {"move": variant.presentation.spell_move(action, number)}
+        return self._replace(details=details, action=action, number=number)
 
     def as_seen_by(self, seat: int) -> "Entry":
         return self if self.viewers >> seat & 1 else Entry(self.seat, self.kind, [], {})
@@ -94,7 +102,7 @@ def _moving(variant: Variant, states: States, action: int, decks: NDArray[np.int
         variant.rule_loops.play(after, action, decks)
     variant.rule_loops.log_move(before, action, after, logs)
     move, *consequences = _read(variant, logs)
-    yield move._replace(details={"move": variant.presentation.write_move(before[0], action)})
+    yield move.of_move(variant, int(action), logs["number"].item())
     yield from consequences
     yield from _scoring(variant, after)
     if after is not states:

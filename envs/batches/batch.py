@@ -9,17 +9,17 @@ from numpy.typing import ArrayLike, NDArray
 
 from meldzoo.common.errors import BadInput, IllegalMove, within_memory
 from meldzoo.common.validation import brief, whole_number
-from meldzoo.envs.batch_history import BatchHistory, UnreadHistory
+from meldzoo.envs.batches.legal_actions import LegalActions
+from meldzoo.envs.batches.outcomes import Outcomes
 from meldzoo.envs.core.layout import feature_names
 from meldzoo.envs.core.loops import NO_FAULT, fill_masks
 from meldzoo.envs.core.options import MatchOptions
-from meldzoo.envs.core.state import States
+from meldzoo.envs.core.state import Indices, States
 from meldzoo.envs.core.variant import Variant
 from meldzoo.envs.game import Game, fresh_ids
-from meldzoo.envs.history import History
-from meldzoo.envs.history_loops import MOST_KEPT
-from meldzoo.envs.legal_actions import Indices, LegalActions
-from meldzoo.envs.outcomes import Outcomes
+from meldzoo.envs.history.loops import MOST_KEPT
+from meldzoo.envs.history.of_batch import BatchHistory, UnreadHistory
+from meldzoo.envs.history.of_game import History
 from meldzoo.envs.seeds import Purpose, checked_seed, streams
 
 ROOM_A_GAME = 16  # For its legal actions, at first.

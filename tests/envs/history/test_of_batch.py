@@ -8,7 +8,7 @@ from positions import random_positions
 from soak import house_rules
 
 from meldzoo import agents, envs
-from meldzoo.envs.history_loops import MOST_KEPT
+from meldzoo.envs.history.loops import MOST_KEPT
 from meldzoo.envs.registry import rows_by_variant
 
 
@@ -26,10 +26,6 @@ def rows_of(game, length):
     return ([[-1] * 3] * length + rows)[-length:]
 
 
-def bare(events):
-    return [{name: event[name] for name in ("seat", "kind", "cards")} for event in events]
-
-
 @pytest.mark.parametrize("variant", rows_by_variant())
 @pytest.mark.parametrize("is_match", [False, True])
 def test_a_batch_keeps_the_events_that_a_game_tells(variant, is_match):
@@ -43,7 +39,8 @@ def test_a_batch_keeps_the_events_that_a_game_tells(variant, is_match):
         if len(game.actions) % 7 == 0:
             assert batch.history(300)[0].tolist() == rows_of(game, 300)
             assert np.array_equal(envs.batch_of([game]).history(300), batch.history(300))
-            assert batch.game(0).events(1) == bare(game.events(1))
+            assert batch.game(0).events(1) == game.events(1)
+            assert envs.batch_of([game], history=True).game(0).events(0) == game.events(0)
         game.step(action := agent.act(batch))
         batch.step(action)
     assert [event["kind"] for event in batch.game(0).events(0)].count("deal") == 1
@@ -54,10 +51,10 @@ def test_a_resampled_batch_has_nothing_of_what_the_others_alone_watched(variant,
     game = next(game for game in random_positions(variant, 0) if len(game.actions) == 9)
     seat, batch = game.to_move, envs.batch_of([game], history=kept)
     worlds, expected = batch.take([0, 0]).resample(1), game.resample(seat)
-    assert worlds.game(1).events(seat) == (bare if kept else list)(game.events(seat))
+    assert worlds.game(1).events(seat) == game.events(seat)
     assert np.array_equal(worlds.history(99)[1], batch.history(99)[0])
     for other in range(game.spec.seats):
-        assert worlds.game(1).events(other) == bare(expected.events(other))
+        assert worlds.game(1).events(other) == expected.events(other)
 
 
 def test_a_long_match_keeps_its_last_rows():
@@ -72,7 +69,7 @@ def test_a_long_match_keeps_its_last_rows():
     assert rows_of(game, MOST_KEPT + 1)[0] != [-1] * 3
     for each in (batch, envs.batch_of([game]), pickle.loads(pickle.dumps(batch))):
         assert each.history(MOST_KEPT)[0].tolist() == rows_of(game, MOST_KEPT)
-    assert batch.game(0).events(0)[-500:] == bare(game.events(0)[-500:])
+    assert batch.game(0).events(0)[-500:] == game.events(0)[-500:]
 
 
 def test_a_history_is_kept_only_when_asked_for():
@@ -89,3 +86,27 @@ def test_a_history_is_kept_only_when_asked_for():
             batch.history(1)
     with pytest.raises(ValueError, match="from 1 to 4096"):
         asked.history(MOST_KEPT + 1)
+
+
+def test_an_agent_in_the_arena_is_told_the_events_that_the_game_itself_tells(variant):
+    options = house_rules(variant)[-1] | {"max_deals": 2, "target": 10**6}
+    game, batch = (
+        envs.new_game(variant, seed=4, **options),
+        envs.make_batch(variant, 1, seed=4, history=True, **options),
+    )
+    told = []
+
+    class Listener:
+        def choose(self, shown):
+            told.append(shown.events(shown.to_move))
+            return shown.legal_moves()[0]
+
+    listener, heuristic = agents.load(Listener(), 0), agents.load("heuristic")
+    while not game.over:
+        if len(game.actions) % 9 == 0:
+            listener.act(batch)
+            listener.choose(game)
+            assert told[-2:] == [game.events(game.to_move)] * 2
+        game.step(action := heuristic.act(batch))
+        batch.step(action)
+    assert {"move", "scores"} <= {name for event in told[-1] for name in event}

@@ -85,7 +85,7 @@ def test_what_cannot_be_a_batch_is_refused():
 
 def test_a_batch_finds_room_for_more_legal_actions_than_it_expected(monkeypatch):
     expected = envs.make_batch("pinochle-2p", 200, seed=0)
-    monkeypatch.setattr("meldzoo.envs.batch.ROOM_A_GAME", 0)
+    monkeypatch.setattr("meldzoo.envs.batches.batch.ROOM_A_GAME", 0)
     assert np.array_equal(envs.make_batch("pinochle-2p", 200, seed=0).masks, expected.masks)
 
 

@@ -7,10 +7,10 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from meldzoo.agents.seating import opponent_and_partner
+from meldzoo.agents.single_agent.other_seats import opponent_and_partner
 from meldzoo.common.errors import BadInput
 from meldzoo.envs import VARIANTS, Game, IllegalMove, batch_of, make
-from meldzoo.envs.pettingzoo_env import FRAMES_A_SECOND, RENDER_MODES
+from meldzoo.envs.multi_agent.aec import FRAMES_A_SECOND, RENDER_MODES
 from meldzoo.envs.registry import environment_id, spec
 
 LEARNER = "player_0"

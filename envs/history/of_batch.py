@@ -12,11 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from meldzoo.envs.core.events import LOG
-from meldzoo.envs.core.state import NO_CARD, NOBODY, States
+from meldzoo.envs.core.state import NO_CARD, NOBODY, Indices, States
 from meldzoo.envs.core.variant import Variant
-from meldzoo.envs.history import BySeat, Entry, History, kept_by
-from meldzoo.envs.history_loops import BEGINS, COLUMNS, MOST_KEPT, SEAT, history_loops
-from meldzoo.envs.legal_actions import Indices
+from meldzoo.envs.history.loops import BEGINS, COLUMNS, MOST_KEPT, NO_ACTION, SEAT, history_loops
+from meldzoo.envs.history.of_game import BySeat, Entry, History, kept_by
 
 PADDING = -1
 GROWTH = 64  # Rows by which the room grows.
@@ -25,15 +24,19 @@ GROWTH = 64  # Rows by which the room grows.
 @dataclass
 class BatchHistory:
     variant: Variant
-    watched: NDArray[np.int8]
+    watched: NDArray[np.int16]
     """[games, watchers, room, COLUMNS]: a ring of MOST_KEPT rows, of which only the part in use is there."""
     counts: Indices
     """[games, watchers]: the rows ever appended."""
+    scores: NDArray[np.object_]
+    """[games]: for each, a tuple with the sides' scores at each of its `score` events."""
 
     @classmethod
     def blank(cls, variant: Variant, games: int) -> Self:
         shape = games, variant.seats + 1
-        return cls(variant, np.zeros((*shape, GROWTH, len(COLUMNS)), np.int8), np.zeros(shape, np.int64))
+        scores = np.empty(games, np.object_)
+        scores.fill(())
+        return cls(variant, np.zeros((*shape, GROWTH, len(COLUMNS)), np.int16), np.zeros(shape, np.int64), scores)
 
     @classmethod
     def dealt(cls, variant: Variant, states: States) -> Self:
@@ -48,9 +51,11 @@ class BatchHistory:
         kinds = {kind: index for index, kind in enumerate(variant.event_kinds)}
         cards = {card: index for index, card in enumerate(variant.cards)}
         for game, by_seat in enumerate(games):
+            history.scores[game] = tuple(entry.details["scores"] for entry in by_seat[-1] if entry.kind == "score")
             for watcher, entries in enumerate(by_seat):
                 rows = [
-                    (NOBODY if entry.seat is None else entry.seat, kinds[entry.kind], cards.get(card, NO_CARD), not at)
+                    (NOBODY if entry.seat is None else entry.seat, kinds[entry.kind], cards.get(card, NO_CARD))
+                    + ((False, NO_ACTION, 0) if at else (True, entry.action, entry.number))
                     for entry in entries[-MOST_KEPT:]
                     for at, card in enumerate(entry.cards or [""])
                 ][-MOST_KEPT:]
@@ -70,30 +75,42 @@ class BatchHistory:
         return rows
 
     def entries(self) -> BySeat:
-        """Those of the first game. Rows do not hold their details."""
-        by_seat = []
-        for watched, count in zip(self.watched[0], self.counts[0].tolist(), strict=True):
-            entries: list[Entry] = []
-            for seat, kind, card, begins in watched[np.arange(max(0, count - MOST_KEPT), count) % MOST_KEPT].tolist():
-                if begins:
-                    entries.append(Entry(None if seat == NOBODY else seat, self.variant.event_kinds[kind], [], {}))
-                if entries and card != NO_CARD:
-                    entries[-1].cards.append(self.variant.cards[card])
-            by_seat.append(tuple(entries))
-        return tuple(by_seat)
+        """Those of the first game."""
+        return tuple(
+            self._entries_in(watched[np.arange(max(0, count - MOST_KEPT), count) % MOST_KEPT].tolist())
+            for watched, count in zip(self.watched[0], self.counts[0].tolist(), strict=True)
+        )
+
+    def _entries_in(self, rows: list[list[int]]) -> tuple[Entry, ...]:
+        variant, entries = self.variant, list[Entry]()
+        for seat, kind, card, begins, action, number in rows:
+            if begins:
+                entry = Entry(None if seat == NOBODY else seat, variant.event_kinds[kind], [], {})
+                entries.append(entry if action == NO_ACTION else entry.of_move(variant, action, number))
+            if entries and card != NO_CARD:
+                entries[-1].cards.append(variant.cards[card])
+        # The oldest rows may have made way, so the scores are matched to their events from the end.
+        scorings = [entry for entry in entries if entry.kind == "score"]
+        for entry, scores in zip(reversed(scorings), reversed(self.scores[0]), strict=False):
+            entry.details["scores"] = scores
+        return tuple(entries)
 
     def take(self, rows: Indices) -> Self:
-        return replace(self, watched=self.watched.take(rows, axis=0), counts=self.counts[rows])
+        return replace(
+            self, watched=self.watched.take(rows, axis=0), counts=self.counts[rows], scores=self.scores[rows]
+        )
 
     def put(self, rows: Indices, other: Self) -> None:
         self.make_room(room := other.watched.shape[2])
-        self.watched[rows, :, :room], self.counts[rows] = other.watched, other.counts
+        self.watched[rows, :, :room], self.counts[rows], self.scores[rows] = other.watched, other.counts, other.scores
 
     def kept_by(self, seats: Indices) -> Self:
         """For resampled worlds, in which the others' past is only what was there for all to see."""
         watchers, games = np.arange(self.variant.seats + 1), np.arange(len(seats))[:, None]
         sources = np.where(watchers == seats[:, None], watchers, self.variant.seats)
-        return replace(self, watched=self.watched[games, sources], counts=self.counts[games, sources])
+        return replace(
+            self, watched=self.watched[games, sources], counts=self.counts[games, sources], scores=self.scores.copy()
+        )
 
     def append_step(self, before: States, actions: Indices, now: States, done: NDArray[np.bool_]) -> None:
         """Append the events of a step that led from `before` to `now`. The games that are `done` have begun anew."""
@@ -105,6 +122,8 @@ class BatchHistory:
             unread = np.zeros((len(dealt), variant.seats), np.float32), np.zeros(len(dealt), np.bool_)
             variant.rule_loops.step(again, actions[dealt], variant.no_decks, *unread, ended)
             after.put(dealt, ended)
+            for row, scores in zip(dealt.tolist(), ended["scores"][:, : variant.sides].tolist(), strict=True):
+                self.scores[row] = () if done[row] else (*self.scores[row][-MOST_KEPT:], tuple(scores))
         self._append(
             history_loops(self.variant.rules, self.variant.definition.title).append_moves, before, actions, after
         )
@@ -123,7 +142,7 @@ class BatchHistory:
 
     def _append(self, loop: Callable[..., None], *arguments: NDArray[np.generic]) -> None:
         while True:
-            loop(*arguments, np.empty(1, LOG), self.watched, counts := self.counts.copy())
+            loop(*arguments, np.zeros(1, LOG), self.watched, counts := self.counts.copy())
             if not self.make_room(int(counts.max(initial=0))):
                 self.counts = counts
                 return

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from torch import Tensor
 
-from meldzoo.agents.bot import Bot, BotMetadata
+from meldzoo.agents.bots.bot import Bot, BotMetadata
 from meldzoo.agents.importing import class_among
 from meldzoo.agents.networks.architectures import check_architecture, new_model
 from meldzoo.agents.networks.storage import read_tensors, write_tensors

@@ -8,12 +8,12 @@ from numpy.typing import ArrayLike, NDArray
 
 from meldzoo.common.errors import BadInput
 from meldzoo.common.validation import brief, whole_number
-from meldzoo.envs.batch import Batch, room_for
-from meldzoo.envs.batch_history import BatchHistory, UnreadHistory
+from meldzoo.envs.batches.batch import Batch, room_for
 from meldzoo.envs.core.options import MatchOptions
 from meldzoo.envs.core.state import NOBODY
 from meldzoo.envs.core.variant import Variant
 from meldzoo.envs.game import Game
+from meldzoo.envs.history.of_batch import BatchHistory, UnreadHistory
 from meldzoo.envs.registry import spec
 from meldzoo.envs.seeds import Purpose, checked_seed, streams
 

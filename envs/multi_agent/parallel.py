@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from meldzoo.common.errors import IllegalMove
 from meldzoo.common.validation import brief
 from meldzoo.envs.game import Game
-from meldzoo.envs.pettingzoo_env import Environment
+from meldzoo.envs.multi_agent.aec import Environment
 from meldzoo.envs.registry import VARIANTS, environment_id, spec
 
 Observations = dict[str, dict[str, NDArray[Any]]]

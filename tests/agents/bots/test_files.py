@@ -9,7 +9,7 @@ import safetensors.torch
 from safetensors import safe_open
 
 from meldzoo import agents, arena, envs, train
-from meldzoo.agents.bot_file import write_bot
+from meldzoo.agents.bots.files import write_bot
 from meldzoo.play.session import Session
 from meldzoo.play.terminal.prompt import hint_text
 

@@ -9,8 +9,8 @@ from typing import Any
 from torch import nn
 from torch.nn.parameter import is_lazy
 
-from meldzoo.agents.bot import BotMetadata
-from meldzoo.agents.bot_file import StoredBot, build_bot
+from meldzoo.agents.bots.bot import BotMetadata
+from meldzoo.agents.bots.files import StoredBot, build_bot
 from meldzoo.agents.importing import name_of
 from meldzoo.agents.loading import bot_path
 from meldzoo.agents.networks.architectures import BUILT_IN

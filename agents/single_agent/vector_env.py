@@ -10,17 +10,16 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from meldzoo.agents.base import Actions
-from meldzoo.agents.gymnasium_env import MOST_REDEALS
-from meldzoo.agents.seating import opponent_and_partner
+from meldzoo.agents.single_agent.env import MOST_REDEALS
+from meldzoo.agents.single_agent.other_seats import opponent_and_partner
 from meldzoo.common.errors import BadInput
 from meldzoo.common.validation import unknown, whole_number
 from meldzoo.envs import Batch, make_batch, spec
-from meldzoo.envs.batch import checked_actions, room_for
-from meldzoo.envs.batching import MOST_GAMES
-from meldzoo.envs.core.state import States
+from meldzoo.envs.batches.batch import checked_actions, room_for
+from meldzoo.envs.batches.making import MOST_GAMES
+from meldzoo.envs.core.state import Indices, States
 from meldzoo.envs.core.variant import Variant
-from meldzoo.envs.legal_actions import Indices
-from meldzoo.envs.pettingzoo_env import ON_ILLEGAL
+from meldzoo.envs.multi_agent.aec import ON_ILLEGAL
 from meldzoo.envs.seeds import checked_seed
 
 Floats = NDArray[np.float32]

@@ -1,0 +1,1 @@
+"""The PettingZoo environments: turn by turn (AEC), and parallel."""
