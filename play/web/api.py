@@ -1,6 +1,8 @@
 """What the page can ask for. Each call takes the JSON body of a POST to `/api/NAME`, and gives JSON."""
 
+import inspect
 import secrets
+from collections.abc import Callable
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -10,9 +12,9 @@ from meldzoo.common.errors import BadInput
 from meldzoo.common.files import as_text
 from meldzoo.common.validation import Settings
 from meldzoo.envs.records import Record, parsed_record
+from meldzoo.play.web import answers
 from meldzoo.play.web.catalogue import catalogue, options_of
 from meldzoo.play.web.folder import Folder
-from meldzoo.play.web.frames import Json
 from meldzoo.play.web.helpers import Helpers
 from meldzoo.play.web.readiness import Readiness
 from meldzoo.play.web.roster import Roster
@@ -68,61 +70,61 @@ class Api:
         self._viewings: dict[str, Viewing] = {}
         self._played: set[str] = set()
 
-    def lobby(self, _: Settings) -> Json:
-        return catalogue(self._roster) | {"games": self._folder.listing()}
+    def lobby(self, _: Settings) -> answers.Lobby:
+        return {"agents": self._roster.names, "variants": catalogue(self._roster), "games": self._folder.listing()}
 
-    def rules(self, asked: Rules) -> Json:
+    def rules(self, asked: Rules) -> answers.RulesText:
         variant = envs.spec(asked.variant)
         return {"rules": variant.definition.help(variant.options(options_of(asked.variant, asked.options)))}
 
-    def begin(self, asked: NewGame) -> Json:
+    def begin(self, asked: NewGame) -> answers.Begun:
         game = self._dealt(asked, people=1)
         return {"game": self._folder.begin(game, [self._roster.name(each, game.variant) for each in asked.agents])}
 
-    def table(self, asked: OfGame) -> Json:
+    def table(self, asked: OfGame) -> answers.PlayingFrame:
         return self._folder.seat(asked.game).frame()
 
-    def offers(self, asked: Picked) -> Json:
+    def offers(self, asked: Picked) -> answers.Offers:
         return self._folder.seat(asked.game).offers(asked.cards, asked.target)
 
-    def play(self, asked: Moves) -> Json:
+    def play(self, asked: Moves) -> answers.PlayingFrame:
         seat = self._folder.seat(asked.game)
         if asked.game not in self._played:
             self._played.add(asked.game)
             self._helpers.start(prepare_review, *seat.rules())
         return seat.play(asked.at, asked.moves)
 
-    def advance(self, asked: Turn) -> Json:
+    def advance(self, asked: Turn) -> answers.PlayingFrame:
         return self._folder.seat(asked.game).advance(asked.at)
 
-    def hint(self, asked: OfGame) -> Json:
+    def hint(self, asked: OfGame) -> answers.Hint:
         return self._folder.seat(asked.game).hint()
 
-    def look_back(self, asked: OfGame) -> Json:
+    def look_back(self, asked: OfGame) -> answers.Opened:
         return self._view(self._folder.seat(asked.game).finished_record())
 
-    def upload(self, content: bytes) -> Json:
+    def upload(self, content: bytes) -> answers.Opened:
         """Its players' names are only shown, and its bot files are never opened."""
         return self._view(parsed_record(as_text(content), "that file"))
 
-    def watch(self, asked: NewGame) -> Json:
+    def watch(self, asked: NewGame) -> answers.Opened:
         game = self._dealt(asked, people=0)
         agents = [self._roster.load(each, game.variant) for each in asked.agents]
         return self._keep(Viewing(game, [agent.name for agent in agents], self._roster, agents))
 
-    def frame(self, asked: Look) -> Json:
+    def frame(self, asked: Look) -> answers.ViewingFrame:
         return self._viewing(asked).frame(asked.number, asked.seat, asked.open)
 
-    def thoughts(self, asked: Look) -> Json:
+    def thoughts(self, asked: Look) -> answers.Thoughts:
         return self._viewing(asked).thoughts(asked.number, asked.agent)
 
-    def values(self, asked: Look) -> Json:
+    def values(self, asked: Look) -> answers.Values:
         return self._viewing(asked).values(asked.seat, asked.agent)
 
-    def review(self, asked: Look) -> Json:
+    def review(self, asked: Look) -> answers.Review:
         return self._viewing(asked).review(asked.seat, self._helpers)
 
-    def record(self, asked: OfViewing) -> Json:
+    def record(self, asked: OfViewing) -> dict[str, Any]:
         return self._viewing(asked).record()
 
     def _dealt(self, asked: NewGame, people: int) -> envs.Game:
@@ -132,7 +134,7 @@ class Api:
         self._readiness.require(asked.variant)
         return envs.new_game(asked.variant, **options)
 
-    def _view(self, record: Record) -> Json:
+    def _view(self, record: Record) -> answers.Opened:
         if len(record.moves) > MOST_MOVES:
             raise BadInput(f"the page shows a record of up to {MOST_MOVES:,} moves, and that has {len(record.moves):,}")
         self._readiness.require(record.variant)
@@ -141,11 +143,10 @@ class Api:
         viewing = Viewing(envs.replay(record.model_dump() | {"moves": []}), players, self._roster)
         for move in record.moves:
             viewing.add(move)
-        return self._keep(viewing) | {
-            "seat": record.players[:seats].index(None) if None in record.players[:seats] else 0
-        }
+        seat = record.players[:seats].index(None) if None in record.players[:seats] else 0
+        return {**self._keep(viewing), "seat": seat}
 
-    def _keep(self, viewing: Viewing) -> Json:
+    def _keep(self, viewing: Viewing) -> answers.Opened:
         self._viewings[name := secrets.token_hex(6)] = viewing
         for old in list(self._viewings)[:-MOST_VIEWINGS]:
             self._viewings.pop(old, None)
@@ -155,3 +156,8 @@ class Api:
         if (viewing := self._viewings.get(asked.viewing)) is None:
             raise BadInput("this game is no longer open: open it again from the first page")
         return viewing
+
+
+def calls() -> dict[str, Callable[[Api, Any], object]]:
+    """The public methods of `Api`, by name."""
+    return {name: call for name, call in inspect.getmembers(Api, inspect.isfunction) if not name.startswith("_")}

@@ -11,7 +11,7 @@ from meldzoo.common.files import read_text
 from meldzoo.envs.records import MOST_MEGABYTES, Record, parsed_record
 from meldzoo.play.saved_game import new_saved_game
 from meldzoo.play.seating import players_of
-from meldzoo.play.web.frames import Json
+from meldzoo.play.web.answers import ListedGame
 from meldzoo.play.web.readiness import Readiness
 from meldzoo.play.web.roster import Roster
 from meldzoo.play.web.seat import Seat
@@ -24,9 +24,9 @@ class Folder:
         self._roster, self._readiness, self._lock = roster, readiness, threading.Lock()
         self._seats: dict[str, Seat] = {}
 
-    def listing(self) -> list[Json]:
+    def listing(self) -> list[ListedGame]:
         """The latest first."""
-        found: list[Json] = []
+        found: list[ListedGame] = []
         for path in sorted(_files().values(), key=lambda path: -path.lstat().st_mtime_ns):
             with suppress(BadInput):
                 if len(found) < MOST_LISTED and (record := _record(path)).variant in envs.VARIANTS:
@@ -37,8 +37,8 @@ class Folder:
                             "file": path.name.encode(errors="replace").decode(),
                             "variant": record.variant,
                             "against": against,
+                            "time": path.stat().st_mtime,
                         }
-                        | {"time": path.stat().st_mtime}
                     )
         return found
 

@@ -1,14 +1,12 @@
 """What the page is sent to draw. All of it is made from one seat's table and events, unless the hands are open."""
 
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import replace
 
 from meldzoo.envs import Game
-from meldzoo.envs.core.tabletop import FACE_DOWN, Board
-
-Json = dict[str, Any]
+from meldzoo.envs.core.tabletop import FACE_DOWN, Board, Zone
+from meldzoo.play.web.answers import Scene, ScoreSheet, ShownBoard, ShownSeat, TrickCard
 
 COMPASS = {2: ("South", "North"), 3: ("South", "West", "East"), 4: ("South", "West", "North", "East")}
 
@@ -17,13 +15,9 @@ def seat_name(game: Game, seat: int) -> str:
     return COMPASS[game.spec.seats][seat]
 
 
-def by_compass(game: Game, words: Any) -> Any:
-    """The game's own text, at any depth, with the seats named as card players name them."""
-    if isinstance(words, str):
-        return re.sub(r"\b[Ss]eat (\d)\b", lambda found: seat_name(game, int(found[1])), words)
-    if isinstance(words, Mapping):
-        return {key: by_compass(game, value) for key, value in words.items()}
-    return [by_compass(game, each) for each in words] if isinstance(words, list | tuple) else words
+def by_compass(game: Game, text: str) -> str:
+    """The game's own text, with the seats named as card players name them."""
+    return re.sub(r"\b[Ss]eat (\d)\b", lambda found: seat_name(game, int(found[1])), text)
 
 
 def side_names(game: Game) -> list[str]:
@@ -31,11 +25,11 @@ def side_names(game: Game) -> list[str]:
     return [" and ".join(seat_name(game, seat) for seat in range(side, seats, sides)) for side in range(sides)]
 
 
-def scene(game: Game, seat: int, players: Sequence[str], *, all_open: bool = False) -> Json:
+def scene(game: Game, seat: int, players: Sequence[str], *, all_open: bool = False) -> Scene:
     table, presentation = game.table(seat), game.spec.presentation
     lay_out = presentation.tabletop.board
     board = lay_out(table) if lay_out else Board(facts=presentation.view(table))
-    seats = []
+    seats: list[ShownSeat] = []
     for other, facts in enumerate(table["seats"]):
         known = game.hand(other) if all_open or other == seat else facts["known"]
         seats.append(
@@ -54,11 +48,30 @@ def scene(game: Game, seat: int, players: Sequence[str], *, all_open: bool = Fal
         "dealer": table["dealer"],
         "seats": seats,
         "ranks": game.spec.pack.ranks,
-        "board": by_compass(game, asdict(board)),
+        "board": _shown_board(game, board),
     }
 
 
-def score_sheet(game: Game, seat: int) -> Json:
+def _shown_board(game: Game, board: Board) -> ShownBoard:
+    trick = [TrickCard(seat=play["seat"], card=play["card"]) for play in board.trick or ()]
+    return {
+        "facts": [by_compass(game, fact) for fact in board.facts],
+        "prompt": by_compass(game, board.prompt),
+        "notes": {seat: [by_compass(game, note) for note in notes] for seat, notes in board.notes.items()},
+        "zones": [_shown_zone(game, zone) for zone in board.zones],
+        "trick": None if board.trick is None else trick,
+        "marks": [(card, by_compass(game, word)) for card, word in board.marks],
+        "picks": board.picks,
+        "picked": board.picked,
+    }
+
+
+def _shown_zone(game: Game, zone: Zone) -> Zone:
+    spreads = [replace(spread, label=by_compass(game, spread.label)) for spread in zone.spreads]
+    return replace(zone, label=by_compass(game, zone.label), spreads=spreads)
+
+
+def score_sheet(game: Game, seat: int) -> ScoreSheet:
     table, sides = game.table(seat), side_names(game)
     winner = "Nobody" if game.winner is None else sides[game.winner]
     return {

@@ -6,6 +6,7 @@ from meldzoo.common.errors import BadInput
 from meldzoo.envs import Game
 from meldzoo.envs.core.tabletop import Offer
 from meldzoo.play.typed_moves import moves_meant
+from meldzoo.play.web.answers import WeighedMove
 
 
 def single_moves(game: Game, moves: Sequence[str]) -> list[Offer]:
@@ -31,7 +32,7 @@ def refusal(game: Game, cards: Sequence[str], target: str) -> str | None:
     return None
 
 
-def weighed(game: Game, weights: dict[str, float]) -> list[dict[str, object]]:
+def weighed(game: Game, weights: dict[str, float]) -> list[WeighedMove]:
     """An agent's probabilities, the highest first, with the cards and the place that each move is about."""
     moves = sorted((move for move in weights if weights[move] >= 0.005), key=lambda move: -weights[move])
     return [

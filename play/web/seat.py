@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +14,8 @@ from meldzoo.play.saved_game import open_saved_game
 from meldzoo.play.seating import players_of
 from meldzoo.play.session import Session, Update
 from meldzoo.play.typed_moves import moves_meant
-from meldzoo.play.web.frames import Json, by_compass, scene, score_sheet
+from meldzoo.play.web.answers import Hint, Offers, PlayingFrame
+from meldzoo.play.web.frames import by_compass, scene, score_sheet
 from meldzoo.play.web.offers import offers_for, refusal, single_moves, weighed
 from meldzoo.play.web.roster import Roster
 
@@ -32,15 +32,15 @@ class Seat:
         self._path, self._roster, self._lock = path, roster, threading.Lock()
         self._open()
 
-    def frame(self) -> Json:
+    def frame(self) -> PlayingFrame:
         with self._current():
             return self._frame()
 
-    def advance(self, at: int) -> Json:
+    def advance(self, at: int) -> PlayingFrame:
         """One move of an agent."""
         return self._move(at, lambda session: [] if session.awaits_person else [next(session.advance())])
 
-    def play(self, at: int, moves: Sequence[str]) -> Json:
+    def play(self, at: int, moves: Sequence[str]) -> PlayingFrame:
         """All of the moves, or none."""
 
         def make(session: Session) -> list[Update]:
@@ -49,15 +49,15 @@ class Seat:
 
         return self._move(at, make)
 
-    def offers(self, cards: Sequence[str], target: str) -> Json:
+    def offers(self, cards: Sequence[str], target: str) -> Offers:
         with self._current() as session:
             self._check_turn()
             found = offers_for(session.game, cards)
             fits = any(target in ("", each.target) for each in found)
-            why_not = None if fits else by_compass(session.game, refusal(session.game, cards, target))
-            return {"at": self._at(), "offers": list(map(asdict, found)), "refusal": why_not}
+            why_not = None if fits else refusal(session.game, cards, target)
+            return {"at": self._at(), "offers": found, "refusal": why_not and by_compass(session.game, why_not)}
 
-    def hint(self) -> Json:
+    def hint(self) -> Hint:
         with self._current() as session:
             self._check_turn()
             return {"at": self._at(), "moves": weighed(session.game, session.adviser.weigh(session.game))}
@@ -91,7 +91,7 @@ class Seat:
                 self._open()
             yield self._session
 
-    def _move(self, at: int, make: Callable[[Session], list[Update]]) -> Json:
+    def _move(self, at: int, make: Callable[[Session], list[Update]]) -> PlayingFrame:
         with self._current() as session:
             if at == self._at() and not session.game.over:
                 before, self._deal_end = session.game.copy(), None
@@ -116,17 +116,18 @@ class Seat:
     def _at(self) -> int:
         return len(self._session.game.events(self._session.seat))
 
-    def _frame(self) -> Json:
+    def _frame(self) -> PlayingFrame:
         session, game = self._session, self._session.game
         names = ["you" if name is None else name for name in self._saved.players]
         offers = single_moves(game, game.legal_moves()) if session.awaits_person else []
-        return scene(game, session.seat, names) | {
+        return {
+            **scene(game, session.seat, names),
             "at": self._at(),
-            "offers": [asdict(each) for each in offers if not each.cards],
+            "offers": [each for each in offers if not each.cards],
             "playable": sorted({card for each in offers for card in each.cards}),
-            "log": by_compass(game, self._log[-LOG_LINES:]),
+            "log": [by_compass(game, line) for line in self._log[-LOG_LINES:]],
             "sheet": score_sheet(game, session.seat),
-            "deal_end": self._deal_end and scene(self._deal_end, session.seat, names),
+            "deal_end": scene(self._deal_end, session.seat, names) if self._deal_end else None,
             "rules": game.spec.definition.help(game.rule_options),
         }
 

@@ -1,14 +1,13 @@
 """HTTP: the page's files, and a route for each call of the API."""
 
-import inspect
 import json
 import signal
 import socket
 import webbrowser
 from collections.abc import Callable
 from contextlib import closing
+from dataclasses import asdict
 from functools import partial
-from pathlib import Path
 from threading import Thread
 from typing import Any, get_type_hints
 
@@ -19,20 +18,20 @@ from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Mount, Route
-from starlette.staticfiles import StaticFiles
 
 from meldzoo.common.errors import BadInput
 from meldzoo.common.signals import handling
 from meldzoo.common.validation import validated
 from meldzoo.envs.records import MOST_MEGABYTES
-from meldzoo.play.web.api import Api
+from meldzoo.play.web.answers import Failure, Waiting
+from meldzoo.play.web.api import Api, calls
 from meldzoo.play.web.guard import LOOPBACK, OwnPageOnly
 from meldzoo.play.web.helpers import Helpers
+from meldzoo.play.web.page_files import PageFiles
 from meldzoo.play.web.readiness import NotReady
 from meldzoo.play.web.roster import Roster
 
 USUAL_PORT = 8765
-PAGE = Path(__file__).with_name("page")
 
 
 def run(port: int | None, agents: list[str], networks: list[str], *, opens_browser: bool) -> None:
@@ -58,21 +57,18 @@ def _listening(port: int | None) -> socket.socket:
 
 
 def _app(api: Api, port: int) -> Starlette:
-    calls = [each for each in inspect.getmembers(api, inspect.ismethod) if not each[0].startswith("_")]
-    routes = [Route(f"/api/{name}", partial(_answer, call), methods=["POST"]) for name, call in calls]
-    return Starlette(
-        routes=[*routes, Mount("/", StaticFiles(directory=PAGE, html=True))], middleware=[Middleware(OwnPageOnly, port)]
-    )
+    routes = [Route(f"/api/{name}", partial(_answer, getattr(api, name)), methods=["POST"]) for name in calls()]
+    return Starlette(routes=[*routes, Mount("/", PageFiles())], middleware=[Middleware(OwnPageOnly, port)])
 
 
-async def _answer(call: Callable[[Any], Any], request: Request) -> Response:
+async def _answer(call: Callable[[Any], object], request: Request) -> Response:
     try:
         status, answer = 200, await run_in_threadpool(call, _argument(call, await _body(request)))
     except NotReady as waiting:
-        status, answer = 202, {"doing": str(waiting), "share": waiting.share}
+        status, answer = 202, Waiting(doing=str(waiting), share=waiting.share)
     except (BadInput, OSError) as fault:
-        status, answer = 400 if isinstance(fault, BadInput) else 500, {"error": str(fault)}
-    return Response(json.dumps(answer), status, media_type="application/json")
+        status, answer = 400 if isinstance(fault, BadInput) else 500, Failure(error=str(fault))
+    return Response(json.dumps(answer, default=asdict), status, media_type="application/json")
 
 
 async def _body(request: Request) -> bytes:

@@ -3,7 +3,6 @@
 import threading
 import time
 from collections.abc import Sequence
-from dataclasses import asdict
 from functools import cache
 from typing import Any
 
@@ -11,7 +10,8 @@ from meldzoo import arena, envs
 from meldzoo.agents import Agent
 from meldzoo.arena.reviewing import judge, reviewer
 from meldzoo.common.validation import whole_number
-from meldzoo.play.web.frames import Json, by_compass, scene, score_sheet, seat_name
+from meldzoo.play.web.answers import Review, ShownDecision, Thoughts, Values, ViewingFrame
+from meldzoo.play.web.frames import by_compass, scene, score_sheet, seat_name
 from meldzoo.play.web.helpers import Helpers
 from meldzoo.play.web.offers import single_moves, weighed
 from meldzoo.play.web.roster import InHelper, Roster
@@ -36,30 +36,31 @@ class Viewing:
         self._positions.append(after)  # First, since other threads go by the moves.
         self._moves.append(before.move_of(action))
 
-    def frame(self, number: int, seat: int, all_open: bool) -> Json:
+    def frame(self, number: int, seat: int, all_open: bool) -> ViewingFrame:
         """The table after so many moves, or as near as has been played."""
         self._play_up_to(number)
         number = min(whole_number("a move's number", number, 0, 10**9), len(self._moves))
         game, seat = self._positions[number], self._checked(seat)
         is_open = all_open or game.to_move == seat
         next_move = single_moves(game, self._moves[number : number + 1]) if is_open and not game.over else []
-        return scene(game, seat, self._players, all_open=all_open) | {
+        return {
+            **scene(game, seat, self._players, all_open=all_open),
             "number": number,
             "moves": len(self._moves),
             "goes_on": bool(self._agents) and not self._positions[-1].over,
             "told": by_compass(game, self._told(number, seat, all_open)),
-            "next": asdict(next_move[0]) if next_move else None,
+            "next": next_move[0] if next_move else None,
             "sheet": score_sheet(game, seat),
             "agents": self._roster.playing(game.variant),
             "rules": game.spec.definition.help(game.rule_options),
         }
 
-    def thoughts(self, number: int, agent: int) -> Json:
+    def thoughts(self, number: int, agent: int) -> Thoughts:
         """What an agent would play after so many moves."""
         game = self._positions[whole_number("a move's number", number, 0, len(self._moves))]
         return {"moves": [] if game.over else weighed(game, self._adviser(agent).weigh(game))}
 
-    def values(self, seat: int, agent: int) -> Json:
+    def values(self, seat: int, agent: int) -> Values:
         """What an agent expects at each of the seat's decisions: the margin of a deal, or the equity of a match."""
         adviser, numbers, first = self._adviser(agent), self._decisions(seat), self._positions[0]
         values = None
@@ -76,7 +77,7 @@ class Viewing:
         )
         return {"unit": unit, "values": list(zip(numbers, shown.tolist(), strict=True))}
 
-    def review(self, seat: int, helpers: Helpers) -> Json:
+    def review(self, seat: int, helpers: Helpers) -> Review:
         """Judge some more of the seat's decisions, and give all so far."""
         numbers, judged = self._decisions(seat), self._reviews.setdefault(seat, {})
         deadline = time.monotonic() + SLICE_SECONDS
@@ -86,8 +87,8 @@ class Viewing:
         decisions = [judged[number] for number in numbers if number in judged]
         return {
             "in_all": len(numbers),
-            "decisions": [asdict(each) | self._labels(each) for each in decisions],
-            "kinds": list(map(asdict, arena.losses_by_kind([decisions]))),
+            "decisions": [self._shown(each) for each in decisions],
+            "kinds": arena.losses_by_kind([decisions]),
         }
 
     def record(self) -> dict[str, Any]:
@@ -119,9 +120,9 @@ class Viewing:
         made = enumerate(self._positions[: len(self._moves)])
         return [number for number, game in made if game.to_move == seat and len(game.legal_actions()) > 1]
 
-    def _labels(self, decision: arena.Decision) -> Json:
+    def _shown(self, decision: arena.Decision) -> ShownDecision:
         move, best = single_moves(self._positions[decision.number - 1], [decision.move, decision.best])
-        return {"played": asdict(move), "better": asdict(best)}
+        return ShownDecision(**vars(decision), played=move, better=best)
 
     def _adviser(self, number: int) -> Agent:
         if number not in self._advisers:

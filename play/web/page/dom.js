@@ -1,53 +1,132 @@
 // Making elements. A string always becomes text, and never markup.
 
+import { present } from "./present.js";
+
+/** @typedef {Node | string | number | false | null | undefined | Content[]} Content */
+/** @typedef {string | false | null | undefined} ClassName */
+/** @typedef {(event: PointerEvent) => void} OnClick */
+/**
+ * A function is a listener, a name that starts with `--` is a CSS variable, and an array lists classes.
+ * @typedef {{
+ *   onclick?: OnClick,
+ *   onkeydown?: (event: KeyboardEvent) => void,
+ *   onsubmit?: (event: SubmitEvent) => void,
+ *   [name: string]: string | number | boolean | null | undefined | ClassName[] | ((event: never) => void),
+ * }} Attributes
+ */
+/** @typedef {[label: string, act?: () => void]} Action */
+
+/**
+ * @template {HTMLElement | SVGElement} E
+ * @param {E} node
+ * @param {Attributes} attributes
+ * @param {Content} children
+ */
 function filled(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
-    if (name.startsWith("on")) node.addEventListener(name.slice(2), value);
-    else if (name.startsWith("--")) node.style.setProperty(name, value);
+    if (typeof value === "function") node.addEventListener(name.slice(2), /** @type {EventListener} */ (value));
+    else if (name.startsWith("--")) node.style.setProperty(name, String(value));
     else if (name === "class") node.setAttribute(name, [value].flat().filter(Boolean).join(" "));
-    else if (value !== false && value != null) node.setAttribute(name, value === true ? "" : value);
+    else if (value !== false && value != null) node.setAttribute(name, value === true ? "" : String(value));
   }
   return fill(node, children);
 }
 
+/**
+ * Nested arrays are flattened, and every falsy value except 0 is left out.
+ * @param {Content} content
+ * @returns {(Node | string)[]}
+ */
+function flattened(content) {
+  if (Array.isArray(content)) return content.flatMap(flattened);
+  if (typeof content === "number") return [String(content)];
+  return content ? [content] : [];
+}
+
+/**
+ * @template {Element} E
+ * @param {E} node
+ * @param {Content[]} children
+ */
 export function fill(node, ...children) {
-  node.replaceChildren(...children.flat(Infinity).filter((child) => child || child === 0));
+  node.replaceChildren(...flattened(children));
   return node;
 }
 
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Attributes} attributes
+ * @param {Content[]} children
+ */
 export const html = (tag, attributes = {}, ...children) => filled(document.createElement(tag), attributes, children);
 
+/** @type {(tag: keyof SVGElementTagNameMap, attributes?: Attributes, ...children: Content[]) => SVGElement} */
 export const svg = (tag, attributes = {}, ...children) =>
   filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
+/** @type {(label: Content, onclick?: OnClick, attributes?: Attributes) => HTMLButtonElement} */
 export const button = (label, onclick, attributes = {}) =>
   html("button", { type: "button", onclick, ...attributes }, label);
 
-/** `choices` are pairs of a value and its label. */
+/**
+ * @template T
+ * @param {[value: T, label: string][]} choices
+ * @param {unknown} chosen
+ * @param {(value: T) => void} onchange
+ * @param {Attributes} attributes
+ */
 export function select(choices, chosen, onchange, attributes = {}) {
-  const options = choices.map(([value, label]) => html("option", { selected: value === chosen }, String(label)));
-  return html(
-    "select",
-    { onchange: ({ target }) => onchange(choices[target.selectedIndex][0]), ...attributes },
-    options,
-  );
+  const options = choices.map(([value, label]) => html("option", { selected: value === chosen }, label));
+  const node = html("select", attributes, options);
+  node.addEventListener("change", () => onchange(choices[node.selectedIndex][0]));
+  return node;
 }
 
+/** @type {(attributes: Attributes, onchange: (node: HTMLInputElement) => void) => HTMLInputElement} */
+export function input(attributes, onchange) {
+  const node = html("input", attributes);
+  node.addEventListener("change", () => onchange(node));
+  return node;
+}
+
+/** @type {(label: string, control: HTMLElement) => HTMLLabelElement} */
 export const labelled = (label, control) => html("label", { class: "field" }, html("span", {}, label), control);
 
-/** Redraw a part of the page, and leave the focus on the element of the same `data-key`, or else on `fallback`. */
+/** @type {(root: ParentNode, selector: string) => HTMLElement | null} */
+export const find = (root, selector) => root.querySelector(selector);
+
+/** @type {(event: Event, selector: string) => boolean} */
+export const isWithin = ({ target }, selector) => target instanceof Element && target.closest(selector) !== null;
+
+/**
+ * Redraw a part of the page, and leave the focus on the element of the same `data-key`, or else on `fallback`.
+ * @param {HTMLElement} root
+ * @param {() => void} redraw
+ * @param {string | false} [fallback]
+ */
 export function keepingFocus(root, redraw, fallback) {
-  const key = root.contains(document.activeElement) ? document.activeElement.dataset.key : null;
+  const key = root.contains(document.activeElement) && present(document.activeElement).getAttribute("data-key");
   redraw();
-  const same = key && root.querySelector(`[data-key="${CSS.escape(key)}"]`);
-  (same || (fallback ? root.querySelector(fallback) : null))?.focus({ preventScroll: true });
+  const same = key && find(root, `[data-key="${CSS.escape(key)}"]`);
+  (same || (fallback ? find(root, fallback) : null))?.focus({ preventScroll: true });
 }
 
-/** Resolves once it is closed. `actions` are pairs of a label and a function, which may be left out. */
+/**
+ * Resolves once it is closed. Each action is a button that closes it.
+ * @param {string} title
+ * @param {Content} content
+ * @param {Action[]} actions
+ * @returns {Promise<void>}
+ */
 export function dialog(title, content, actions = [["Close"]]) {
-  const buttons = actions.map(([label, act], index) =>
-    button(label, () => (node.close(), act?.()), { class: !index && "primary", autofocus: !index }),
-  );
+  const buttons = actions.map(([label, act], index) => {
+    const choose = () => {
+      node.close();
+      act?.();
+    };
+    return button(label, choose, { class: !index && "primary", autofocus: !index });
+  });
   const node = html(
     "dialog",
     { "aria-label": title },
@@ -60,6 +139,8 @@ export function dialog(title, content, actions = [["Close"]]) {
   return new Promise((resolve) => node.addEventListener("close", () => resolve(node.remove())));
 }
 
+/** @type {(milliseconds: number) => Promise<void>} */
 export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
+/** @param {number} number */
 export const signed = (number) => `${Math.round(number) > 0 ? "+" : ""}${Math.round(number)}`.replace("-", "−");

@@ -1,8 +1,33 @@
 // The table: the seats, what lies between them, and the hand. It draws what it is given, and knows no rule.
 
-import { FACE_DOWN, drawing, inText, spoken, withCards } from "./cards.js";
-import { fill, html, keepingFocus } from "./dom.js";
+import { drawing, FACE_DOWN, inText, spoken, withCards } from "./cards.js";
+import { fill, find, html, keepingFocus } from "./dom.js";
+import { present } from "./present.js";
 
+/** @import { Attributes, ClassName, Content } from "./dom.js" */
+
+/**
+ * A word that is shown on some `cards` of the seat to move, or on a `target`.
+ * @typedef {{ text: string, kind: string, cards?: string[], target?: string }} Tag
+ */
+/**
+ * What is drawn besides the scene, and what happens when the table is clicked.
+ * @typedef {object} Look
+ * @property {Content} [bar] What is shown above the hand.
+ * @property {string[]} [picked] The keys of the cards that are picked.
+ * @property {string[]} [fresh] The keys of the cards that have just come into the hand.
+ * @property {string[]} [offered] The targets that are lit.
+ * @property {string | null} [aimedAt] The target that has been chosen, if its move needs confirming.
+ * @property {Tag[]} [tags]
+ * @property {string | false} [focus] A selector for what gets the focus if the focused element is gone.
+ * @property {((one: string, other: string) => number) | false} [order] How the hand is sorted.
+ * @property {(card: string) => boolean} [isDimmed]
+ * @property {(key: string, event: PointerEvent) => void} [onCard]
+ * @property {(target: string, event: PointerEvent) => void} [onTarget]
+ */
+/** @typedef {{ tags?: Tag[], class?: ClassName[], attributes?: Attributes }} Trim */
+
+/** @type {Record<number, string[]>} */
 const PLACES = { 2: ["near", "far"], 3: ["near", "left", "right"], 4: ["near", "left", "far", "right"] };
 const LEAST_STEP = 25; // Pixels of each card in the hand that a finger can hit.
 // From the roomiest on: the size of the cards in melds, and how much of their height shows, in widths.
@@ -15,32 +40,46 @@ const MELD_SIZES = [
   [0.58, 0.9],
 ];
 
-/** A key for each card that tells it from its twins. */
+/**
+ * A key for each card that tells it from its twins.
+ * @param {string[]} cards
+ */
 export function keyed(cards) {
+  /** @type {Record<string, number>} */
   const seen = {};
-  return cards.map((card) => `${card}#${(seen[card] = (seen[card] ?? 0) + 1)}`);
+  return cards.map((card) => {
+    seen[card] = (seen[card] ?? 0) + 1;
+    return `${card}#${seen[card]}`;
+  });
 }
 
+/** @param {string} key */
 export const cardOf = (key) => key.split("#")[0];
 
 export class Felt {
   node = html("section", { class: "felt", onkeydown: (event) => this.#moveFocus(event) });
-  #scene;
-  #look;
-  #drawn = null;
+  /** @type {Api.Scene | undefined} */
+  #latest;
+  /** @type {Look} */
+  #look = {};
+  /** @type {Set<string | null> | undefined} */
+  #drawn;
 
   constructor() {
-    new ResizeObserver(() => this.#scene && this.#fit()).observe(this.node);
+    new ResizeObserver(() => this.#latest && this.#fit()).observe(this.node);
+  }
+
+  get #scene() {
+    return present(this.#latest);
   }
 
   /**
-   * `look` may have the `bar` above the hand; the `picked` keys; `isDimmed(card)`; the `offered` targets; the `order` of
-   * the hand; `tags`, each with a `text`, a `kind`, and the `cards` or the `target` that it goes on; and `onCard(key,
-   * event)` and `onTarget(target, event)`.
+   * @param {Api.Scene} scene
+   * @param {Look} look
    */
   draw(scene, look = {}) {
-    const before = this.#scene;
-    [this.#scene, this.#look] = [scene, { picked: [], offered: [], tags: [], ...look }];
+    const before = this.#latest;
+    [this.#latest, this.#look] = [scene, look];
     const seats = scene.seats.map((_, place) => (scene.seat + place) % scene.seats.length);
     const { zones, trick, facts } = scene.board;
     const panels = zones.filter((zone) => zone.is_panel);
@@ -83,20 +122,26 @@ export class Felt {
     this.#animate(before);
   }
 
+  /** @param {number} seat */
   #placeOf(seat) {
     const seats = this.#scene.seats.length;
     return PLACES[seats][(seat - this.#scene.seat + seats) % seats];
   }
 
-  #card(name, key, { tags = [], onclick, ...attributes } = {}) {
+  /**
+   * @param {string} name
+   * @param {string} key
+   * @param {Trim} trim
+   */
+  #card(name, key, { tags = [], class: classes = [], attributes = {} } = {}) {
     const [card, standsFor] = name.split("=");
     const label = spoken(card) + (standsFor ? `, standing for the ${spoken(standsFor)}` : "");
     return html(
-      onclick ? "button" : "span",
+      attributes.onclick ? "button" : "span",
       {
         ...attributes,
-        ...(onclick ? { onclick, type: "button" } : { role: "img" }),
-        class: ["card", card === FACE_DOWN && "face-down", ...(attributes.class ?? [])],
+        ...(attributes.onclick ? { type: "button" } : { role: "img" }),
+        class: ["card", card === FACE_DOWN && "face-down", ...classes],
         "aria-label": [label, ...tags.map((tag) => tag.text)].join(", "),
         "data-key": key,
       },
@@ -106,11 +151,17 @@ export class Felt {
     );
   }
 
+  /**
+   * @param {number} seat
+   * @param {string} key
+   */
   #tagsOn(seat, key) {
     const isMover = seat === this.#scene.to_move && key.endsWith("#1");
-    return isMover ? this.#look.tags.filter((tag) => tag.cards?.includes(cardOf(key))) : [];
+    const { tags = [] } = this.#look;
+    return isMover ? tags.filter((tag) => tag.cards?.includes(cardOf(key))) : [];
   }
 
+  /** @param {number} seat */
   #plate(seat) {
     const { name, player, notes, cards, is_partner: isPartner } = this.#scene.seats[seat];
     const facts = [
@@ -128,6 +179,7 @@ export class Felt {
     );
   }
 
+  /** @param {number} seat */
   #rival(seat) {
     const cards = keyed(this.#scene.seats[seat].cards).map((key) =>
       this.#card(cardOf(key), `seat-${seat}/${key}`, { tags: this.#tagsOn(seat, key) }),
@@ -140,10 +192,12 @@ export class Felt {
     );
   }
 
+  /** @param {Api.TrickCard} play */
   #played({ seat, card }) {
     return this.#card(card, `trick/${seat}/${card}`, { class: [this.#placeOf(seat)] });
   }
 
+  /** @param {Api.Zone} zone */
   #zone({ label, spreads, is_panel: isPanel }) {
     const room = spreads.reduce((sum, spread) => sum + spread.cards.length + 3, 8);
     return html(
@@ -158,12 +212,17 @@ export class Felt {
     );
   }
 
+  /**
+   * @param {Api.Spread} spread
+   * @param {string} zone
+   */
   #spread({ cards, label, target, by_depth: byDepth }, zone) {
-    const { offered, onTarget, tags } = this.#look;
+    const { offered = [], onTarget, tags = [] } = this.#look;
+    /** @type {(place: string) => Trim} */
     const aim = (place) => ({
       class: [offered.includes(place) && "offered", place === this.#look.aimedAt && "aimed-at"],
       tags: tags.filter((tag) => place && tag.target === place),
-      ...(place && onTarget && { onclick: (event) => onTarget(place, event), "data-target": place }),
+      attributes: place && onTarget ? { onclick: (event) => onTarget(place, event), "data-target": place } : {},
     });
     const drawn = keyed(cards).map((key, at) =>
       this.#card(
@@ -172,7 +231,7 @@ export class Felt {
         byDepth ? aim(`${target}:${cards.length - at}`) : {},
       ),
     );
-    const { tags: own = [], class: classes = [], ...whole } = byDepth ? {} : aim(target);
+    const { tags: own = [], class: classes = [], attributes: whole = {} } = byDepth ? {} : aim(target);
     return html(
       whole.onclick ? "button" : "div",
       {
@@ -189,7 +248,7 @@ export class Felt {
 
   #hand() {
     const { seat, seats, board } = this.#scene;
-    const { picked, onCard, isDimmed, order } = this.#look;
+    const { picked = [], onCard, isDimmed, order } = this.#look;
     const marks = keyed(board.marks.map(([card]) => card));
     const cards = keyed(order ? seats[seat].cards.toSorted(order) : seats[seat].cards).map((key) => {
       const mark = marks.includes(key) ? [{ text: board.marks[marks.indexOf(key)][1], kind: "mark" }] : [];
@@ -200,7 +259,7 @@ export class Felt {
           this.#look.fresh?.includes(key) && "fresh",
         ],
         tags: [...this.#tagsOn(seat, key), ...mark],
-        ...(onCard && { onclick: (event) => onCard(key, event), "aria-pressed": String(picked.includes(key)) }),
+        attributes: onCard && { onclick: (event) => onCard(key, event), "aria-pressed": String(picked.includes(key)) },
       });
     });
     return html("div", { class: "hand fan", role: "group", "aria-label": "The hand" }, cards);
@@ -208,33 +267,38 @@ export class Felt {
 
   /** The hand in rows of equal length, and the melds as large as they fit. */
   #fit() {
-    const hand = this.node.querySelector(".hand");
-    const [cards, width] = [hand.children.length, hand.firstChild?.offsetWidth];
+    const hand = present(find(this.node, ".hand"));
+    const cards = hand.children.length;
     if (cards) {
-      const room = hand.parentNode.clientWidth - width - 2;
+      const width = present(find(hand, ".card")).offsetWidth;
+      const room = present(hand.parentElement).clientWidth - width - 2;
       const inRow = Math.ceil(cards / Math.ceil(cards / (1 + Math.floor(room / LEAST_STEP))));
       const step = Math.floor(Math.min(0.62 * width, room / Math.max(1, inRow - 1)));
       hand.style.setProperty("--step", `${step}px`);
       hand.style.width = `${width + step * (inRow - 1) + 1}px`;
     }
-    const panels = this.node.querySelector(".panels");
-    for (const [scale, height] of panels ? MELD_SIZES : []) {
-      panels.style.setProperty("--scale", scale);
-      panels.style.setProperty("--height", height);
+    const panels = find(this.node, ".panels");
+    if (!panels) return;
+    for (const [scale, height] of MELD_SIZES) {
+      panels.style.setProperty("--scale", String(scale));
+      panels.style.setProperty("--height", String(height));
       if (panels.scrollHeight <= panels.clientHeight + 1) break;
     }
   }
 
-  /** A card that is new in its place flies in from the seat that has just moved. */
+  /**
+   * A card that is new in its place flies in from the seat that has just moved.
+   * @param {Api.Scene | undefined} before
+   */
   #animate(before) {
     const cards = [...this.node.querySelectorAll(".middle .card[data-key], .hand .card")];
     const known = this.#drawn;
-    this.#drawn = new Set(cards.map((card) => card.dataset.key));
+    this.#drawn = new Set(cards.map((card) => card.getAttribute("data-key")));
     const plate = this.node.querySelector(`.plate[data-seat="${before?.to_move}"]`);
     if (!known || !plate || matchMedia("(prefers-reduced-motion: reduce)").matches) return;
-    for (const card of cards.filter((each) => !known.has(each.dataset.key))) {
+    for (const card of cards.filter((each) => !known.has(each.getAttribute("data-key")))) {
       const isOnTheSide = card.closest(".of-tricks .zones");
-      const from = (card.closest(".hand") ? this.node.querySelector(".zones") : plate).getBoundingClientRect();
+      const from = (card.closest(".hand") ? present(find(this.node, ".zones")) : plate).getBoundingClientRect();
       const to = card.getBoundingClientRect();
       const translate = `${from.x + from.width / 2 - to.x - to.width / 2}px ${from.y - to.y}px`;
       card.animate([{ offset: 0, opacity: 0.2, ...(!isOnTheSide && { translate }) }], {
@@ -244,12 +308,15 @@ export class Felt {
     }
   }
 
-  #moveFocus(event) {
-    const step = { ArrowLeft: "previousElementSibling", ArrowRight: "nextElementSibling" }[event.key];
-    if (step && event.target.matches("button.card")) event.target[step]?.focus();
+  /** @param {KeyboardEvent} event */
+  #moveFocus({ key, target }) {
+    if (!(target instanceof Element && target.matches("button.card"))) return;
+    const next = { ArrowLeft: target.previousElementSibling, ArrowRight: target.nextElementSibling }[key];
+    if (next instanceof HTMLElement) next.focus();
   }
 }
 
+/** @param {Tag[]} tags */
 const tagged = (tags) =>
   tags.length > 0 &&
   html(
@@ -258,13 +325,20 @@ const tagged = (tags) =>
     tags.map((tag) => html("span", { class: ["tag", tag.kind] }, tag.text)),
   );
 
-/** An agent's probabilities as tags, summed over the moves that are about the same card or place. */
+/**
+ * An agent's probabilities as tags, summed over the moves that are about the same card or place.
+ * @param {Api.WeighedMove[]} moves
+ * @param {string} kind
+ * @returns {Tag[]}
+ */
 export function shareTags(moves, kind) {
+  /** @type {Map<string, number>[]} */
   const [byCard, byTarget] = [new Map(), new Map()];
   for (const { cards, target, share } of moves) {
     for (const card of new Set(cards)) byCard.set(card, (byCard.get(card) ?? 0) + share);
     if (target && !cards.length) byTarget.set(target, (byTarget.get(target) ?? 0) + share);
   }
+  /** @param {number} share */
   const tag = (share) => ({ kind, text: `${Math.round(100 * share)}%` });
   return [
     ...[...byCard].map(([card, share]) => ({ cards: [card], ...tag(share) })),

@@ -1,28 +1,42 @@
 // The first page: choosing a game, its rules and its players; saved games; and opening a record.
 
+import { hashOf } from "./address.js";
 import { drawing } from "./cards.js";
-import { button, fill, html, keepingFocus, labelled, select } from "./dom.js";
-import { call, report, sentence, tell } from "./server.js";
+import { button, fill, find, html, input, keepingFocus, labelled, select } from "./dom.js";
+import { present } from "./present.js";
+import { call, causeOf, report, sentence, tell } from "./server.js";
 import { paragraphsOf } from "./sheets.js";
+
+/** @import { Content } from "./dom.js" */
+/** @typedef {Record<string, Api.Option["default"]>} Options */
 
 const MOST_MEGABYTES = 10;
 
 export class Lobby {
-  #form = html("form", { class: "setup", onsubmit: (event) => (event.preventDefault(), this.#begin()) });
+  #form = html("form", { class: "setup", onsubmit: (event) => this.#begin(event) });
   #rules = html("div", { class: "rules" });
-  #lobby;
-  #variant;
+  /** @type {Api.Lobby | undefined} */
+  #answer;
+  /** @type {Api.ListedVariant | undefined} */
+  #chosen;
+  /** @type {Options} */
   #options = {};
+  /** @type {(number | null)[]} Each seat's agent, or null for the person. */
   #players = [];
   #isMatch = false;
   #showsRules = false;
 
+  /** @param {AbortSignal} signal */
   constructor(signal) {
     this.signal = signal;
   }
 
+  /**
+   * @param {HTMLElement} main
+   * @param {HTMLElement} nav
+   */
   async open(main, nav) {
-    this.#lobby = await call("lobby");
+    this.#answer = await call("lobby", {});
     if (this.signal.aborted) return;
     const fan = ["AS", "TH", "KC", "QS", "JD", "JK"].map((card) => html("span", { class: "card" }, drawing(card)));
     fill(nav);
@@ -45,13 +59,23 @@ export class Lobby {
     this.#choose(this.#lobby.variants.find(({ name }) => name === localStorage.variant) ?? this.#lobby.variants[0]);
   }
 
+  get #lobby() {
+    return present(this.#answer);
+  }
+
+  get #variant() {
+    return present(this.#chosen);
+  }
+
+  /** @param {Api.ListedVariant} variant */
   #choose(variant) {
     localStorage.variant = variant.name;
-    this.#variant = variant;
+    this.#chosen = variant;
     this.#players = variant.seats.map((_, seat) => (seat ? variant.agents[0] : null));
     this.#setOptions({});
   }
 
+  /** @param {Options} options */
   #setOptions(options) {
     this.#options = options;
     this.#draw();
@@ -66,23 +90,27 @@ export class Lobby {
     const asked = this.#asked();
     const shown = await call("rules", asked).then(
       ({ rules }) => paragraphsOf(rules),
-      (fault) => html("p", { class: "refusal" }, sentence(fault.message)),
+      (fault) => html("p", { class: "refusal" }, causeOf(fault)),
     );
     if (JSON.stringify(asked) === JSON.stringify(this.#asked())) fill(this.#rules, shown);
   }
 
-  async #begin() {
-    const start = this.#form.querySelector("[type=submit]");
-    start.disabled = true;
+  /** @param {SubmitEvent} event */
+  async #begin(event) {
+    event.preventDefault();
+    const start = present(find(this.#form, "[type=submit]"));
+    start.toggleAttribute("disabled", true);
     const agents = this.#players.filter((agent) => agent !== null);
     const begun = await call(this.#players[0] === null ? "begin" : "watch", { ...this.#asked(), agents }).catch(report);
-    start.disabled = false;
-    if (begun && !this.signal.aborted) location.hash = new URLSearchParams(begun);
+    start.toggleAttribute("disabled", false);
+    if (begun && !this.signal.aborted) location.hash = hashOf({ ...begun });
   }
 
   #draw() {
+    /** @type {(label: string, isOn: boolean, onclick: () => void, key?: string) => HTMLElement} */
     const chip = (label, isOn, onclick, key = label) =>
       button(label, onclick, { "aria-pressed": String(isOn), "data-key": key });
+    /** @type {(label: string, ...chips: Content[]) => HTMLElement} */
     const row = (label, ...chips) =>
       html("div", { class: "row" }, html("b", {}, label), html("div", { class: "chips" }, chips));
     const games = [...Map.groupBy(this.#lobby.variants, ({ title }) => title)].map(([title, variants]) =>
@@ -91,9 +119,13 @@ export class Lobby {
         variants.map((each) => chip(each.seating, each === this.#variant, () => this.#choose(each), each.name)),
       ),
     );
+    /** @type {(label: string, isMatch: boolean) => HTMLElement} */
     const length = (label, isMatch) =>
-      chip(label, this.#isMatch === isMatch, () => ((this.#isMatch = isMatch), this.#draw()));
-    const named = [["Standard", {}], ...Object.entries(this.#variant.named_rules)].map(([name, options]) =>
+      chip(label, this.#isMatch === isMatch, () => {
+        this.#isMatch = isMatch;
+        this.#draw();
+      });
+    const named = Object.entries({ Standard: {}, ...this.#variant.named_rules }).map(([name, options]) =>
       chip(sentence(name).slice(0, -1), JSON.stringify(options) === JSON.stringify(this.#options), () =>
         this.#setOptions({ ...options }),
       ),
@@ -126,9 +158,18 @@ export class Lobby {
     );
   }
 
+  /**
+   * @param {string} name
+   * @param {number} seat
+   */
   #player(name, seat) {
+    /** @type {[number | null, string][]} */
     const agents = this.#variant.agents.map((agent) => [agent, this.#lobby.agents[agent]]);
-    const seatIt = (agent) => ((this.#players[seat] = agent), this.#draw());
+    /** @param {number | null} agent */
+    const seatIt = (agent) => {
+      this.#players[seat] = agent;
+      this.#draw();
+    };
     const label = name + (seat && seat % this.#variant.sides === 0 ? ", partner" : "");
     return labelled(
       label,
@@ -136,9 +177,14 @@ export class Lobby {
     );
   }
 
+  /** @param {Api.Option} option */
   #control({ name, type, enum: choices, minimum, maximum, multipleOf, default: usual }) {
     const value = this.#options[name] ?? usual;
-    const set = (chosen) => ((this.#options[name] = chosen), this.#showRules());
+    /** @param {Options[string]} chosen */
+    const set = (chosen) => {
+      this.#options[name] = chosen;
+      this.#showRules();
+    };
     if (choices)
       return select(
         choices.map((each) => [each, each.replaceAll("_", " ")]),
@@ -147,22 +193,15 @@ export class Lobby {
         { name },
       );
     if (type === "boolean")
-      return html("input", { name, type: "checkbox", checked: value, onchange: ({ target }) => set(target.checked) });
-    if (type === "object")
-      return html("input", { name, value: this.#options[name], onchange: ({ target }) => set(target.value) });
+      return input({ name, type: "checkbox", checked: Boolean(value) }, (node) => set(node.checked));
+    if (type === "object") return input({ name, value: this.#options[name]?.toString() }, (node) => set(node.value));
     const limits = { min: minimum, max: maximum, step: multipleOf, required: true };
-    return html("input", {
-      name,
-      type: "number",
-      value,
-      ...limits,
-      onchange: ({ target }) => set(target.valueAsNumber),
-    });
+    return input({ name, type: "number", value: value?.toString(), ...limits }, (node) => set(node.valueAsNumber));
   }
 
   #savedGames() {
     const games = this.#lobby.games.map(({ id, file, variant, against, time }) => {
-      const { title, seating } = this.#lobby.variants.find(({ name }) => name === variant);
+      const { title, seating } = present(this.#lobby.variants.find(({ name }) => name === variant));
       const when = new Date(1000 * time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
       const facts = [[...new Set(against)].join(", "), when, file].filter(Boolean).join(" · ");
       return html(
@@ -181,20 +220,21 @@ export class Lobby {
   }
 
   #upload() {
-    const onchange = async ({ target }) => {
-      const [file] = target.files;
+    /** @param {HTMLInputElement} node */
+    const onchange = async (node) => {
+      const file = node.files?.[0];
       if (!file) return;
       const isTooLarge = file.size > MOST_MEGABYTES * 10 ** 6;
       if (isTooLarge) tell(`That file is refused: it is larger than ${MOST_MEGABYTES} MB.`);
       const found = !isTooLarge && (await call("upload", file).catch(report));
-      target.value = "";
-      if (found) location.hash = new URLSearchParams({ ...found, tab: "review" });
+      node.value = "";
+      if (found) location.hash = hashOf({ ...found, tab: "review" });
     };
     return html(
       "section",
       {},
       html("h2", {}, "Review a record"),
-      html("input", { type: "file", accept: ".json", "aria-label": "A record", onchange }),
+      input({ type: "file", accept: ".json", "aria-label": "A record" }, onchange),
     );
   }
 }

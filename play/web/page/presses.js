@@ -8,7 +8,10 @@ const GLANCE = 5;
 let isHeld = false;
 
 for (const type of ["pointerdown", "pointerup", "pointercancel", "keydown", "keyup"]) {
-  const note = ({ key = " " }) => key === " " && (isHeld = type.endsWith("down"));
+  /** @param {Event & { key?: string }} event */
+  const note = ({ key = " " }) => {
+    if (key === " ") isHeld = type.endsWith("down");
+  };
   addEventListener(type, note, { capture: true });
 }
 

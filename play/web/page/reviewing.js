@@ -4,10 +4,14 @@ import { withCards } from "./cards.js";
 import { button, html } from "./dom.js";
 import { table } from "./sheets.js";
 
+/** @import { Tag } from "./felt.js" */
+
 const MOST_WORST = 3;
 
+/** @param {Api.ShownDecision} decision */
 const isClear = (decision) => decision.interval[0] > 0;
 
+/** @param {Api.ShownDecision} decision */
 export function verdict(decision) {
   const {
     loss,
@@ -21,15 +25,28 @@ export function verdict(decision) {
   return `Better: ${decision.better.label}, by ${points(loss)} points (${doubt.replace("-", "−")}).`;
 }
 
+/** @param {number} loss */
 const points = (loss) => loss.toFixed(loss < 10 ? 1 : 0);
 
+/**
+ * @param {Api.ShownDecision} decision
+ * @returns {Tag[]}
+ */
 export function reviewTags(decision) {
+  /** @param {Api.Offer} offer */
   const on = ({ cards, target }) => (cards.length ? { cards } : { target });
   const played = { ...on(decision.played), text: "made", kind: decision.loss ? "bad" : "good" };
   return decision.loss ? [played, { ...on(decision.better), text: "best", kind: "good" }] : [played];
 }
 
-export function reviewPanel({ decisions, kinds, in_all: inAll }, now, goTo) {
+/**
+ * @param {Api.Review | undefined} review Undefined until the server's first answer.
+ * @param {number} now
+ * @param {(number: number) => void} goTo
+ */
+export function reviewPanel(review, now, goTo) {
+  const { decisions = [], kinds = [], in_all: inAll } = review ?? {};
+  /** @type {(list: string) => (decision: Api.ShownDecision) => HTMLElement} */
   const row = (list) => (decision) =>
     html(
       "li",

@@ -1,22 +1,34 @@
 // Calling the server, and the notice that tells when it is busy, has refused, or is gone.
 
-import { fill, html, pause } from "./dom.js";
+import { fill, find, html, pause } from "./dom.js";
+import { present } from "./present.js";
 import { released } from "./presses.js";
 
-const notice = document.querySelector("#notice");
+/** @import { Content } from "./dom.js" */
+
+const notice = present(find(document, "#notice"));
 
 export class Unreachable extends Error {}
 
+/** @param {Content} content */
 export function tell(content, kind = "fault") {
   fill(notice, content);
   notice.className = kind;
   notice.hidden = !content;
 }
 
-/** `body` is the call's fields, or a file. A game that is still being compiled is waited for. */
-export async function call(name, body = {}) {
+/**
+ * `body` is the call's fields, or a file. A game that is still being compiled is waited for.
+ * @template {keyof Api.Calls} Name
+ * @param {Name} name
+ * @param {Api.Calls[Name]["request"]} body
+ * @returns {Promise<Api.Calls[Name]["answer"]>}
+ */
+export async function call(name, body) {
   for (;;) {
-    let response, answer;
+    let response;
+    /** @type {unknown} */
+    let answer;
     try {
       response = await fetch(`api/${name}`, {
         method: "POST",
@@ -29,14 +41,26 @@ export async function call(name, body = {}) {
     if (response.status !== 202) {
       await released();
       if (["busy", "gone"].includes(notice.className)) tell(null, "");
-      if (answer.error) throw new Error(answer.error);
-      return answer;
+      const { error } = /** @type {Partial<Api.Failure>} */ (answer);
+      if (error) throw new Error(error);
+      return /** @type {Api.Calls[Name]["answer"]} */ (answer);
     }
-    tell([answer.doing, html("progress", { value: answer.share })], "busy");
+    const { doing, share } = /** @type {Api.Waiting} */ (answer);
+    tell([doing, html("progress", { value: share })], "busy");
     await pause(200);
   }
 }
 
+/** @param {string} text */
 export const sentence = (text) => `${text[0].toUpperCase()}${text.slice(1)}${/[.?]$/.test(text) ? "" : "."}`;
 
-export const report = (fault) => tell(sentence(fault.message), fault instanceof Unreachable ? "gone" : "fault");
+/** @param {unknown} fault */
+export const causeOf = (fault) => sentence(fault instanceof Error ? fault.message : String(fault));
+
+/**
+ * @param {unknown} fault
+ * @returns {undefined}
+ */
+export function report(fault) {
+  tell(causeOf(fault), fault instanceof Unreachable ? "gone" : "fault");
+}

@@ -2,8 +2,17 @@
 
 import { withCards } from "./cards.js";
 import { dialog, html, signed } from "./dom.js";
+import { present } from "./present.js";
 
+/** @typedef {(string | number)[]} Row */
+
+/**
+ * @param {Row} head
+ * @param {Row[]} rows
+ * @param {Row} [foot]
+ */
 export function table(head, rows, foot) {
+  /** @type {(cells: Row, tag?: "td" | "th") => HTMLElement} */
   const row = ([name, ...figures], tag = "td") =>
     html(
       "tr",
@@ -24,6 +33,7 @@ export function table(head, rows, foot) {
   );
 }
 
+/** @param {Api.ScoreSheet} sheet */
 export function scoreSheet({ sides, scores, target, deals }) {
   const rows = deals.map((after, deal) => [
     `Deal ${deal + 1}`,
@@ -32,7 +42,9 @@ export function scoreSheet({ sides, scores, target, deals }) {
   return table([target ? `To ${target}` : "", ...sides], target ? rows : [], ["Score", ...scores]);
 }
 
-export function itemised({ sides, last_deal: items }) {
+/** @param {Api.ScoreSheet} sheet */
+export function itemised({ sides, last_deal: lastDeal }) {
+  const items = present(lastDeal);
   const rows = Object.keys(items[0])
     .filter((item) => items.some((side) => side[item]))
     .map((item) => [item[0].toUpperCase() + item.slice(1), ...items.map((side) => signed(side[item]))]);
@@ -40,15 +52,20 @@ export function itemised({ sides, last_deal: items }) {
   return table(["", ...sides], rows, ["This deal", ...totals]);
 }
 
-/** Their last paragraph is about typed moves. */
+/**
+ * Their last paragraph is about typed moves.
+ * @param {string} rules
+ */
 export const paragraphsOf = (rules) =>
   rules
     .split("\n\n")
     .filter((text) => !text.startsWith("Moves:"))
     .map((text) => html("p", {}, withCards(text)));
 
+/** @param {string} rules */
 export const showRules = (rules) => dialog("The rules in force", paragraphsOf(rules));
 
+/** @type {(moves: Api.WeighedMove[], kind: string) => HTMLElement} */
 export const shares = (moves, kind) =>
   html(
     "ol",

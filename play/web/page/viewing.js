@@ -1,9 +1,11 @@
 // Stepping through a game, with what the agents think of each position, or with a seat's review.
 
+import { hashOf } from "./address.js";
 import { withCards } from "./cards.js";
 import { chart } from "./chart.js";
-import { button, fill, html, keepingFocus, labelled, select } from "./dom.js";
+import { button, fill, html, input, isWithin, keepingFocus, labelled, select } from "./dom.js";
 import { Felt, shareTags } from "./felt.js";
+import { present } from "./present.js";
 import { reviewPanel, reviewTags, verdict } from "./reviewing.js";
 import { call, report, sentence } from "./server.js";
 import { itemised, scoreSheet, shares, showRules } from "./sheets.js";
@@ -15,76 +17,106 @@ const END = 10 ** 6;
 export class Viewing {
   #felt = new Felt();
   #side = html("aside");
+  #slider = html("input", { type: "range", min: 0, "aria-label": "Move", oninput: () => this.#onSlide() });
+  #toggle = button("Play", () => this.#run(!this.#isRunning), { class: "primary" });
+  /** @type {HTMLElement | undefined} */
   #nav;
-  #frame;
-  #agents;
+  /** @type {Api.ViewingFrame | undefined} */
+  #latest;
+  /** @type {string[]} */
+  #agents = [];
+  /** @type {(number | null)[]} The agent that is asked, and the one that it is compared with, if any. */
+  #advisers = [0, null];
+  /** @type {(Api.Thoughts | null)[]} */
   #thoughts = [];
+  /** @type {(Api.Values | null)[]} */
   #values = [];
+  /** @type {Map<number, Api.Review>} */
   #reviews = new Map();
+  /** @type {number | null} The seat whose review is being fetched. */
+  #reviewing = null;
+  // What the values were fetched for, and what the header was drawn for, so that neither is done twice.
+  #valuesKey = "";
+  #navKey = "";
   #isRunning = false;
+  /** @type {number | undefined} */
   #timer;
   #asked = 0;
 
-  /** `address` holds what a reload should come back to. */
+  /**
+   * `address` holds what a reload should come back to.
+   * @param {URLSearchParams} address
+   * @param {AbortSignal} signal
+   */
   constructor(address, signal) {
     const tab = address.get("tab") ?? "thinking";
     this.signal = signal;
     this.look = {
-      viewing: address.get("viewing"),
+      viewing: present(address.get("viewing")),
       number: Number(address.get("number") ?? 0),
       seat: Number(address.get("seat") ?? 0),
       open: address.has("open") ? address.get("open") === "true" : tab === "thinking",
     };
-    [this.tab, this.advisers] = [tab, [0, null]];
+    this.tab = tab;
     addEventListener("keydown", (event) => this.#onKey(event), { signal });
   }
 
+  /**
+   * @param {HTMLElement} main
+   * @param {HTMLElement} nav
+   */
   async open(main, nav) {
-    const [lobby, frame] = await Promise.all([call("lobby"), call("frame", this.look)]);
+    const [lobby, frame] = await Promise.all([call("lobby", {}), call("frame", this.look)]);
     if (this.signal.aborted) return;
     [this.#agents, this.#nav] = [lobby.agents, nav];
     const players = frame.seats
       .map((seat) => this.#agents.indexOf(seat.player))
       .filter((agent) => frame.agents.includes(agent));
-    if (frame.goes_on) this.advisers = [players[0], players.find((agent) => agent !== players[0]) ?? null];
-    this.slider = html("input", {
-      type: "range",
-      min: 0,
-      "aria-label": "Move",
-      oninput: () => this.#goTo(this.slider.valueAsNumber),
-    });
-    this.toggle = button("Play", () => this.#run(!this.#isRunning), { class: "primary" });
+    if (frame.goes_on) this.#advisers = [players[0], players.find((agent) => agent !== players[0]) ?? null];
+    /** @type {(sign: string, name: string, by: number) => HTMLElement} */
     const step = (sign, name, by) => button(sign, () => this.#goTo(this.look.number + by), { "aria-label": name });
     const controls = html(
       "div",
       { class: "controls" },
       step("‹", "Back", -1),
-      this.toggle,
+      this.#toggle,
       step("›", "Forward", 1),
-      this.slider,
+      this.#slider,
       step("End", "To the end", END),
     );
     fill(main, html("div", { class: "room" }, html("div", { class: "stage" }, this.#felt.node, controls), this.#side));
     await this.#load();
   }
 
-  #onKey(event) {
-    const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    if (by && !event.altKey && !event.target.closest("input, select, dialog")) this.#goTo(this.look.number + by);
+  get #frame() {
+    return present(this.#latest);
   }
 
+  #onSlide() {
+    this.#goTo(this.#slider.valueAsNumber);
+  }
+
+  /** @param {KeyboardEvent} event */
+  #onKey(event) {
+    const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    if (by && !event.altKey && !isWithin(event, "input, select, dialog")) this.#goTo(this.look.number + by);
+  }
+
+  /** @param {number} number */
   #goTo(number) {
     this.#run(false);
     this.#change({ number: Math.max(0, number) });
   }
 
+  /** @param {boolean} isRunning */
   #run(isRunning) {
     clearTimeout(this.#timer);
     this.#isRunning = isRunning;
-    this.toggle.textContent = isRunning ? "Pause" : "Play";
+    this.#toggle.textContent = isRunning ? "Pause" : "Play";
     if (isRunning) this.#change({ number: this.#frame.to_move === null ? 0 : this.look.number + 1 });
   }
 
+  /** @param {Partial<Api.Look>} changes */
   #change(changes) {
     Object.assign(this.look, changes);
     return this.#load().catch(report);
@@ -98,49 +130,54 @@ export class Viewing {
     do {
       const frame = await call("frame", this.look);
       if (!isLatest()) return;
-      [this.#frame, this.#thoughts] = [frame, []];
+      [this.#latest, this.#thoughts] = [frame, []];
       this.#draw();
     } while (this.#frame.goes_on && this.#frame.moves <= this.look.number);
     this.look.number = this.#frame.number;
-    history.replaceState(null, "", `#${new URLSearchParams({ ...this.look, tab: this.tab })}`);
+    history.replaceState(null, "", hashOf({ ...this.look, tab: this.tab }));
 
     if (this.tab === "review") this.#review(this.look.seat).catch(report);
     else {
+      /**
+       * @template {"thoughts" | "values"} Name
+       * @param {Name} name
+       */
       const ask = (name) =>
-        Promise.all(this.advisers.map((agent) => agent !== null && call(name, { ...this.look, agent })));
-      const valuesOf = JSON.stringify([this.advisers, this.look.seat, this.#frame.moves]);
+        Promise.all(this.#advisers.map((agent) => (agent === null ? null : call(name, { ...this.look, agent }))));
+      const valuesKey = JSON.stringify([this.#advisers, this.look.seat, this.#frame.moves]);
       const [thoughts, values] = await Promise.all([
         this.#frame.next ? ask("thoughts") : [],
-        valuesOf === this.valuesOf ? this.#values : ask("values"),
+        valuesKey === this.#valuesKey ? this.#values : ask("values"),
       ]);
       if (!isLatest()) return;
-      [this.#thoughts, this.#values, this.valuesOf] = [thoughts, values, valuesOf];
+      [this.#thoughts, this.#values, this.#valuesKey] = [thoughts, values, valuesKey];
       this.#draw();
     }
     if (this.#frame.to_move === null) this.#run(false);
     else if (this.#isRunning) this.#timer = setTimeout(() => this.#run(true), STEP);
   }
 
+  /** @param {number} seat */
   async #review(seat) {
-    if (this.reviewing === seat) return;
-    this.reviewing = seat;
+    if (this.#reviewing === seat) return;
+    this.#reviewing = seat;
     try {
-      for (let isDone = false; !isDone && this.reviewing === seat && this.tab === "review" && !this.signal.aborted;) {
+      for (let isDone = false; !isDone && this.#reviewing === seat && this.tab === "review" && !this.signal.aborted; ) {
         const review = await call("review", { ...this.look, seat });
         this.#reviews.set(seat, review);
         isDone = review.decisions.length === review.in_all;
         if (!this.signal.aborted) this.#draw();
       }
     } finally {
-      if (this.reviewing === seat) this.reviewing = null;
+      if (this.#reviewing === seat) this.#reviewing = null;
     }
   }
 
   #draw() {
     const { number, moves, told, next, seats, to_move: toMove, sheet } = this.#frame;
-    const review = this.#reviews.get(this.look.seat) ?? { decisions: [], kinds: [] };
-    const judged = this.tab === "review" && review.decisions.find((decision) => decision.number === number + 1);
-    const coming = next && `${seats[toMove].name}'s choice: ${next.label}. ${judged ? verdict(judged) : ""}`;
+    const review = this.#reviews.get(this.look.seat);
+    const judged = this.tab === "review" && review?.decisions.find((decision) => decision.number === number + 1);
+    const coming = next && `${seats[present(toMove)].name}'s choice: ${next.label}. ${judged ? verdict(judged) : ""}`;
     this.#felt.draw(this.#frame, {
       bar: [
         told && html("p", { class: "told" }, withCards(sentence(told))),
@@ -150,11 +187,12 @@ export class Viewing {
         ? reviewTags(judged)
         : this.#thoughts.flatMap((each, place) => (each ? shareTags(each.moves, KINDS[place]) : [])),
     });
-    Object.assign(this.slider, { max: moves, value: number });
+    Object.assign(this.#slider, { max: moves, value: number });
     const look = JSON.stringify([this.look.seat, this.look.open]);
-    if (look !== this.navLook) this.#drawNav();
-    this.navLook = look;
+    if (look !== this.#navKey) this.#drawNav();
+    this.#navKey = look;
 
+    /** @type {(name: string, label: string) => HTMLElement} */
     const tab = (name, label) =>
       button(label, () => this.#switchTo(name), { "aria-pressed": String(this.tab === name), "data-key": name });
     const scrolled = this.#side.querySelector(".grows")?.scrollTop ?? 0;
@@ -167,30 +205,31 @@ export class Viewing {
         html("section", { class: "grows" }, content),
       ),
     );
-    this.#side.querySelector(".grows").scrollTo(0, scrolled);
+    this.#side.querySelector(".grows")?.scrollTo(0, scrolled);
   }
 
+  /** @param {number} number */
   #showDecision(number) {
     this.#goTo(number);
     this.#felt.node.scrollIntoView({ block: "nearest", behavior: "smooth" });
   }
 
+  /** @param {string} tab */
   #switchTo(tab) {
     this.tab = tab;
     this.#change({ open: tab === "thinking" });
   }
 
   #drawNav() {
+    const nav = present(this.#nav);
+    /** @type {[number, string][]} */
     const seats = this.#frame.seats.map(({ name }, seat) => [seat, name]);
-    const open = html("input", {
-      type: "checkbox",
-      checked: this.look.open,
-      "data-key": "open",
-      onchange: () => this.#change({ open: open.checked }),
-    });
-    keepingFocus(this.#nav, () =>
+    const open = input({ type: "checkbox", checked: this.look.open, "data-key": "open" }, ({ checked }) =>
+      this.#change({ open: checked }),
+    );
+    keepingFocus(nav, () =>
       fill(
-        this.#nav,
+        nav,
         labelled(
           "Seat",
           select(seats, this.look.seat, (seat) => this.#change({ seat }), { "data-key": "seat" }),
@@ -209,9 +248,14 @@ export class Viewing {
 
   #thinking() {
     const { agents, seats, seat, moves, number, next, sheet } = this.#frame;
+    /** @type {[number | null, string][]} */
     const choices = agents.map((agent) => [agent, this.#agents[agent]]);
-    const advisers = this.advisers.map((agent, place) => {
-      const choose = (chosen) => ((this.advisers[place] = chosen), this.#change({}));
+    const advisers = this.#advisers.map((agent, place) => {
+      /** @param {number | null} chosen */
+      const choose = (chosen) => {
+        this.#advisers[place] = chosen;
+        this.#change({});
+      };
       const thoughts = this.#thoughts[place];
       return html(
         "div",
@@ -226,7 +270,7 @@ export class Viewing {
             : html("p", { class: ["shares", next && "thinking"] }, next ? "Thinking" : "No move is in view.")),
       );
     });
-    const lines = this.#values.map((line, place) => ({ ...line, kind: KINDS[place] })).filter((line) => line.unit);
+    const lines = this.#values.flatMap((line, place) => (line?.unit ? [{ ...line, kind: KINDS[place] }] : []));
     return [
       advisers,
       html("h2", {}, `What ${seats[seat].name} may expect`),

@@ -1,5 +1,3 @@
-import json
-
 import pytest
 from positions import auction_game, pinella_position, played, random_positions
 
@@ -21,7 +19,7 @@ def test_every_legal_move_is_offered_for_the_cards_that_it_uses_and_no_other_is(
 def test_a_scene_owes_nothing_to_unseen_cards(variant):
     for number, game in enumerate(random_positions(variant, 1)):
         seat, names = number % game.spec.seats, ["a"] * game.spec.seats
-        assert json.dumps(scene(game, seat, names)) == json.dumps(scene(game.resample(seat, number), seat, names))
+        assert scene(game, seat, names) == scene(game.resample(seat, number), seat, names)
 
 
 def test_the_form_has_every_option(variant):

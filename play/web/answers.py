@@ -1,0 +1,201 @@
+"""The JSON that the server sends. A dataclass is sent as an object with its fields.
+
+The page's types are generated from these, so run `tools/page_types.py` after a change.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NotRequired, TypedDict
+
+from meldzoo.arena.reviewing import Decision, KindLoss
+from meldzoo.envs.core.tabletop import Offer, Zone
+
+OptionValue = bool | int | str | Mapping[str, int]
+
+
+class Waiting(TypedDict):
+    """Any call's answer, with status 202, while its game is being compiled."""
+
+    doing: str
+    share: float
+
+
+class Failure(TypedDict):
+    """Any call's answer, with status 400 or 500, if it is refused or fails."""
+
+    error: str
+
+
+class Option(TypedDict):
+    """A rule option. All but its name and label come from its JSON Schema."""
+
+    name: str
+    label: str
+    default: OptionValue
+    type: NotRequired[str]
+    enum: NotRequired[list[str]]
+    minimum: NotRequired[int]
+    maximum: NotRequired[int]
+    multipleOf: NotRequired[int]
+
+
+class ListedVariant(TypedDict):
+    name: str
+    title: str
+    seating: str
+    seats: Sequence[str]
+    sides: int
+    agents: list[int]
+    named_rules: Mapping[str, Mapping[str, OptionValue]]
+    options: list[Option]
+
+
+class ListedGame(TypedDict):
+    id: str
+    file: str
+    variant: str
+    against: list[str]
+    time: float
+
+
+class Lobby(TypedDict):
+    """Everywhere else, an agent is given by its index in these `agents`."""
+
+    agents: list[str]
+    variants: list[ListedVariant]
+    games: list[ListedGame]
+
+
+class RulesText(TypedDict):
+    rules: str
+
+
+class Begun(TypedDict):
+    game: str
+
+
+class Opened(TypedDict):
+    """A game to look at. The `seat` is the one from which to look at a record first."""
+
+    viewing: str
+    seat: NotRequired[int]
+
+
+class TrickCard(TypedDict):
+    seat: int
+    card: str
+
+
+class ShownBoard(TypedDict):
+    """A tabletop's `Board`, which explains the fields."""
+
+    facts: Sequence[str]
+    prompt: str
+    notes: Mapping[int, Sequence[str]]
+    zones: Sequence[Zone]
+    trick: list[TrickCard] | None
+    marks: Sequence[tuple[str, str]]
+    picks: int | None
+    picked: Sequence[str]
+
+
+class ShownSeat(TypedDict):
+    name: str
+    player: str
+    cards: list[str]
+    notes: Sequence[str]
+    is_partner: bool
+
+
+class Scene(TypedDict):
+    """The table, as seen from `seat`."""
+
+    variant: str
+    seat: int
+    to_move: int | None
+    dealer: int
+    seats: list[ShownSeat]
+    ranks: str
+    board: ShownBoard
+
+
+class ScoreSheet(TypedDict):
+    """Points are listed by side. `deals` has the totals after each deal, and `last_deal` the latest deal's items."""
+
+    sides: list[str]
+    scores: list[int]
+    target: int | None
+    deals: list[list[int]]
+    last_deal: list[dict[str, int]] | None
+    result: str | None
+
+
+class PlayingFrame(Scene):
+    """A person's game. Its `offers` are those that need no card from the hand."""
+
+    at: int
+    offers: list[Offer]
+    playable: list[str]
+    log: list[str]
+    sheet: ScoreSheet
+    deal_end: Scene | None
+    rules: str
+
+
+class ViewingFrame(Scene):
+    """A game that is looked at, after `number` of the `moves` that have been played so far."""
+
+    number: int
+    moves: int
+    goes_on: bool
+    told: str
+    next: Offer | None
+    sheet: ScoreSheet
+    agents: list[int]
+    rules: str
+
+
+class Offers(TypedDict):
+    at: int
+    offers: list[Offer]
+    refusal: str | None
+
+
+class WeighedMove(TypedDict):
+    """The `share` is an agent's probability of making the move."""
+
+    label: str
+    cards: Sequence[str]
+    target: str
+    share: float
+
+
+class Thoughts(TypedDict):
+    moves: list[WeighedMove]
+
+
+class Hint(Thoughts):
+    at: int
+
+
+class Values(TypedDict):
+    """Pairs of a move's number and an agent's value. There is no unit if there are no values."""
+
+    unit: str | None
+    values: list[tuple[int, float]]
+
+
+@dataclass(frozen=True)
+class ShownDecision(Decision):
+    """A reviewed decision, with its `move` and its `best` move as a person would make them."""
+
+    played: Offer
+    better: Offer
+
+
+class Review(TypedDict):
+    """The `decisions` that have been judged so far, of the seat's `in_all`."""
+
+    in_all: int
+    decisions: list[ShownDecision]
+    kinds: list[KindLoss]
