@@ -9,7 +9,7 @@ PINS = $(shell $(BIN)/python -c 'import sys; print("--constraint constraints.txt
 RUN ?= runs/pinochle-2p-$(shell date +%Y%m%d-%H%M%S)
 RUN := $(RUN)
 
-.PHONY: train test test-slow lint bench install
+.PHONY: train test test-slow test-release lint bench install
 .SECONDARY:
 
 train: install
@@ -18,24 +18,31 @@ train: install
 	@echo "To see the learning curves, run: $(BIN)/tensorboard --logdir runs"
 
 test: .venv/installed-dev
-	$(BIN)/pytest -n 2 -m 'not slow'
+	$(BIN)/pytest -n 2 -m 'not slow and not release'
 
 test-slow: .venv/installed-dev
 	$(BIN)/pytest -n 2 --maxschedchunk 1 -m slow
 
+test-release: .venv/installed-dev
+	$(BIN)/pytest -n 2 --maxschedchunk 1 -m release
+
 # mypy finds the meldzoo namespace only through a folder of that name.
-lint: .venv/installed-dev
+lint: .venv/installed-dev node_modules/.package-lock.json
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	mkdir -p build/typing/meldzoo
 	for package in $(PACKAGES); do ln -sfn ../../../$$package build/typing/meldzoo/$$package; done
 	$(BIN)/mypy
+	npm run lint
 
 bench: .venv/installed-bench
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/trainers.py
 
 install: .venv/installed
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info[:2] <= (3, 15) and \

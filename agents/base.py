@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from meldzoo.common.errors import BadInput
 from meldzoo.common.validation import is_whole
 from meldzoo.envs import Batch, Game, batch_of
 from meldzoo.envs.core.options import MatchOptions
@@ -58,7 +59,8 @@ class Agent(ABC):
 
     def choose(self, game: Game) -> str:
         """A legal move."""
-        return game.move_of(self.act(self._batch_of(game))[0])
+        action = self.act(self._batch_of(game))[0]
+        return game.move_of(action)
 
     def weigh(self, game: Game) -> dict[str, float]:
         """The probability that the agent gives each legal move."""
@@ -81,6 +83,10 @@ class Agent(ABC):
     def check(self, variant: Variant, options: MatchOptions) -> None:  # noqa: B027
         """Raise BadInput if the agent cannot play this game, and warn if it may play it badly."""
 
+    def caveats(self, variant: Variant, options: MatchOptions) -> list[str]:
+        """Why it may play this game badly. `check` warns of these, and a benchmark keeps them with its result."""
+        return []
+
     def reseed(self, seed: int) -> None:
         self._random = np.random.default_rng(seed)
 
@@ -95,6 +101,10 @@ class Agent(ABC):
         return batch.legal.one_hot(np.asarray(self.act(batch)))
 
     def _batch_of(self, game: Game) -> Batch:
+        if not isinstance(game, Game):
+            raise BadInput(
+                f"an agent is asked about a Game, as from envs.new_game or env.game, and not a {type(game).__name__}"
+            )
         return batch_of([game], history=bool(history_length(self)))
 
     def _fresh_seed(self) -> int:

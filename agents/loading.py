@@ -18,6 +18,7 @@ from meldzoo.agents.search.ismcts import ISMCTS, ISMCTSSettings
 from meldzoo.common.errors import BadInput
 from meldzoo.common.validation import unknown, validated
 from meldzoo.common.yaml_files import read_assignments
+from meldzoo.envs.registry import spec
 
 if TYPE_CHECKING:
     from meldzoo.agents.bots.files import StoredBot
@@ -32,16 +33,19 @@ BUILT_IN: dict[str, Callable[[str, int | None], Agent]] = {
 }
 
 
-def load(agent: Any, seed: int | None = None, *, network: Any = None) -> Agent:
+def load(agent: Any, seed: int | None = None, *, network: Any = None, variant: str | None = None) -> Agent:
     """The agent that `agent` names. `seed` fixes whatever it leaves to chance.
 
     It is `"random"`, `"heuristic"`, `"champion"`, `"search"` (with settings: `"search,base=heuristic,budget=64"`), a
     bot file, a folder that holds `bot.safetensors`, or `"my_module:MyBot"` for a class of your own. `"champion@0.1"` is
     that release's champion, `"ismcts"` OpenSpiel's search, and `"a+b"` a partnership of two agents. An object with
     `choose(game)` or `act(batch)` is taken as it is. A bot that was trained with your own network needs its class as
-    `network`, which may also be a list of classes in which it finds its own.
+    `network`, which may also be a list of classes in which it finds its own. With a `variant`, a champion is
+    that variant's bot, which has a `network`.
     """
     networks = [] if network is None else list(network) if isinstance(network, list | tuple) else [network]
+    if variant is not None and isinstance(agent, str) and agent in CHAMPIONS:
+        return Champion(agent, seed).bot_for(spec(variant))
     return Loader(networks).load(agent, seed)
 
 

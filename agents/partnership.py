@@ -58,6 +58,9 @@ class Partnership(Agent):
         for member in self.members:
             member.check(variant, options)
 
+    def caveats(self, variant: Variant, options: MatchOptions) -> list[str]:
+        return [caveat for member in self.members for caveat in member.caveats(variant, options)]
+
     def reseed(self, seed: int) -> None:
         super().reseed(seed)
         for member in self.members:

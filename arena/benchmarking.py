@@ -14,7 +14,7 @@ from meldzoo.agents.partnership import Partnership
 from meldzoo.arena.results import Result, result_of
 from meldzoo.arena.schedule import Schedule, play_pairs
 from meldzoo.common.errors import BadInput, within_memory
-from meldzoo.common.processes import checked_workers, cores
+from meldzoo.common.processes.cores import checked_workers, cores
 from meldzoo.common.validation import whole_number
 from meldzoo.envs.registry import spec
 from meldzoo.envs.seeds import Purpose, checked_seed, streams

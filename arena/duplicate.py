@@ -22,9 +22,10 @@ class Duel(NamedTuple):
     margins: NDArray[np.float64]  # [decks]: points a deal of a's sides, minus those of b's.
     wins: NDArray[np.float64]  # [decks]: the share of the wins that went to a's sides.
     tallies: NDArray[np.float64]  # [2, tallies]: for one side of a, then of b, a deal, over all the decks.
+    unfinished: int = 0  # Matches that were cut off at `max_deals`.
 
     def reversed(self) -> "Duel":
-        return Duel(0 - self.margins, 1 - self.wins, self.tallies[::-1])
+        return Duel(0 - self.margins, 1 - self.wins, self.tallies[::-1], self.unfinished)
 
 
 def in_parts(starts: NDArray[np.uint64]) -> Iterator[NDArray[np.uint64]]:
@@ -43,9 +44,9 @@ def duel(variant: Variant, options: MatchOptions, a: Agent, b: Agent, starts: ND
 
 
 def joined(parts: Sequence[Duel]) -> Duel:
-    margins, wins, tallies = zip(*parts, strict=True)
+    margins, wins, tallies, unfinished = zip(*parts, strict=True)
     means = np.average(tallies, axis=0, weights=list(map(len, margins)))
-    return Duel(np.concatenate(margins), np.concatenate(wins), means)
+    return Duel(np.concatenate(margins), np.concatenate(wins), means, sum(unfinished))
 
 
 def _duel(variant: Variant, options: MatchOptions, a: Agent, b: Agent, starts: NDArray[np.uint64]) -> Duel:
@@ -60,12 +61,11 @@ def _duel(variant: Variant, options: MatchOptions, a: Agent, b: Agent, starts: N
 
     scores, won = ended.scores[:, :sides], ended.won[:, :sides]
     margins = (scores.mean(axis=1, where=is_a) - scores.mean(axis=1, where=~is_a)) / ended.deals
-    # Without a winner, the win is shared: among the sides with the highest score, or in a cut-off match among all.
-    sharing = options.match | (scores == scores.max(axis=1, keepdims=True))
-    winners = np.where(won.any(axis=1, keepdims=True), won, sharing)
+    # A game without a winner, such as a match that was cut off, goes to the sides with the highest score.
+    has_winner = won.any(axis=1, keepdims=True)
+    winners = np.where(has_winner, won, scores == scores.max(axis=1, keepdims=True))
     wins = (winners & is_a).sum(axis=1) / winners.sum(axis=1)
     tallies = [each[:, :sides] / ended.deals[:, None] for each in ended.tallies.values()]
     by_deck = (each.reshape(games, -1).mean(axis=0) for each in (margins, wins))
-    return Duel(
-        next(by_deck), next(by_deck), np.array([[each[own].mean() for each in tallies] for own in (is_a, ~is_a)])
-    )
+    by_agent = np.array([[each[own].mean() for each in tallies] for own in (is_a, ~is_a)])
+    return Duel(next(by_deck), next(by_deck), by_agent, int((~has_winner).sum()) if options.match else 0)

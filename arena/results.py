@@ -10,7 +10,7 @@ import numpy as np
 
 from meldzoo.agents import Agent
 from meldzoo.agents.partnership import Partnership
-from meldzoo.arena.duplicate import Duel
+from meldzoo.arena.duplicate import Duel, lineups
 from meldzoo.arena.statistics import Interval, decks_to_settle, mean_and_interval, rate_and_interval, ratings
 from meldzoo.envs.core.options import MatchOptions
 from meldzoo.envs.core.variant import Variant
@@ -38,6 +38,8 @@ class Pair:
     """If so, about how many deals or matches would show a lead of the size seen."""
     match: bool = False
     """Whether whole matches were played. Then wins decide, and not points."""
+    unfinished: int = 0
+    """The matches that were cut off at `max_deals`, counting each lineup's. Each goes to the side that was ahead."""
 
     @property
     def lead(self) -> float:
@@ -46,9 +48,10 @@ class Pair:
 
     @property
     def verdict(self) -> str:
+        cut_off = f" {self.unfinished:,} of their matches were cut off." if self.unfinished else ""
         if not self.within_noise:
-            return f"{self.a if self.lead > 0 else self.b} is stronger."
-        return f"The difference between {self.a} and {self.b} is {self.noise_advice()}."
+            return f"{self.a if self.lead > 0 else self.b} is stronger.{cut_off}"
+        return f"The difference between {self.a} and {self.b} is {self.noise_advice()}.{cut_off}"
 
     def noise_advice(self) -> str:
         games = "matches" if self.match else "deals"
@@ -81,7 +84,7 @@ class Result:
     partnerships: dict[str, tuple[str, str]] = field(default_factory=dict)
     """The members of each agent that is a partnership."""
     notes: list[str] = field(default_factory=list)
-    """What the intervals leave out."""
+    """What the figures leave out."""
     by_search: Pair | None = None
     """From `exploit`: search on top of the frozen agent, against that agent."""
 
@@ -125,8 +128,27 @@ def result_of(
             for name, player in players.items()
             if isinstance(player, Partnership)
         },
-        notes=_seed_notes(players),
+        notes=[*_cut_off_notes(variant, options, pairs), *_caveats(variant, options, players), *_seed_notes(players)],
     )
+
+
+def _cut_off_notes(variant: Variant, options: MatchOptions, pairs: list[Pair]) -> list[str]:
+    if not (unfinished := sum(pair.unfinished for pair in pairs)):
+        return []
+    matches = sum(pair.deals for pair in pairs) * len(lineups(variant.sides))
+    return [cut_off_note(f"{unfinished:,} of the {matches:,}", options)]
+
+
+def cut_off_note(how_many: str, options: MatchOptions) -> str:
+    return (
+        f"{how_many} matches were cut off at max_deals={options.max_deals}, before a side had won. "
+        "Each counts for the side that was ahead."
+    )
+
+
+def _caveats(variant: Variant, options: MatchOptions, players: Mapping[str, Agent]) -> list[str]:
+    caveats = (caveat for player in players.values() for caveat in player.caveats(variant, options))
+    return [f"{caveat}." for caveat in dict.fromkeys(caveats)]
 
 
 def _seed_notes(players: Mapping[str, Agent]) -> list[str]:
@@ -156,7 +178,7 @@ def pair_of(a: str, b: str, duel: Duel, *, match: bool) -> Pair:
     needed = decks_to_settle(samples - level) if unsettled else None
     if needed is not None and needed <= len(samples):  # A few sweeps have no spread to go by.
         needed = max(2 * len(samples), FEWEST_TO_SETTLE)
-    return Pair(a, b, len(samples), *points, *wins, unsettled, needed, match)
+    return Pair(a, b, len(samples), *points, *wins, unsettled, needed, match, duel.unfinished)
 
 
 def _ratings(variant: Variant, duels: dict[tuple[str, str], Duel]) -> list[Rating]:

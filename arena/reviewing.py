@@ -12,8 +12,8 @@ from meldzoo.agents.search.determinized import Search
 from meldzoo.arena.benchmarking import benchmark_streams
 from meldzoo.arena.statistics import Interval, mean_and_interval
 from meldzoo.common.errors import BadInput
-from meldzoo.common.processes import cores
-from meldzoo.common.sharing import shared_map
+from meldzoo.common.processes.cores import cores
+from meldzoo.common.processes.sharing import shared_map
 from meldzoo.common.validation import whole_number
 from meldzoo.envs import Game, batch_of, replay, spec
 from meldzoo.envs.records import Record, checked_record, positions, record_from_stream

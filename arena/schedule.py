@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from meldzoo.agents import Agent, AgentFault
 from meldzoo.agents.partnership import Partnership
 from meldzoo.arena.duplicate import Duel, duel, joined
-from meldzoo.common.sharing import shared_map
+from meldzoo.common.processes.sharing import shared_map
 from meldzoo.envs.core.options import MatchOptions
 from meldzoo.envs.core.variant import Variant
 from meldzoo.envs.seeds import Purpose, streams

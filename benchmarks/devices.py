@@ -14,7 +14,7 @@ import torch
 import typer
 
 from meldzoo import train
-from meldzoo.common.processes import cores
+from meldzoo.common.processes.cores import cores
 from meldzoo.train.reporting.metrics import read_metrics
 
 

@@ -13,7 +13,8 @@ from learning import FRESH_SEED
 
 from meldzoo import agents, arena, train
 from meldzoo.arena.statistics import mean_and_interval
-from meldzoo.train.config import BEFORE_THE_SETTING, CONFIG
+from meldzoo.train.config import CONFIG
+from meldzoo.train.config.releases import LEGACY_DEFAULTS
 
 HANDICAP = 3
 FIRST_PPO = {"learning_rate": 5e-3, "minibatches": 32, "gae_lambda": 0.8}
@@ -21,8 +22,8 @@ FIRST_PPO = {"learning_rate": 5e-3, "minibatches": 32, "gae_lambda": 0.8}
 
 def first_settings(variant: str) -> dict[str, Any]:
     entropy = 0.05 if variant.startswith("pinochle") else 0.02
-    ppo = BEFORE_THE_SETTING["ppo"] | FIRST_PPO | {"entropy": entropy}
-    return BEFORE_THE_SETTING | {"deals": 1024, "ppo": ppo}
+    ppo = LEGACY_DEFAULTS["ppo"] | FIRST_PPO | {"entropy": entropy}
+    return LEGACY_DEFAULTS | {"deals": 1024, "ppo": ppo}
 
 
 def trained(variant: str, folder: Path, minutes: float, seed: int, settings: dict[str, Any]) -> agents.Agent:

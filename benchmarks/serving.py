@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import time
+import uuid
 from contextlib import contextmanager
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
@@ -58,7 +59,7 @@ class Server:
 
     def put(self, game, against="heuristic", name=None):
         """Save a game as the terminal would, and give its id and its file."""
-        path = self.folder / (name or f"meldzoo-game-{time.monotonic_ns()}.json")
+        path = self.folder / (name or f"meldzoo-game-{uuid.uuid4().hex}.json")
         path.write_bytes(record_json(game.record() | {"players": [None] + [against] * (game.spec.seats - 1)}))
         return next(each["id"] for each in self.call("lobby")["games"] if each["file"] == path.name), path
 

@@ -6,7 +6,8 @@ import typer
 
 from meldzoo import agents, arena, envs
 from meldzoo.agents.bots.champion import champions_of
-from meldzoo.train.config import PRESETS, resolve
+from meldzoo.configs import PRESETS
+from meldzoo.train.config import resolve
 
 YARDSTICK = "champion@0.1"
 Variants = Annotated[list[str] | None, typer.Argument()]

@@ -20,7 +20,7 @@ from stable_baselines3.common.vec_env import DummyVecEnv, SubprocVecEnv, VecEnv
 from torch.utils.flop_counter import FlopCounterMode
 
 from meldzoo import agents, arena, envs, train
-from meldzoo.common.processes import cores
+from meldzoo.common.processes.cores import cores
 from meldzoo.train.config import resolve
 from meldzoo.train.reporting.metrics import read_metrics
 from meldzoo.train.runtime.distributed import Ranks

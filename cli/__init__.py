@@ -21,7 +21,7 @@ from meldzoo.cli.review import review
 from meldzoo.cli.serve import serve
 from meldzoo.cli.study import study
 from meldzoo.cli.train import train
-from meldzoo.common.console import notify, say, show_warning, silence
+from meldzoo.common.console import notify, say, silence, warning_shower
 from meldzoo.common.errors import BadInput
 from meldzoo.configs import PRESETS
 
@@ -98,7 +98,7 @@ def main(arguments: list[str] | None = None) -> int:
             sys.stdin.reconfigure(errors="replace")
     try:
         with warnings.catch_warnings():
-            warnings.showwarning = show_warning
+            warnings.showwarning = warning_shower()
             return _app(arguments or ["--help"], prog_name="meldzoo", standalone_mode=False) or 0
     except UsageError as fault:
         say(fault.format_message())

@@ -50,7 +50,7 @@ def _rules_in(file: Path) -> dict[str, Any]:
     from meldzoo.common.yaml_files import nested, read_mapping
     from meldzoo.envs.registry import VARIANTS, spec
 
-    for variant in () if os.path.lexists(file) else VARIANTS:
+    for variant in () if file.exists() and not file.is_dir() else VARIANTS:
         if str(file) in spec(variant).named_rules:
             return spec(variant).named_rules[str(file)]
     return nested(read_mapping(file))

@@ -4,6 +4,7 @@ import os
 import re
 import shlex
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, TextIO
 
@@ -39,8 +40,16 @@ def say(message: object) -> None:
     notify(f"meldzoo: {' '.join(str(message).splitlines())}")
 
 
-def show_warning(message: Warning | str, *details: Any, **more: Any) -> None:
-    say(f"warning: {message}")
+def warning_shower() -> Callable[..., None]:
+    """For `warnings.showwarning`. It says each warning once, on one line."""
+    said: set[str] = set()
+
+    def show(message: Warning | str, *details: Any, **more: Any) -> None:
+        if str(message) not in said:
+            said.add(str(message))
+            say(f"warning: {message}")
+
+    return show
 
 
 def silence(stream: TextIO) -> None:

@@ -1,13 +1,17 @@
 """Reading files as people save them, and writing files so that nothing is lost."""
 
+import codecs
 import json
 import os
+import time
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
 from itertools import count
 from pathlib import Path
 
 from meldzoo.common.errors import BadInput
+
+PAUSES = (0.01, 0.03, 0.1, 0.3, 0.6, 1.0)  # In seconds, between the tries to replace a file that is in use.
 
 
 def read_text(path: Path, most_megabytes: int) -> str:
@@ -25,6 +29,8 @@ def as_text(content: bytes) -> str:
     """A file in UTF-8 or UTF-16, with or without a byte order mark, or in Windows-1252."""
     from bs4.dammit import UnicodeDammit  # Here, since most programs read no file.
 
+    if content in (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):  # It would log a complaint.
+        return ""
     # The libraries that guess from letter statistics misread short files, so the candidates are named.
     return UnicodeDammit(content, user_encodings=[json.detect_encoding(content), "cp1252"]).unicode_markup or ""
 
@@ -48,15 +54,25 @@ def write_together(contents: Mapping[Path, Iterable[bytes]]) -> None:
             with ExitStack() as undo:
                 for path in others:
                     if path.is_file():
-                        undo.callback(path.replace(_hidden(path, "old")).replace, path)
-                    undo.callback(_hidden(path, "partial").replace(path).unlink)
+                        undo.callback(_move, _move(path, _hidden(path, "old")), path)
+                    undo.callback(_move(_hidden(path, "partial"), path).unlink)
                 path = last
-                _hidden(last, "partial").replace(last)
+                _move(_hidden(last, "partial"), last)
                 undo.pop_all()
             for path in others:
                 _hidden(path, "old").unlink(missing_ok=True)
     except OSError as fault:
         raise OSError(fault.errno, fault.strerror, str(path)) from None
+
+
+def _move(source: Path, target: Path) -> Path:
+    """Windows refuses this while a reader or a virus scanner has either file open, which is seldom for long."""
+    for pause in PAUSES:
+        try:
+            return source.replace(target)
+        except PermissionError:
+            time.sleep(pause)
+    return source.replace(target)
 
 
 def _hidden(path: Path, suffix: str) -> Path:

@@ -10,11 +10,13 @@ from typing import Any, Self
 import numpy as np
 
 from meldzoo.common.errors import BadInput
+from meldzoo.common.validation import brief
 from meldzoo.envs.core.options import MatchOptions
 from meldzoo.envs.core.rewards import pay
-from meldzoo.envs.core.state import NOBODY
+from meldzoo.envs.core.state import NOBODY, best_side
 from meldzoo.envs.core.variant import Variant
 from meldzoo.envs.game import Game, deal_game
+from meldzoo.envs.history.of_game import Entry, History
 from meldzoo.envs.registry import VARIANTS, spec
 
 try:
@@ -49,7 +51,7 @@ def _game_type(variant: Variant) -> Any:
         max_num_players=variant.seats,
         min_num_players=variant.seats,
         provides_information_state_string=True,
-        provides_information_state_tensor=False,
+        provides_information_state_tensor=True,
         provides_observation_string=True,
         provides_observation_tensor=True,
         parameter_specification=_parameters(variant.options({})),
@@ -85,10 +87,14 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
     def max_chance_nodes_in_history(self) -> int:
         return len(self.variant.pack.cards)
 
-    def make_py_observer(self, kind: Any = None, parameters: Any = None) -> "Observer":
-        seat_alone = pyspiel.PrivateInfoType.SINGLE_PLAYER
-        if parameters or (kind and not (kind.public_info and kind.private_info == seat_alone)):
-            raise BadInput("meldzoo's games are observed only as one seat sees them")
+    def make_py_observer(self, kind: Any = None, parameters: Any = None) -> "Observer | None":
+        """Only one seat's whole view is offered. For any other kind OpenSpiel expects None, and then does without."""
+        if isinstance(kind, Mapping):  # When no kind is asked for, OpenSpiel's C++ code passes the parameters first.
+            kind, parameters = None, kind
+        if parameters:
+            raise BadInput(f"meldzoo's observers take no parameters, but were given {brief(parameters)}")
+        if kind and not (kind.public_info and kind.private_info == pyspiel.PrivateInfoType.SINGLE_PLAYER):
+            return None
         return Observer(self.variant, perfect_recall=bool(kind and kind.perfect_recall))
 
 
@@ -164,16 +170,20 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
 
 
 class Observer:
-    """The observation as a tensor and as the seat's view. With perfect recall, the seat's hand and events as text."""
+    """One seat's knowledge. The text is the seat's view, or with `perfect_recall` its hand and all its events.
+
+    The tensor is the observation in both cases, so it does not have perfect recall. A tensor that did would need room
+    for `MOST_MOVES` moves. The two must also stay equal for the sake of networks that were trained through OpenSpiel's
+    `rl_environment`, which reads the information state if a game has one, and the observation if not.
+    """
 
     def __init__(self, variant: Variant, *, perfect_recall: bool) -> None:
         self._perfect_recall = perfect_recall
-        self.tensor = None if perfect_recall else np.zeros(variant.observation_size, np.float32)
-        self.dict = {} if self.tensor is None else {"observation": self.tensor}
+        self.tensor = np.zeros(variant.observation_size, np.float32)
+        self.dict = {"info_state" if perfect_recall else "observation": self.tensor}
 
     def set_from(self, state: SpielState, seat: int) -> None:
-        if self.tensor is not None:
-            self.tensor[:] = state.game.observe(seat)["observation"] if state.game else 0
+        self.tensor[:] = state.game.observe(seat)["observation"] if state.game else 0
 
     def string_from(self, state: SpielState, seat: int) -> str:
         return state.recalled(seat) if self._perfect_recall or state.game is None else state.game.view(seat)
@@ -199,8 +209,31 @@ class RolloutEvaluator(RandomRolloutEvaluator):  # type: ignore[misc]
 
 
 def state_of(game: Game) -> SpielState:
-    """A copy of a game in progress, for an OpenSpiel bot. Its `history` is empty."""
-    return SpielState(_loaded(game.variant, _parameters(game.rule_options)), game.copy())
+    """A copy of a game in progress, for an OpenSpiel bot. Its `history` is empty.
+
+    Of a match it is the current deal alone, without the points and the events of earlier deals.
+    """
+    if not isinstance(game, Game):
+        raise BadInput(f"state_of needs a meldzoo Game, such as new_game gives, not {brief(game)}")
+    deal = _current_deal(game) if game.rule_options.match else game.copy()
+    return SpielState(_loaded(game.variant, _parameters(game.rule_options)), deal)
+
+
+def _current_deal(match: Game) -> Game:
+    """The match's current deal as a game of its own, which pays the margin of that deal."""
+    states = match.state_array.copy()
+    states["scores"] -= states["opening_scores"]
+    states["opening_scores"] = states["first_scores"] = 0
+    states["match"], states["truncated"], states["deals"] = False, False, 1
+    states["winner"] = best_side(states[0]) if match.over else NOBODY
+    watched = match.history_reader(now=True)().by_seat
+    history = History(states.copy(), tuple(_since_last_deal(entries) for entries in watched))
+    options = match.rule_options.model_copy(update={"match": False})
+    return Game(match.spec, options, states, game_id=match.id, history=history)
+
+
+def _since_last_deal(entries: tuple[Entry, ...]) -> tuple[Entry, ...]:
+    return entries[max((index for index, entry in enumerate(entries) if entry.kind == "deal"), default=0) :]
 
 
 def _loaded(variant: str, parameters: dict[str, Any]) -> SpielGame:

@@ -22,6 +22,7 @@ INTERNAL = {
     "kept_history",
     "release_arrays",
     "check",
+    "caveats",
     "decks_at_once",
     "is_portable",
     "shortfalls",
@@ -79,7 +80,7 @@ def test_the_reference_lists_every_public_name_and_flag():
     assert [name for name in names if not name.startswith("_") and name not in reference and name not in INTERNAL] == []
 
 
-@pytest.mark.slow
+@pytest.mark.release
 @pytest.mark.parametrize("path", sorted(ROOT.glob("notebooks/*.ipynb")), ids=lambda path: path.name)
 def test_a_notebook_runs_and_is_kept_with_its_pictures(path, here):
     import nbclient

@@ -1,4 +1,5 @@
 import ast
+import graphlib
 import os
 import re
 import shutil
@@ -12,25 +13,48 @@ from pathlib import Path
 import pytest
 from serving import Server
 
+from meldzoo.envs import registry
+
 ROOT = Path(__file__).parents[1]
 LAYERS = ["configs", "common", "envs", "agents", "arena", "train", "play", "cli"]
 
 
+GAMES = {row.module.split(".")[2] for row in registry.GAMES if row.module.startswith("meldzoo.")}
+
+
 def imports(path):
+    """The dotted name of each thing that a module imports, also in a function or only for its types."""
     for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
         if isinstance(node, ast.Import | ast.ImportFrom):
-            yield from ([*getattr(node, "module", "").split("."), *each.name.split(".")] for each in node.names)
+            yield from (".".join(filter(None, [getattr(node, "module", ""), each.name])) for each in node.names)
 
 
 @pytest.mark.parametrize("layer", LAYERS)
 def test_imports_run_one_way_and_no_game_imports_another(layer):
+    assert {"pinella", "pinochle", "auction_pinochle"} <= GAMES
     for path in (ROOT / layer).rglob("*.py"):
-        for parts in (list(filter(None, each)) for each in imports(path)):
+        place = path.relative_to(ROOT).parts
+        for parts in (name.split(".") for name in imports(path)):
             assert parts[0] != "meldzoo" or LAYERS.index(parts[1]) <= LAYERS.index(layer), path
             assert (layer, *parts[:2]) != ("play", "meldzoo", "train"), path
             assert (layer, parts[0]) != ("envs", "torch"), path
-            assert not {"pinella", "pinochle"} <= {*parts, *path.relative_to(ROOT).parts}, path
-            assert "tricks" not in path.parts or not {"pinella", "pinochle"} & {*parts}, path
+            if layer == "envs" and place[1] != "__init__.py":
+                assert GAMES & {*parts} <= {place[1]}, path
+            assert len({"pinella" in game for game in GAMES & {*parts, *place}}) < 2, path
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    paths = {
+        ".".join(["meldzoo", *path.relative_to(ROOT).with_suffix("").parts]): path
+        for layer in LAYERS
+        for path in (ROOT / layer).rglob("*.py")
+        if path.name != "__init__.py"
+    }
+    needs = {
+        module: {each for name in imports(path) for each in (name, name.rpartition(".")[0]) if each in paths}
+        for module, path in paths.items()
+    }
+    assert len(list(graphlib.TopologicalSorter(needs).static_order())) == len(paths) > 200
 
 
 def test_a_game_is_imported_when_first_used_and_pillow_when_first_drawn_with():
@@ -101,7 +125,7 @@ def test_help_imports_nothing_heavy():
     assert ("Examples:" in said, said.endswith("set()\n")) == (True, True)
 
 
-@pytest.mark.slow
+@pytest.mark.release
 def test_the_wheel_works_with_the_lowest_versions_that_it_allows(wheel, here):
     """This downloads about 3 GB the first time, since PyPI has PyTorch for Linux only with CUDA."""
     ranges = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]

@@ -44,8 +44,10 @@ def test_games_observations_rewards_and_the_heuristic_are_as_released(variant):
     assert fingerprint(variant) == RELEASED[variant]
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("target", NEEDS)
+@pytest.mark.parametrize(
+    "target",
+    [pytest.param(name, marks=pytest.mark.slow if name == "skylake" else pytest.mark.release) for name in NEEDS],
+)
 def test_every_entry_point_gives_the_same_on_another_processor(target, here):
     if platform.machine() not in ("x86_64", "AMD64") or not all(map(get_host_cpu_features().get, NEEDS[target])):
         pytest.skip(f"this machine cannot execute code for {target}")

@@ -60,3 +60,11 @@ def slow_at_home(job):
     while not flag.exists():
         time.sleep(0.01)
     return number, os.getpid()
+
+
+def divided_by_zero(outcomes):
+    return 1 // 0
+
+
+def fails_in_a_worker(outcomes):
+    return outcomes.rewards if os.environ["FIRST_PROCESS"] == str(os.getpid()) else divided_by_zero(outcomes)

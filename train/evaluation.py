@@ -1,6 +1,9 @@
 """The points of the learning curves: the bot against fixed opponents, on deals that are the same in every run."""
 
+import warnings
+
 from meldzoo.arena.duplicate import duel
+from meldzoo.arena.results import cut_off_note
 from meldzoo.arena.statistics import mean_and_interval
 from meldzoo.envs.game import deal_game
 from meldzoo.envs.seeds import Purpose, streams
@@ -24,6 +27,8 @@ class Evaluator:
             opponent.reseed(0)
             with trainer.repeatable(0):
                 result = duel(trainer.variant, trainer.options, trainer.bot(), opponent, self._starts)
+            if result.unfinished:
+                warnings.warn(cut_off_note("Some of the evaluation's", trainer.options), stacklevel=1)
             mean, (low, high) = mean_and_interval(result.margins)
             name = opponent.name
             figures |= {f"points_per_deal/{name}": mean, f"win_rate/{name}": float(result.wins.mean())}

@@ -27,15 +27,23 @@ class Loop:
         self.trainer, self._evaluator, self._folder, self._writes = trainer, evaluator, folder, trainer.ranks.writes
         self._tensorboard = TensorBoardWriter(folder)
         self._metrics = Metrics(folder, trainer.counters.steps if resumed and self._writes else None)
-        self._callbacks, self._saved, self._is_pool_checked = callbacks, 0.0, False
+        self._callbacks, self._is_pool_checked = callbacks, False
+        self._saved, self._is_behind = 0.0, False
 
     def run(self, workers: Workers | None) -> bool:
         """Train, and leave the run saved. Say whether it ended by its length or a callback, and not by a signal."""
+        is_called_off = self._train(workers)
+        if self._is_behind or not is_called_off:
+            self._save()
+        return is_called_off or (self.trainer.progress == 1 and not self._is_evaluation_due())
+
+    def _train(self, workers: Workers | None) -> bool:
+        """Say whether a callback has stopped it."""
         trainer = self.trainer
         self._tensorboard.describe(trainer.config)
         self._check_pool()
         point = self._evaluate({})
-        self._save()
+        self._save_if_possible()
         if self._is_called_off(point):
             return True
         if trainer.progress < 1:
@@ -47,11 +55,10 @@ class Loop:
             while trainer.progress < 1 and (figures := self._update()) is not None:
                 bar.show(point := self._evaluate(figures))
                 if (point and self._callbacks) or time.monotonic() - self._saved >= trainer.config.checkpoint_seconds:
-                    self._save()
+                    self._save_if_possible()
                 if self._is_called_off(point):
                     return True
-        self._save()
-        return trainer.progress == 1 and not self._is_evaluation_due()
+        return False
 
     def _update(self) -> dict[str, float] | None:
         trainer, before = self.trainer, self.trainer.counters.steps
@@ -99,9 +106,17 @@ class Loop:
         answers = [callback(self.trainer.counters.steps, dict(point)) for callback in self._callbacks if point]
         return bool(self.trainer.ranks.total(any(isinstance(each, bool | np.bool_) and each for each in answers))[0])
 
+    def _save_if_possible(self) -> None:
+        """On Windows a file that another program holds open cannot be replaced. The next checkpoint tries again."""
+        try:
+            self._save()
+        except PermissionError as fault:
+            warnings.warn(f"cannot replace {fault.filename} ({fault.strerror}), so it is out of date", stacklevel=2)
+            self._saved, self._is_behind = time.monotonic(), True
+
     def _save(self) -> None:
         if self._writes:
             self._metrics.flush()
             files.save(self._folder, self.trainer)
             self._tensorboard.flush()
-        self._saved = time.monotonic()
+        self._saved, self._is_behind = time.monotonic(), False

@@ -14,7 +14,7 @@ from meldzoo.envs.batches.making import deal_batch
 from meldzoo.envs.core.options import MatchOptions
 from meldzoo.envs.core.variant import Variant
 from meldzoo.envs.records import read_record
-from meldzoo.train.config import Positions
+from meldzoo.train.config.settings import Positions
 from meldzoo.train.matches import MatchDeals
 
 

@@ -14,11 +14,14 @@ from meldzoo.agents.bots.files import build_bot, read_bot
 from meldzoo.agents.importing import class_among
 from meldzoo.agents.loading import bot_path
 from meldzoo.agents.networks.config import NetworkConfig
+from meldzoo.agents.networks.storage import digest_of
 from meldzoo.agents.networks.torch_state import threads
 from meldzoo.common.console import shell_word
 from meldzoo.common.errors import BadInput, within_memory
 from meldzoo.common.validation import brief
 from meldzoo.train.config import CONFIG, Config, resolve
+from meldzoo.train.config.doubts import doubts
+from meldzoo.train.config.resolving import Layers
 from meldzoo.train.evaluation import Evaluator
 from meldzoo.train.loop import Callback, Loop
 from meldzoo.train.runtime import folder as files
@@ -47,8 +50,11 @@ def run(
     `callbacks` is called as `callback(steps, figures)` after each evaluation, with the run saved. If one returns True,
     the run stops there.
     """
-    resolved = resolve(config, _changes(settings or {}, minutes=minutes, steps=steps, seed=seed))
+    layers = Layers.read(config, _changes(settings or {}, minutes=minutes, steps=steps, seed=seed))
+    resolved = layers.config()
     with joined() as ranks:
+        for doubt in doubts(layers, resolved).values() if ranks.writes else ():
+            warnings.warn(doubt, stacklevel=2)
         if ranks.count > 1:  # Only the first rank needs the file that `start_from` names.
             shape = NetworkConfig.model_validate_json(ranks.share(resolved.network.model_dump_json().encode()))
             resolved = resolved.model_copy(update={"network": shape})
@@ -64,6 +70,7 @@ def resume(
         if ranks.writes:
             if not (Path(folder) / CONFIG).is_file():
                 raise BadInput(f"{folder} holds no run to resume: it has no {CONFIG}")
+            files.check_last_line_is_whole(Path(folder))
             config = resolve(Path(folder) / CONFIG, _changes({}, minutes=minutes, steps=steps)).model_dump_json()
         return _train(
             Config.model_validate_json(ranks.share(config.encode())), Path(folder), ranks, callbacks, new=False
@@ -103,7 +110,8 @@ def _train(config: Config, folder: Path | None, ranks: Ranks, callbacks: Iterabl
                 raise BadInput(f"the checkpoint in {folder} cannot be resumed: {fault}") from None
         else:
             if ranks.writes and config.start_from:
-                trainer.network.load_state_dict(_first_weights(config.start_from, trainer))
+                trainer.network.load_state_dict(weights := _first_weights(config.start_from, trainer))
+                trainer.counters = trainer.counters.model_copy(update={"first_weights": digest_of(weights)})
             if ranks.count > 1 and (first := from_first_rank(trainer.checkpoint(), ranks)):
                 trainer.restore(first)
 

@@ -105,14 +105,16 @@ class Bot(Agent):
             return
         if variant.name != self.metadata.variant:
             raise BadInput(f"{self.name} plays {self.metadata.variant}, not {variant.name}")
+        for caveat in self.caveats(variant, options):
+            warnings.warn(caveat, stacklevel=2)
+        self._checked = variant, options
+
+    def caveats(self, variant: Variant, options: MatchOptions) -> list[str]:
         trained, played = variant.options(self.metadata.rules).model_dump(), options.model_dump()
         if not trained["match"] or self.metadata.has_match_equity:
             trained = {key: value for key, value in trained.items() if key not in MatchOptions.model_fields}
-        if changes := [
-            f"{key}={value!r}, not {played[key]!r}" for key, value in trained.items() if value != played[key]
-        ]:
-            warnings.warn(f"{self.name} was trained under other rules: {'; '.join(changes)}", stacklevel=2)
-        self._checked = variant, options
+        changes = [f"{key}={value!r}, not {played[key]!r}" for key, value in trained.items() if value != played[key]]
+        return [f"{self.name} was trained under other rules: {'; '.join(changes)}"] if changes else []
 
     def _expected_rewards(self, batch: Batch, values: Scores) -> Scores | None:
         """The network learns the shaped reward still to come, which leaves out the potential."""

@@ -1,6 +1,7 @@
 """The bots that ship with meldzoo, one for each variant."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +11,10 @@ from meldzoo.common.errors import BadInput
 from meldzoo.envs import Batch
 from meldzoo.envs.core.options import MatchOptions
 from meldzoo.envs.core.variant import Variant
+
+if TYPE_CHECKING:
+    from meldzoo.agents.bots.bot import Bot
+    from meldzoo.agents.networks.base import Network
 
 # By name, the release whose folder holds the files. Those of a past release never change.
 CHAMPIONS = {"champion": "0.2", "champion@0.2": "0.2", "champion@0.1": "0.1"}
@@ -30,6 +35,10 @@ def _path(variant: str, name: str) -> Path:
     return Path(__file__).parents[1] / "champions" / CHAMPIONS[name] / f"{variant}.safetensors"
 
 
+class NoSingleNetwork(BadInput, AttributeError):
+    """An AttributeError too, so that `hasattr` can ask."""
+
+
 class Champion(Agent):
     """Plays as the shipped bot of whichever variant it is shown."""
 
@@ -38,26 +47,39 @@ class Champion(Agent):
     def __init__(self, name: str, seed: int | None = None) -> None:
         super().__init__(name, seed)
         self._release_name = name  # A benchmark may number the name.
-        self._bots: dict[str, Agent] = {}
+        self._bots: dict[str, Bot] = {}
 
-    def act(self, batch: Batch) -> Actions:
-        return self._bot(batch.spec).act(batch)
+    @property
+    def network(self) -> "Network":
+        """That of the one variant which it has played."""
+        if len(self._bots) != 1:
+            raise NoSingleNetwork(
+                f"{self._release_name} has a network for each variant, so say which: "
+                f"agents.load({self._release_name!r}, variant='pinochle-2p').network"
+            )
+        return next(iter(self._bots.values())).network
 
-    def evaluate(self, batch: Batch) -> Evaluation:
-        return self._bot(batch.spec).evaluate(batch)
-
-    def scores(self, batch: Batch) -> Scores:
-        return self._bot(batch.spec).scores(batch)
-
-    def check(self, variant: Variant, options: MatchOptions) -> None:
-        self._bot(variant).check(variant, options)
-
-    def _probabilities(self, batch: Batch) -> NDArray[np.float64]:
-        return self.evaluate(batch).probabilities
-
-    def _bot(self, variant: Variant) -> Agent:
+    def bot_for(self, variant: Variant) -> "Bot":
         if variant.name not in self._bots:
             from meldzoo.agents.bots.files import build_bot, read_bot
 
             self._bots[variant.name] = build_bot(self.name, read_bot(champion_file(variant.name, self._release_name)))
         return self._bots[variant.name]
+
+    def act(self, batch: Batch) -> Actions:
+        return self.bot_for(batch.spec).act(batch)
+
+    def evaluate(self, batch: Batch) -> Evaluation:
+        return self.bot_for(batch.spec).evaluate(batch)
+
+    def scores(self, batch: Batch) -> Scores:
+        return self.bot_for(batch.spec).scores(batch)
+
+    def check(self, variant: Variant, options: MatchOptions) -> None:
+        self.bot_for(variant).check(variant, options)
+
+    def caveats(self, variant: Variant, options: MatchOptions) -> list[str]:
+        return self.bot_for(variant).caveats(variant, options)
+
+    def _probabilities(self, batch: Batch) -> NDArray[np.float64]:
+        return self.evaluate(batch).probabilities

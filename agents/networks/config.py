@@ -11,7 +11,7 @@ FIRST_ARCHITECTURE, USER_ARCHITECTURE = "card-v0", "user-v0"
 
 
 class NetworkConfig(Settings):
-    """Bot files and runs that name no architecture or features rely on these defaults. A preset may choose others."""
+    """Bot files and runs that name no architecture or features rely on these defaults. A new run has others."""
 
     model_config = ConfigDict(serialize_by_alias=True)
 

@@ -80,6 +80,11 @@ def _read_header(file: BinaryIO, path: Path, model: type[Metadata]) -> tuple[dic
         raise BadInput(f"{path} is damaged: {fault}") from None
 
 
+def digest_of(weights: Mapping[str, Tensor]) -> str:
+    """The same for the same weights, whatever file they are in."""
+    return _checksum(weights, "")
+
+
 def _checksum(tensors: Mapping[str, Tensor], metadata: str) -> str:
     """Of the metadata, and then of each tensor's name and bytes, in the order of the names."""
     digest = hashlib.sha256(metadata.encode())

@@ -209,6 +209,9 @@ class Search(Agent):
         twin.reseed(0)
         return twin
 
+    def caveats(self, variant: Variant, options: MatchOptions) -> list[str]:
+        return self.base.caveats(variant, options)
+
     def reseed(self, seed: int) -> None:
         super().reseed(seed)
         self.base.reseed(self._fresh_seed())

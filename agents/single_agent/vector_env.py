@@ -1,7 +1,7 @@
 """The Gymnasium vector environment on the batch: the learner is seat 0 of every game, and agents play the others."""
 
 import warnings
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import gymnasium
 import numpy as np
@@ -13,7 +13,7 @@ from meldzoo.agents.base import Actions
 from meldzoo.agents.single_agent.env import MOST_REDEALS
 from meldzoo.agents.single_agent.other_seats import opponent_and_partner
 from meldzoo.common.errors import BadInput
-from meldzoo.common.validation import unknown, whole_number
+from meldzoo.common.validation import brief, unknown, whole_number
 from meldzoo.envs import Batch, make_batch, spec
 from meldzoo.envs.batches.batch import checked_actions, room_for
 from meldzoo.envs.batches.making import MOST_GAMES
@@ -22,8 +22,29 @@ from meldzoo.envs.core.variant import Variant
 from meldzoo.envs.multi_agent.aec import ON_ILLEGAL
 from meldzoo.envs.seeds import checked_seed
 
+if TYPE_CHECKING:
+    from gymnasium.vector import AutoresetMode
+
 Floats = NDArray[np.float32]
 Flags = NDArray[np.bool_]
+
+SAME_STEP, NEXT_STEP = AUTORESET_MODES = ("SameStep", "NextStep")
+
+
+def _checked_autoreset(mode: "str | AutoresetMode") -> tuple[str, dict[str, Any]]:
+    """The mode's name, and the metadata from which Gymnasium's wrappers learn it."""
+    modes = getattr(gymnasium.vector, "AutoresetMode", None)  # Gymnasium has had it since 1.1.
+    name = mode.value if modes and isinstance(mode, modes) else mode
+    if not isinstance(name, str) or name not in AUTORESET_MODES:
+        raise BadInput(f"autoreset_mode must be {SAME_STEP!r} or {NEXT_STEP!r}, not {brief(mode)}")
+    if modes:
+        return name, {"autoreset_mode": modes(name)}
+    if name == SAME_STEP:
+        # The wrappers of 1.0 take every environment to be next-step, and would miscount episodes in silence.
+        raise BadInput(
+            f"same-step autoreset needs Gymnasium 1.1 or later: upgrade, or give autoreset_mode={NEXT_STEP!r}"
+        )
+    return name, {}
 
 
 class _Endings:
@@ -49,7 +70,11 @@ class _Endings:
 
 
 class VectorEnvironment(gymnasium.vector.VectorEnv[Floats, Actions, Any]):
-    """Make one with `make_vector`."""
+    """Make one with `make_vector`.
+
+    In both autoreset modes the batch deals a finished game anew at once. Under next-step autoreset the new game then
+    rests for one step, while its row shows the last observation of the old one.
+    """
 
     def __init__(
         self,
@@ -59,10 +84,10 @@ class VectorEnvironment(gymnasium.vector.VectorEnv[Floats, Actions, Any]):
         partner: Any,
         seed: int | None,
         on_illegal: str,
+        autoreset_mode: "str | AutoresetMode",
         options: dict[str, Any],
     ) -> None:
-        if not hasattr(gymnasium.vector, "AutoresetMode"):
-            raise BadInput("make_vector needs Gymnasium 1.1 or later, which has same-step autoreset")
+        self._autoreset_mode, self.metadata = _checked_autoreset(autoreset_mode)
         if on_illegal not in ON_ILLEGAL:
             raise BadInput(unknown("on_illegal", on_illegal, ON_ILLEGAL))
         self._variant = found = spec(variant)
@@ -72,7 +97,7 @@ class VectorEnvironment(gymnasium.vector.VectorEnv[Floats, Actions, Any]):
         self._batch: Batch | None = None
 
         self.num_envs = whole_number("the number of games", n, 1, MOST_GAMES)
-        self.metadata = {"autoreset_mode": gymnasium.vector.AutoresetMode.SAME_STEP}
+        self._resting = np.zeros(self.num_envs, np.bool_)  # The rows whose next action is ignored.
         self.single_observation_space = spaces.Box(found.layout.low, found.layout.high)
         self.single_action_space = spaces.Discrete(found.actions)
         with room_for(n):
@@ -81,7 +106,10 @@ class VectorEnvironment(gymnasium.vector.VectorEnv[Floats, Actions, Any]):
 
     @property
     def batch(self) -> Batch:
-        """The games, with the learner to move in each, for their `legal` actions and `features`. Do not step it."""
+        """The games, with the learner to move in each, for their `legal` actions and `features`. Do not step it.
+
+        In both autoreset modes, a row whose game has just ended already holds the next game.
+        """
         if self._batch is None:
             raise RuntimeError("call reset() first: no game has been dealt")
         return self._batch
@@ -95,32 +123,44 @@ class VectorEnvironment(gymnasium.vector.VectorEnv[Floats, Actions, Any]):
         for agent in (self._opponent, self._partner):
             agent.reseed(self._fresh_seed())
         self._batch = self._others_moved(self._dealt(self.num_envs), _Endings(self._variant, self.num_envs))
+        self._resting = np.zeros(self.num_envs, np.bool_)
         return self.batch.observations, self._info()
 
     def step(self, actions: Actions) -> tuple[Floats, Floats, Flags, Flags, dict[str, Any]]:
         games, endings = self.batch, _Endings(self._variant, self.num_envs)
         games.release_arrays()
-        actions = checked_actions(actions, self.num_envs)
-        is_legal = np.logical_or.reduceat(games.legal.actions == actions[games.legal.rows], games.legal.starts)
-        if is_legal.all() or self._on_illegal == "raise":
-            self._move(games, actions, endings)
-        else:
-            self._move(moving := games.take(rows := np.flatnonzero(is_legal)), actions[rows], endings)
-            games.put(rows, moving)
-            self._forfeit(games, np.flatnonzero(~is_legal), endings)
-        self._batch, info = self._others_moved(games, endings), {}
-        if (done := endings.done).any():
-            info = {"final_obs": endings.observations, "_final_obs": done, "final_info": {}, "_final_info": done}
-        return (
-            self.batch.observations,
-            endings.rewards,
-            done & ~endings.truncated,
-            endings.truncated,
-            self._info() | info,
-        )
+        self._move_learner(games, checked_actions(actions, self.num_envs), endings)
+        self._batch = self._others_moved(games, endings)
+        observations, info, done = self.batch.observations, self._info(), endings.done
+        if self._autoreset_mode == NEXT_STEP:
+            self._resting = done
+            if done.any():
+                observations = observations.copy()  # The batch's own array stays true to its games.
+                observations[done] = np.stack(endings.observations[done].tolist())
+        elif done.any():
+            info |= {"final_obs": endings.observations, "_final_obs": done, "final_info": {}, "_final_info": done}
+        return observations, endings.rewards, done & ~endings.truncated, endings.truncated, info
 
     def action_masks(self) -> Flags:
+        """[n, actions]: `info["action_mask"]` as booleans. No row is empty."""
         return self.batch.masks.astype(np.bool_)
+
+    def _move_learner(self, games: Batch, actions: Actions, endings: _Endings) -> None:
+        """Make the learner's action in every game that is not resting."""
+        legal = games.legal
+        # A legal stand-in for each ignored action keeps it from being refused or forfeited.
+        actions = np.where(self._resting, legal.actions[legal.starts], actions)
+        is_legal = np.logical_or.reduceat(legal.actions == actions[legal.rows], legal.starts)
+        moves = is_legal & ~self._resting
+        if moves.all() or (self._on_illegal == "raise" and not is_legal.all()):
+            # If an action is illegal, the whole batch refuses it by its row, and no game moves.
+            self._move(games, actions, endings)
+            return
+        if len(rows := np.flatnonzero(moves)):
+            self._move(moving := games.take(rows), actions[rows], endings)
+            games.put(rows, moving)
+        if not is_legal.all():
+            self._forfeit(games, np.flatnonzero(~is_legal), endings)
 
     def _others_moved(self, games: Batch, endings: _Endings) -> Batch:
         """Let the agents move until the learner is to move in every game."""
@@ -148,7 +188,7 @@ class VectorEnvironment(gymnasium.vector.VectorEnv[Floats, Actions, Any]):
     def _forfeit(self, games: Batch, rows: Indices, endings: _Endings) -> None:
         if not self._warned:
             self._warned = True
-            warnings.warn(f"game {rows[0]} is forfeited, for an action that its mask does not allow", stacklevel=3)
+            warnings.warn(f"game {rows[0]} is forfeited, for an action that its mask does not allow", stacklevel=4)
         lost = np.full(len(rows), self._variant.forfeit_reward(self._options), np.float32)
         endings.add(rows, games.state_array.take(rows), lost, np.zeros(len(rows), np.bool_))
         games.put(rows, self._dealt(len(rows)))
@@ -174,10 +214,18 @@ def make_vector(
     partner: Any = None,
     seed: int | None = None,
     on_illegal: str = "forfeit",
+    autoreset_mode: "str | AutoresetMode" = SAME_STEP,
     **options: Any,
 ) -> VectorEnvironment:
-    """`n` games as a Gymnasium vector environment, with same-step autoreset and the masks in `info["action_mask"]`.
+    """`n` games as a Gymnasium vector environment, with masks that are never empty in `info["action_mask"]`.
 
-    The keywords are those of the single Gymnasium environment. `seed` serves until `reset` is given one.
+    `autoreset_mode` is one of these names, or the matching member of `gymnasium.vector.AutoresetMode`:
+
+    - "SameStep": the step that ends a game returns the next game's first observation, and puts the last one in
+      `info["final_obs"]`.
+    - "NextStep": that step returns the last observation, with the next game's mask. The following step ignores the
+      row's action, pays 0 and returns the first observation. Gymnasium's observation wrappers need this mode.
+
+    The other keywords are those of the single Gymnasium environment. `seed` serves until `reset` is given one.
     """
-    return VectorEnvironment(variant, n, opponent, partner, seed, on_illegal, options)
+    return VectorEnvironment(variant, n, opponent, partner, seed, on_illegal, autoreset_mode, options)

@@ -1,7 +1,7 @@
-format: 1
 variant: auction-pinochle-3p
 steps: 1.6e7
 seed: 101
+workers: 1
 deals: 2048
 start_from: runs/auction-pinochle-3p
 rules: {match: true}

@@ -1,7 +1,7 @@
-format: 1
 variant: pinella-2p
 steps: 4e7
 seed: 101
+workers: 1
 deals: 4096
 start_from: runs/pinella-2p
 rules: {match: true}

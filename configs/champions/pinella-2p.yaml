@@ -1,7 +1,7 @@
-format: 1
 variant: pinella-2p
 steps: 2.5e7
 seed: 100
+workers: 1
 deals: 2048
 rules: {match: true}
 matches: {by_deal: true, single_deals: 0.5}

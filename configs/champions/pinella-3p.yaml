@@ -1,7 +1,7 @@
-format: 1
 variant: pinella-3p
 steps: 4e6
 seed: 100
+workers: 1
 deals: 512
 rules: {match: true}
 matches: {by_deal: true, single_deals: 0.75}

@@ -1,7 +1,7 @@
-format: 1
 variant: pinella-4p
 steps: 2e7
 seed: 100
+workers: 1
 deals: 1024
 rules: {match: true}
 matches: {by_deal: true, single_deals: 0.75}

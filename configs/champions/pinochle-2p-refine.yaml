@@ -1,7 +1,7 @@
-format: 1
 variant: pinochle-2p
 steps: 2e7
 seed: 101
+workers: 1
 deals: 4096
 start_from: runs/pinochle-2p
 rules: {match: true}

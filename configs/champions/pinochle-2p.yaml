@@ -1,7 +1,7 @@
-format: 1
 variant: pinochle-2p
 steps: 8e7
 seed: 100
+workers: 1
 deals: 2048
 rules: {match: true}
 matches: {by_deal: true, single_deals: 0.5}

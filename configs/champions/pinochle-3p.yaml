@@ -1,7 +1,7 @@
-format: 1
 variant: pinochle-3p
 steps: 8e6
 seed: 100
+workers: 1
 deals: 2048
 start_from: champion@0.1
 ppo:

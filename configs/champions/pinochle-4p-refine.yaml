@@ -1,7 +1,7 @@
-format: 1
 variant: pinochle-4p
 steps: 4e7
 seed: 101
+workers: 1
 deals: 8192
 start_from: runs/pinochle-4p
 ppo:

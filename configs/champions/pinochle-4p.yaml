@@ -1,7 +1,7 @@
-format: 1
 variant: pinochle-4p
 steps: 2e7
 seed: 100
+workers: 1
 deals: 4096
 start_from: champion@0.1
 ppo:

@@ -16,6 +16,9 @@ FACE_DOWN = "??"
 class Playable(Protocol):
     """As much of a `Game` as a tabletop needs to try moves out."""
 
+    @property
+    def to_move(self) -> int | None: ...
+
     def legal_moves(self) -> list[str]: ...
 
     def play(self, move: str) -> None: ...

@@ -13,7 +13,9 @@ from meldzoo.agents.heuristics import ratings, weights_of
 QUICK_SEARCH = "search,base=heuristic,budget=16"
 
 
-@pytest.mark.parametrize("name", ["random", "heuristic", "champion", QUICK_SEARCH, "search,budget=8"])
+@pytest.mark.parametrize(
+    "name", ["random", "heuristic", "champion", QUICK_SEARCH, pytest.param("search,budget=8", marks=pytest.mark.slow)]
+)
 def test_an_agents_choice_is_legal_and_owes_nothing_to_unseen_cards(variant, name):
     agent = agents.load(name)
     for number, game in enumerate(itertools.islice(random_positions(variant, 0), 0, 60, 5)):
@@ -178,3 +180,19 @@ def test_a_users_agent_has_its_own_past_and_can_tell_the_games_apart():
 def test_a_variant_has_no_champion_from_before_it_was_released():
     with pytest.raises(ValueError, match=r"no champion@0\.1 for auction-pinochle-3p"):
         arena.benchmark("auction-pinochle-3p", ["champion@0.1", "random"], 2)
+
+
+def test_a_champion_has_a_network_once_its_variant_is_known():
+    champion = agents.load("champion")
+    with pytest.raises(ValueError, match="variant='pinochle-2p'"):
+        _ = champion.network
+    champion.choose(envs.new_game("pinochle-3p"))
+    ours, theirs = (each.network.state_dict() for each in (champion, agents.load("champion", variant="pinochle-3p")))
+    assert all(ours[name].equal(theirs[name]) for name in theirs)
+
+
+@pytest.mark.parametrize("name", ["random", "heuristic", "champion", "search", "random+random"])
+@pytest.mark.parametrize("method", ["choose", "weigh"])
+def test_an_agent_that_is_given_a_table_for_a_game_says_so(name, method):
+    with pytest.raises(ValueError, match=r"asked about a Game, .* not a dict"):
+        getattr(agents.load(name), method)(envs.new_game("pinochle-4p").table(0))

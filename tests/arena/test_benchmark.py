@@ -1,4 +1,5 @@
 import csv
+import functools
 import itertools
 import json
 import os
@@ -9,7 +10,8 @@ import numpy as np
 import pytest
 
 from meldzoo import agents, arena, envs
-from meldzoo.common import sharing
+from meldzoo.arena.schedule import Schedule
+from meldzoo.common.processes import sharing
 
 
 class First:
@@ -126,17 +128,43 @@ def test_a_benchmark_leaves_a_loaded_agents_stream_alone():
     assert np.array_equal(used.act(batch), fresh.act(batch))
 
 
+def test_matches_that_are_cut_off_go_to_the_side_ahead_and_are_counted(tmp_path):
+    result = arena.benchmark("auction-pinochle-4p", ["heuristic", "random"], 20, match=True, max_deals=1, target=10**6)
+    (pair,) = result.pairs
+    assert (pair.unfinished, pair.win_rate > 0.75, pair.within_noise) == (40, True, False)
+    assert "40 of their matches were cut off" in pair.verdict
+    assert result.notes[0].startswith("40 of the 40 matches were cut off at max_deals=1")
+    assert result.notes[0] in arena.write_report(result, tmp_path).read_text(encoding="utf-8")
+    assert json.loads((tmp_path / "result.json").read_text())["pairs"][0]["unfinished"] == 40
+    whole = arena.benchmark("pinochle-2p", ["heuristic", "random"], 4, match=True)
+    assert (whole.pairs[0].unfinished, whole.notes) == (0, [])
+
+
+@pytest.mark.parametrize("name", ["champion", "search,budget=8,beliefs=false", "random+champion"])
+def test_the_result_says_that_a_bot_was_trained_under_other_rules(name):
+    with pytest.warns(UserWarning, match="trained under other rules"):
+        result = arena.benchmark("pinochle-4p", [name, "random"], 2, must_beat="trump")
+    assert result.as_json()["notes"] == ["champion was trained under other rules: must_beat='never', not 'trump'."]
+
+
 @pytest.mark.slow
-def test_the_result_is_the_same_on_any_number_of_cores(tmp_path, monkeypatch):
-    class Waiting(sharing.threading.Timer):
-        def start(self):
-            """Until the helpers have taken some of the work."""
-            super().start()
-            while not list(tmp_path.glob("*/*.done")):
-                time.sleep(0.05)
+def test_the_result_is_the_same_on_any_number_of_cores_and_no_file_is_needed(tmp_path, monkeypatch):
+    calls, call, play = [], sharing.Child.call, Schedule.play
+
+    def counted(child, *arguments):
+        calls.append(call(child, *arguments))
+        return calls[-1]
+
+    @functools.wraps(play)
+    def play_once_helped(*arguments):
+        while sum(each.done() and each.result() is not None for each in calls) < 1:
+            time.sleep(0.05)
+        assert not list(tmp_path.iterdir())  # So none is left behind, however the benchmark ends.
+        return play(*arguments)
 
     names = ["search,base=heuristic,budget=8", "champion@0.1+random", "random"]
     alone = arena.benchmark("pinochle-4p", names, 40, workers=1)
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    monkeypatch.setattr(sharing.threading, "Timer", Waiting)
+    monkeypatch.setattr(sharing.Child, "call", counted)
+    monkeypatch.setattr(Schedule, "play", play_once_helped)
     assert arena.benchmark("pinochle-4p", names, 40, workers=3) == alone

@@ -2,6 +2,7 @@ import json
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -100,9 +101,9 @@ def test_a_star_that_the_shell_left_is_expanded(trained, here, capsys):
     for name in ("runs/a", "runs/b"):
         shutil.copytree(trained, name)
     assert main(["plot", "runs/*", "--out=a.svg"]) == 0
-    assert "2 seeds" in (here / "a.svg").read_text()
+    assert f"since it has the seed of {Path('runs/a')}: {Path('runs/b')}" in capsys.readouterr().err
     assert main(["benchmark", "pinochle-2p", "runs/*", "--deals=2"]) == 0
-    assert "runs/b" in capsys.readouterr().out
+    assert str(Path("runs/b")) in capsys.readouterr().out
 
 
 def test_the_report_holds_what_was_given_away(here, capsys):

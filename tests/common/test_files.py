@@ -1,10 +1,11 @@
 import shlex
 import sys
+from pathlib import Path
 
 import pytest
 
 from meldzoo.common.console import shell_word
-from meldzoo.common.files import read_text
+from meldzoo.common.files import read_text, write_whole
 
 TEXTS = ["", "a: 1", "meld_values: {run: 160}\r\n", "a: 1\n# Müller, €5\n", "# perché\n", "# coding: latin-1\na: “è”"]
 
@@ -33,3 +34,22 @@ def test_a_path_in_advice_is_one_word_to_the_shell(name):
 def test_on_windows_it_gets_the_quotes_that_cmd_knows(monkeypatch):
     monkeypatch.setattr(sys, "platform", "win32")
     assert [shell_word(name) for name in ("runs\\my run", "a&b", "a")] == ['"runs\\my run"', '"a&b"', "a"]
+
+
+@pytest.mark.parametrize("content", [b"", b"\xef\xbb\xbf", b"\xff\xfe"])
+def test_an_empty_file_is_empty_text_without_a_complaint(tmp_path, caplog, content):
+    (tmp_path / "a").write_bytes(content)
+    assert (read_text(tmp_path / "a", 1), caplog.records) == ("", [])
+
+
+def test_a_file_that_another_program_holds_for_a_moment_is_still_replaced(tmp_path, monkeypatch):
+    refusals, replace = iter(range(2)), Path.replace
+
+    def held(source, target):
+        if next(refusals, None) is not None:
+            raise PermissionError(13, "Access is denied")
+        return replace(source, target)
+
+    monkeypatch.setattr(Path, "replace", held)
+    write_whole(tmp_path / "a", b"new")
+    assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == {"a": b"new"}

@@ -1,7 +1,12 @@
 import pytest
 
 from meldzoo import train
+from meldzoo.common.yaml_files import flattened, read_mapping
+from meldzoo.configs import PRESETS
 from meldzoo.train.config import resolve
+from meldzoo.train.config.doubts import doubts
+from meldzoo.train.config.resolving import Layers
+from meldzoo.train.config.settings import defaults
 
 TEXT = "variant: pinochle-2p  # déjà vu\nsteps: 1_000_000\nppo:\n  learning_rate: 3e-4\nrules:\n  must_beat: trump\n"
 BOMB = "a: &a [1,1,1,1,1,1,1,1,1]\n" + "".join(
@@ -91,3 +96,45 @@ def test_a_released_config_owes_nothing_to_what_became_of_its_first_bot(here):
     )
     network = resolve("a.yaml", {}).network
     assert (network.width, network.architecture, network.features_version) == (24, "card-v0", 0)
+
+
+def test_a_preset_holds_only_what_differs_from_the_defaults(variant):
+    usual = dict(flattened(defaults()))
+    assert [
+        name for name, value in flattened(read_mapping(PRESETS / f"{variant}.yaml")) if usual.get(name) == value
+    ] == []
+
+
+def doubted(source, settings):
+    layers = Layers.read(source, settings)
+    return doubts(layers, layers.config())
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "others", "cure"),
+    [
+        ("ppo.learning_rate", 0.1, {"algorithm": "user_hooks:Reinforce"}, {"algorithm": "ppo"}),
+        ("user_algorithm.epochs", 2, {}, {"algorithm": "user_hooks:Reinforce"}),
+        ("dmc.epsilon", 0.1, {}, {"algorithm": "dmc"}),
+        ("pool.size", 2, {}, {"opponents.pool": 1}),
+        ("matches.by_deal", False, {}, {"rules.match": True}),
+        ("positions.share", 0.5, {}, {"positions.source": "records"}),
+        ("network.width", 32, {"network.class": "user_networks:Tied"}, {"network.class": None}),
+    ],
+    ids=str,
+)
+def test_a_setting_without_effect_is_named(name, value, others, cure):
+    assert list(doubted("pinochle-2p", {name: value} | others)) == [name]
+    assert doubted("pinochle-2p", {name: value} | others | cure) == {}
+
+
+def test_a_run_warns_of_them_and_its_stored_config_raises_no_doubt(here, quick):
+    with pytest.warns(UserWarning, match="dmc.epsilon has no effect, since the algorithm is ppo"):
+        run = train.run("pinochle-2p", steps=1, settings=quick | {"dmc.epsilon": 0.05})
+    assert doubted(run / "config.yaml", {}) == {}
+
+
+def test_a_file_that_names_its_format_is_told_what_that_changes(here):
+    (here / "a.yaml").write_text("format: 1\nvariant: pinochle-2p\n")
+    (doubt,) = doubted("a.yaml", {}).values()
+    assert all(each in doubt for each in ["workers=1", "network.architecture=card-v0", "ppo.optimizer=adam"])

@@ -6,7 +6,7 @@ from meldzoo.envs.batches.legal_actions import LegalActions
 from meldzoo.envs.core.state import Indices
 from meldzoo.train.algorithms.base import Algorithm
 from meldzoo.train.algorithms.learner import Learner
-from meldzoo.train.config import DMCSettings
+from meldzoo.train.config.settings import DMCSettings
 from meldzoo.train.rollout import Floats, Rollout
 
 

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from meldzoo.common.errors import BadInput
 from meldzoo.envs.core.state import Indices
 from meldzoo.train.algorithms.muon import Muon, hidden_matrices
-from meldzoo.train.config import OptimizerSettings
+from meldzoo.train.config.settings import OptimizerSettings
 from meldzoo.train.runtime.distributed import Ranks
 from meldzoo.train.runtime.stopwatch import Stopwatch
 

@@ -7,7 +7,7 @@ from meldzoo.agents import log_softmax
 from meldzoo.envs.core.state import Indices
 from meldzoo.train.algorithms.base import Algorithm
 from meldzoo.train.algorithms.learner import Learner
-from meldzoo.train.config import PPOSettings
+from meldzoo.train.config.settings import PPOSettings
 from meldzoo.train.rollout import Floats, Rollout
 
 SETTLED_STRIDE = 4

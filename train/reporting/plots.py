@@ -15,7 +15,9 @@ from meldzoo.common.errors import BadInput
 from meldzoo.common.files import write_whole
 from meldzoo.common.validation import unknown, validated
 from meldzoo.common.yaml_files import flattened, laid_over, read_mapping
-from meldzoo.train.config import BEFORE_THE_SETTING, CONFIG, NAMES, defaults
+from meldzoo.train.config import CONFIG, NAMES
+from meldzoo.train.config.releases import LEGACY_DEFAULTS
+from meldzoo.train.config.settings import defaults
 from meldzoo.train.reporting.metrics import METRICS, Row, read_metrics
 
 if TYPE_CHECKING:
@@ -32,6 +34,8 @@ AXES = {"steps": "Steps", "minutes": "Minutes of training"}
 
 
 class Run(NamedTuple):
+    place: int
+    """Among the folders that were given."""
     folder: Path
     settings: dict[str, Any]
     rows: list[Row]
@@ -76,7 +80,7 @@ def plot(
         figure = Figure(figsize=(7, 4.2 + 0.19 * len(groups) * is_long), dpi=150, layout="constrained")
         axes, lines, meanings = figure.subplots(), {}, set()
         for number, (label, group) in enumerate(groups.items()):
-            if curves := [curve for run in group if (curve := _curve(run, by, metric)) is not None]:
+            if curves := [curve for run in _one_for_each_seed(group) if (curve := _curve(run, by, metric)) is not None]:
                 line, meaning = _draw(axes, curves, band, LINE_STYLES[number // 10 % len(LINE_STYLES)])
                 lines[f"{label} ({len(curves)} seeds)" if len(curves) > 1 else label] = line
                 meanings.add(meaning)
@@ -103,11 +107,11 @@ def plot(
 
 def _read(folders: list[Path]) -> list[Run]:
     runs, skipped = [], []
-    for folder in folders:
+    for place, folder in enumerate(folders):
         if not folder.exists():
             raise BadInput(f"there is no run folder at {folder}")
         if (folder / METRICS).is_file() and (rows := read_metrics(folder)):
-            runs.append(Run(folder, _settings(folder), rows))
+            runs.append(Run(place, folder, _settings(folder), rows))
         else:
             skipped.append(str(folder))
     if not runs:
@@ -122,9 +126,7 @@ def _settings(folder: Path) -> dict[str, Any]:
     given = read_mapping(folder / CONFIG, NAMES)
     network = validated(NetworkConfig, given.get("network") or {}, "setting").model_dump()
     return dict(
-        flattened(
-            {"variant": None} | laid_over(laid_over(defaults(), BEFORE_THE_SETTING), given) | {"network": network}
-        )
+        flattened({"variant": None} | laid_over(laid_over(defaults(), LEGACY_DEFAULTS), given) | {"network": network})
     )
 
 
@@ -133,7 +135,7 @@ def _labelled(runs: list[Run], folders: list[Path], labels: Sequence[str] | None
     if not labels:
         return groups
     if len(labels) == len(folders):
-        named = [(labels[folders.index(run.folder)], run) for run in runs]
+        named = [(labels[run.place], run) for run in runs]
     elif len(labels) == len(groups):
         named = [(label, run) for label, group in zip(labels, groups.values(), strict=True) for run in group]
     else:
@@ -152,6 +154,15 @@ def _groups(runs: list[Run]) -> dict[str, list[Run]]:
         label = ", ".join(f"{name}={run.settings[name]}" for name in differing if name in run.settings)
         groups.setdefault(label.removeprefix("variant=") or str(run.settings.get("variant")), []).append(run)
     return groups
+
+
+def _one_for_each_seed(group: list[Run]) -> list[Run]:
+    """Runs of one seed share their first weights and their deals, so they are one sample. The longest is kept."""
+    kept: dict[Any, Run] = {}
+    for run in sorted(group, key=lambda run: -run.rows[-1]["steps"]):
+        if (same := kept.setdefault(run.settings["seed"], run)) is not run:
+            warnings.warn(f"left out, since it has the seed of {same.folder}: {run.folder}", stacklevel=3)
+    return sorted(kept.values(), key=lambda run: run.place)
 
 
 def _curve(run: Run, by: str, metric: str) -> Any:

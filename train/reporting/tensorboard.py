@@ -19,7 +19,7 @@ from torch.utils.tensorboard import summary as summaries
 
 from meldzoo.common.yaml_files import flattened
 from meldzoo.envs import spec
-from meldzoo.train.config import BUILT_IN_ALGORITHMS, USER_ALGORITHM, Config
+from meldzoo.train.config.settings import BUILT_IN_ALGORITHMS, USER_ALGORITHM, Config
 
 
 class TensorBoardWriter:

@@ -28,6 +28,8 @@ class Counters(Settings):
     seconds: float = Field(default=0, ge=0)
     home: str | None = None
     """The folder in which the run was begun, where the user's modules that it names are looked for."""
+    first_weights: str | None = None
+    """The digest of the weights that `start_from` named, by which a study knows that its runs began alike."""
     bots: dict[str, BotMetadata] = Field(default={})
     """By name, the bots that it plays against. Their weights are kept too, so that it always meets the same ones."""
 
@@ -47,6 +49,13 @@ class Checkpoint(NamedTuple):
         tensors, counters = read_tensors(path, Counters)
         return cls(_grouped(tensors), counters)
 
+    @classmethod
+    def from_message(cls, counters: bytes, tensors: bytes) -> Self:
+        return cls(_grouped(safetensors.torch.load(tensors)), Counters.model_validate_json(counters))
+
+    def as_message(self) -> tuple[bytes, bytes]:
+        return self.counters.model_dump_json().encode(), safetensors.torch.save(portable(self.tensors))
+
     def write(self, path: Path) -> None:
         write_tensors(path, self.tensors, self.counters)
 
@@ -65,11 +74,8 @@ class Checkpoint(NamedTuple):
 def from_first_rank(checkpoint: Checkpoint | None, ranks: Ranks) -> Checkpoint | None:
     if ranks.count == 1:
         return checkpoint
-    counters = ranks.share(checkpoint.counters.model_dump_json().encode() if checkpoint else b"")
-    if not counters:
-        return None
-    tensors = ranks.share(safetensors.torch.save(portable(checkpoint.tensors)) if checkpoint else b"")
-    return Checkpoint(_grouped(safetensors.torch.load(tensors)), Counters.model_validate_json(counters))
+    counters, tensors = map(ranks.share, checkpoint.as_message() if checkpoint else (b"", b""))
+    return Checkpoint.from_message(counters, tensors) if counters else None
 
 
 def _grouped(tensors: Mapping[str, Tensor]) -> Groups:

@@ -1,33 +1,30 @@
 """The processes that train one bot together: workers, those of `torchrun`, or this one alone."""
 
 import os
-import socket
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import timedelta
-from pathlib import Path
 from typing import Any
 
 import torch
 from torch import Tensor, distributed
 
-from meldzoo.train.runtime.shared_memory import LOOPBACK, SharedSum
+from meldzoo.train.runtime.worker_group import WorkerGroup
 
 PATIENCE = timedelta(minutes=10)  # For a rank that is silent but has not hung up, as while it evaluates.
-ENDLESS = timedelta(days=20)
 
 
 @dataclass
 class Ranks:
-    """They talk over gloo. Gradients go through shared memory among workers, or over NCCL if `connect` finds it."""
+    """Workers talk through shared memory. The ranks of `torchrun` use gloo, and NCCL if `connect` finds it."""
 
     rank: int = 0
     count: int = 1
     group: Any = None
     gpu_group: Any = None
-    shared: SharedSum | None = None
+    workers: WorkerGroup | None = None
     _sent: deque[Tensor] = field(default_factory=lambda: deque(maxlen=4))
 
     @property
@@ -38,33 +35,15 @@ class Ranks:
     @property
     def are_workers(self) -> bool:
         """Workers split an update's deals. Under `torchrun` each rank plays that many of its own."""
-        return self.shared is not None
+        return self.workers is not None
 
-    def join_workers(self, folder: Path, rank: int, count: int) -> None:
-        """The group is not PyTorch's default one, which is the user's, and it listens on the loopback address alone."""
-        library: Any = distributed
-        gloo = library.ProcessGroupGloo
-        # PyTorch has no public way to name the address. A worker that ends closes its sockets, so none needs a timeout.
-        options = gloo._Options()  # noqa: SLF001
-        options._devices, options._timeout = [gloo.create_device(hostname=LOOPBACK)], ENDLESS  # noqa: SLF001
-        with _contact():
-            self.group = gloo(library.FileStore(os.fspath(folder / "store"), count), rank, count, options)
-        self.rank, self.count, path = rank, count, folder / "sums"
-        if rank:
-            first = socket.create_connection((LOOPBACK, int(self.total(0)[0])))
-            self.total(0)
-            self.shared = SharedSum(path, rank, count, [first])
-            return
-        SharedSum.make_file(path, count)
-        with socket.create_server((LOOPBACK, 0), backlog=count) as server:
-            self.total(server.getsockname()[1])
-            self.total(0)  # They have all connected, so none can be waited for in vain.
-            self.shared = SharedSum(path, rank, count, [server.accept()[0] for _ in range(1, count)])
+    def join_workers(self, workers: WorkerGroup) -> None:
+        self.rank, self.count, self.workers = workers.rank, workers.count, workers
 
     def leave(self) -> None:
-        if self.shared:
-            self.shared.close()
-        self.group, self.shared, self.count = None, None, 1
+        if self.workers:
+            self.workers.close()
+        self.group, self.workers, self.count = None, None, 1
 
     def connect(self, device: torch.device) -> None:
         """NCCL needs every rank to have a GPU of its own."""
@@ -79,14 +58,10 @@ class Ranks:
         """Replace each tensor by its mean over the ranks."""
         if self.count > 1 and tensors:
             flat = torch.cat([tensor.flatten() for tensor in tensors])
-            with _contact():
-                if self.shared and flat.dtype == torch.float32:
-                    self.shared.sum_(on_cpu := flat.cpu())
-                    flat = on_cpu.to(flat.device)
-                elif self.gpu_group is None:
-                    self.group.allreduce([on_cpu := self._kept(flat.cpu())]).wait()
-                    flat = on_cpu.to(flat.device)
-                else:
+            if self.gpu_group is None:
+                flat = self._summed(flat.cpu()).to(flat.device)
+            else:
+                with _contact():
                     distributed.all_reduce(flat, group=self.gpu_group)
             for tensor, mean in zip(
                 tensors, flat.div_(self.count).split([each.numel() for each in tensors]), strict=True
@@ -96,13 +71,10 @@ class Ranks:
     def total(self, *numbers: float) -> list[float]:
         """Each number summed over the ranks."""
         sums = torch.tensor(numbers, dtype=torch.float64)
-        if self.count > 1:
-            with _contact():
-                self.group.allreduce([self._kept(sums)]).wait()
-        return sums.tolist()
+        return (self._summed(sums) if self.count > 1 else sums).tolist()
 
     def share(self, content: bytes) -> bytes:
-        """The first rank's `content`."""
+        """The first rank's `content`. Workers have no need of it."""
         if self.count == 1:
             return content
         size = int(self.total(len(content) * self.writes)[0])
@@ -112,6 +84,15 @@ class Ranks:
         with _contact():
             self.group.broadcast([self._kept(buffer)]).wait()
         return buffer.numpy().tobytes()
+
+    def _summed(self, on_cpu: Tensor) -> Tensor:
+        """In place."""
+        if self.workers:
+            self.workers.sum_(on_cpu)
+        else:
+            with _contact():
+                self.group.allreduce([self._kept(on_cpu)]).wait()
+        return on_cpu
 
     def _kept(self, tensor: Tensor) -> Tensor:
         """Python must be the last to let go of what gloo is given.

@@ -14,11 +14,11 @@ from meldzoo.agents.loading import BOT_FILE
 from meldzoo.agents.networks.storage import read_metadata
 from meldzoo.common.console import shell_word
 from meldzoo.common.errors import BadInput
-from meldzoo.common.files import unused, write_whole
+from meldzoo.common.files import read_text, unused, write_whole
 from meldzoo.common.yaml_files import as_yaml, flattened, read_mapping
 from meldzoo.train.config import CONFIG, NAMES, Config
 from meldzoo.train.reporting.metrics import METRICS, readable_metrics
-from meldzoo.train.runtime.checkpoint import Checkpoint
+from meldzoo.train.runtime.checkpoint import Checkpoint, Counters
 from meldzoo.train.trainer import Trainer
 
 CHECKPOINT = "checkpoint.safetensors"
@@ -50,7 +50,10 @@ def claimed(folder: Path, *, new: bool) -> Iterator[None]:
     try:
         lock.acquire(blocking=False)
     except Timeout:
-        raise BadInput(f"another trainer is using {folder}") from None
+        raise BadInput(
+            f"another trainer is using {folder}. If none is, as after a crash on a cluster's file system, delete "
+            f"{folder / LOCK}"
+        ) from None
     try:
         if new and any((folder / name).exists() for name in (CONFIG, CHECKPOINT, BOT_FILE)):
             raise BadInput(f"{folder} already holds a run: resume it, or train into another folder")
@@ -99,6 +102,36 @@ def read_checkpoint(folder: Path, config: Config) -> Checkpoint | None:
     if (variant := checkpoint.counters.variant) != config.variant:
         raise BadInput(f"{folder / CHECKPOINT} is of {variant}, but {CONFIG} says {config.variant}")
     return checkpoint
+
+
+def has_trained(folder: Path) -> bool:
+    """A file that cannot be read is taken to hold training, so that it is never cleared."""
+    try:
+        return (
+            any(row["steps"] for row in readable_metrics(folder))
+            or ((folder / CHECKPOINT).exists() and read_metadata(folder / CHECKPOINT, Counters).steps > 0)
+            or (
+                (folder / BOT_FILE).exists()
+                and read_metadata(folder / BOT_FILE, BotMetadata).training.get("steps") != 0
+            )
+        )
+    except BadInput:
+        return True
+
+
+def clear_if_untrained(folder: Path) -> None:
+    """Remove what a run wrote before its first update, so that it can begin anew with other settings."""
+    if not has_trained(folder):
+        for path in [folder / CHECKPOINT, folder / BOT_FILE, folder / METRICS, *folder.glob("events.out.tfevents.*")]:
+            path.unlink(missing_ok=True)
+
+
+def check_last_line_is_whole(folder: Path) -> None:
+    """A config that is cut in the middle of a value may still be valid: `0.25` has become `0.2`."""
+    if (bot := _bot_in(folder)) and bot.run_config:
+        text, whole = read_text(folder / CONFIG, 1), as_yaml(bot.run_config).decode()
+        if text and not text.endswith("\n") and whole.startswith(text) and whole[len(text)] != "\n":
+            raise BadInput(f"{folder / CONFIG} is cut short, in the line {text.splitlines()[-1].strip()!r}")
 
 
 def keep_later_work(folder: Path, steps: int) -> None:

@@ -1,7 +1,7 @@
 """One run of a study, in a process of its own: train it to its end, and then benchmark its bot."""
 
 import json
-import sys
+import traceback
 import warnings
 from pathlib import Path
 from typing import Any
@@ -20,27 +20,30 @@ RESULT, LOG = "result.json", "log.txt"
 WARNING = "warning: "  # Begins the lines of the log that the study passes on.
 
 
-def train_and_benchmark(name: str, deals: int) -> None:
+def train_and_benchmark(folder: Path, deals: int) -> None:
     """The decks come from the run's seed, so an interval over seeds also covers the luck of the cards."""
     warnings.showwarning = lambda message, *_, **__: print(WARNING + " ".join(str(message).splitlines()), flush=True)
     try:
-        folder = resume(name)
+        resume(folder)
         config, checkpoint = resolve(folder / CONFIG, {}), Checkpoint.read(folder / CHECKPOINT)
         loader = Loader(config.user_networks, Path(checkpoint.counters.home or Path.cwd()), bots=checkpoint.bots)
         players = [loader.load(folder.absolute()), loader.load(config.evaluation.against[-1])]
         players[0].name = folder.name
         result = arena.benchmark(config.variant, players, deals, config.seed, workers=1, **config.rules)
         write_whole(folder / RESULT, json.dumps(result.as_json(), indent=2).encode())
-    except (BadInput, OSError, FloatingPointError, Stopped) as fault:
-        sys.exit(" ".join(str(fault).splitlines()))
+    except Stopped as stop:
+        raise InterruptedError(str(stop)) from None
+    except Exception:
+        traceback.print_exc()
+        raise
 
 
 def read_result(folder: Path, deals: int) -> dict[str, Any] | None:
-    """The pair that a finished job has benchmarked, or None if that is still to be done."""
+    """The pair that a finished job has benchmarked, with its result's `notes`, or None if that is still to be done."""
     try:
         match json.loads(read_text(folder / RESULT, 1)):
-            case {"pairs": [{"points_per_deal": float() | int(), "win_rate": float() | int()} as pair]}:
-                return pair if pair.get("deals") == deals else None
+            case {"pairs": [{"points_per_deal": float() | int(), "win_rate": float() | int()} as pair]} as result:
+                return pair | {"notes": result.get("notes", [])} if pair.get("deals") == deals else None
     except (BadInput, ValueError):
         pass
     return None

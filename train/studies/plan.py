@@ -17,7 +17,10 @@ from meldzoo.common.errors import BadInput
 from meldzoo.common.validation import Settings, brief, validated
 from meldzoo.common.yaml_files import read_mapping
 from meldzoo.envs.seeds import HIGHEST_SEED
-from meldzoo.train.config import NAMES, Config, Count, resolve_mapping
+from meldzoo.train.config import NAMES, Config
+from meldzoo.train.config.doubts import doubts
+from meldzoo.train.config.resolving import Layers
+from meldzoo.train.config.settings import Count
 
 MOST_RUNS = 1000
 LONGEST_NAME = 100
@@ -41,6 +44,7 @@ class Setting(NamedTuple):
     label: str
     changes: dict[str, Any]
     runs: list[Run]
+    doubts: dict[str, str]
 
 
 def read_plan(source: str | os.PathLike[str] | Mapping[str, Any], out: Path) -> list[Setting]:
@@ -71,7 +75,9 @@ def read_plan(source: str | os.PathLike[str] | Mapping[str, Any], out: Path) -> 
             f"{name}={value if isinstance(value, str) else json.dumps(value, default=str)}"
             for name, value in changes.items()
         ]
-        config = resolve_mapping(given, changes, where)
+        layers = Layers.of(given, changes, where)
+        config = layers.config()
+        doubted = doubts(layers, config)
         if config.workers == "auto":  # The cores go to the runs, which is more efficient than sharing one.
             config = config.model_copy(update={"workers": 1})
         if not config.evaluation.against:
@@ -81,8 +87,18 @@ def read_plan(source: str | os.PathLike[str] | Mapping[str, Any], out: Path) -> 
             Run(out / _folder_name(parts, seed), config.model_copy(update={"seed": seed}), deals)
             for seed in study.seeds
         ]
-        plan.append(Setting(", ".join(parts) or config.variant, changes, runs))
+        plan.append(Setting(", ".join(parts) or config.variant, changes, runs, doubted))
     return plan
+
+
+def doubts_about(plan: list[Setting]) -> list[str]:
+    """A setting that is shared may be meant for only some of the runs, as when the algorithm is varied."""
+    found: dict[str, str] = {}
+    for setting in plan:
+        for name, doubt in setting.doubts.items():
+            if name in setting.changes or name == "format" or all(name in other.doubts for other in plan):
+                found.setdefault(name, doubt)
+    return list(found.values())
 
 
 def _lists(vary: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, list[Any]]]:

@@ -1,28 +1,29 @@
 """A study from start to finish: its runs over the machine's cores, and then its table and figure."""
 
-import os
-import subprocess
-import time
 import warnings
 from collections import deque
 from collections.abc import Mapping
-from contextlib import ExitStack, suppress
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 from meldzoo.common.console import notify
 from meldzoo.common.errors import BadInput
-from meldzoo.common.processes import Child, ask_to_stop, cores, last_words, spawn
+from meldzoo.common.processes.child import Child, describe
+from meldzoo.common.processes.cores import cores
 from meldzoo.common.validation import whole_number
-from meldzoo.common.yaml_files import flattened
-from meldzoo.train.config import CONFIG, resolve
+from meldzoo.train.config import CONFIG
 from meldzoo.train.reporting.plots import plot
 from meldzoo.train.running import PathLike
 from meldzoo.train.runtime import folder as files
 from meldzoo.train.runtime.signals import Stop, Stopped
+from meldzoo.train.studies.consistency import check_bot_files, check_settings
 from meldzoo.train.studies.job import LOG, RESULT, WARNING, read_result, train_and_benchmark
-from meldzoo.train.studies.plan import MOST_RUNS, Run, read_plan
+from meldzoo.train.studies.plan import MOST_RUNS, Run, doubts_about, read_plan
 from meldzoo.train.studies.summary import FIGURE, Study, summed_up, write_summary
+
+Jobs = dict[Future[None], tuple[Child, Run]]
 
 POLL_SECONDS = 0.05
 PATIENCE_SECONDS = 60  # For a run that has been asked to stop.
@@ -38,6 +39,8 @@ def study(config: PathLike | Mapping[str, Any], *, out: PathLike | None = None, 
         raise BadInput("say which folder the study goes to, with out")
     folder = Path(out) if out is not None else Path(Path(str(config)).stem)
     plan = read_plan(config, folder)
+    for doubt in doubts_about(plan):
+        warnings.warn(doubt, stacklevel=2)
     # Seed by seed, so that a study that is stopped early has as much of one setting as of another.
     runs = [run for same_seed in zip(*(setting.runs for setting in plan), strict=True) for run in same_seed]
     threads = max(run.config.threads * int(run.config.workers) for run in runs)
@@ -47,16 +50,20 @@ def study(config: PathLike | Mapping[str, Any], *, out: PathLike | None = None, 
 
     with files.claimed(folder, new=False):
         for run in runs:
-            _check_is_same(run)
+            check_settings(run)
+        check_bot_files(runs)
         waiting = [
             run for run in runs if not (read_result(run.folder, run.benchmark_deals) and (run.folder / CONFIG).exists())
         ]
         if len(waiting) < len(runs):
             notify(f"{len(runs) - len(waiting)} of the {len(runs)} runs are already done.")
-        failures = _run_all(waiting, jobs)
+        faults = _run_all(waiting, jobs)
+        check_bot_files([run for run in runs if files.has_trained(run.folder)])  # A file may have changed meanwhile.
+        failures = {str(path): f"{describe(fault)} (see {path / LOG})" for path, fault in faults.items()}
         found = summed_up(plan, folder, failures)
         if not found.settings:
-            raise BadInput("no run finished. {}: {}".format(*next(iter(failures.items()))))
+            path, fault = next(iter(faults.items()))
+            raise BadInput(f"no run finished. {path}: {failures[str(path)]}") from fault
         write_summary(found)
         labelled = {run: setting.label for setting in found.settings for run in setting.runs}
         plot(
@@ -67,21 +74,11 @@ def study(config: PathLike | Mapping[str, Any], *, out: PathLike | None = None, 
     return found
 
 
-def _check_is_same(run: Run) -> None:
-    if (run.folder / CONFIG).exists():
-        had, wanted = (dict(flattened(each.model_dump())) for each in (resolve(run.folder / CONFIG, {}), run.config))
-        if name := next((name for name in had | wanted if had.get(name) != wanted.get(name)), None):
-            raise BadInput(
-                f"{run.folder} has {name}={had.get(name)}, and the study now has {wanted.get(name)}: "
-                "change it back, or use another folder"
-            )
-
-
-def _run_all(runs: list[Run], jobs: int) -> dict[str, str]:
-    """Returns why each run that failed did."""
+def _run_all(runs: list[Run], jobs: int) -> dict[Path, BaseException]:
+    """Returns what each run that failed raised."""
     waiting, stop = deque(runs), Stop()
-    running: dict[Child, Run] = {}
-    failures: dict[str, str] = {}
+    running: Jobs = {}
+    faults: dict[Path, BaseException] = {}
     warned: set[str] = set()
     with stop.listening(), ExitStack() as stack:
         stack.callback(_stop_all, running)
@@ -89,51 +86,49 @@ def _run_all(runs: list[Run], jobs: int) -> dict[str, str]:
             if stop.signals:
                 raise Stopped("Stopped. The runs are saved, and the same study carries them on.", stop.signal_number)
             while waiting and len(running) < jobs:
-                run = waiting.popleft()
-                running[_start(run)] = run
+                child = _child_for(run := waiting.popleft())
+                running[child.call(train_and_benchmark, run.folder, run.benchmark_deals)] = child, run
                 notify(f"Training {run.folder}")
-            time.sleep(POLL_SECONDS)
-            for child in [child for child in running if child.poll() is not None]:
-                ask_to_stop(child)
-                folder = running.pop(child).folder
-                if why := _read_log(folder, child.returncode, warned):
-                    failures[str(folder)] = why
-                notify(
-                    f"{'Failed' if why else 'Done'}, {len(runs) - len(waiting) - len(running)} of {len(runs)}: {folder}"
-                )
-    return failures
+            for job in wait(running, POLL_SECONDS, FIRST_COMPLETED).done:
+                child, run = running.pop(job)
+                child.end()
+                _pass_on_warnings(run.folder, warned)
+                if fault := job.exception():
+                    _show_traceback(fault, faults)
+                    faults[run.folder] = fault
+                ended = len(runs) - len(waiting) - len(running)
+                notify(f"{'Failed' if fault else 'Done'}, {ended} of {len(runs)}: {run.folder}")
+    return faults
 
 
-def _read_log(folder: Path, status: int, warned: set[str]) -> str | None:
-    """Pass on the warnings of a job that has ended, unless another gave the same, and say why it failed if it did."""
-    log = (folder / LOG).read_text(encoding="utf-8", errors="replace").splitlines()
-    for line in log:
-        if line.startswith(WARNING) and line not in warned:
-            warned.add(line)
-            warnings.warn(line.removeprefix(WARNING), stacklevel=4)
-    if not status:
-        return None
-    return f"{last_words(log, status)} (see {folder / LOG})"
-
-
-def _start(run: Run) -> Child:
+def _child_for(run: Run) -> Child:
     run.folder.mkdir(exist_ok=True)
+    files.clear_if_untrained(run.folder)
     files.save_config(run.folder, run.config)
     (run.folder / RESULT).unlink(missing_ok=True)
     with (run.folder / LOG).open("wb") as log:
-        utf_8 = {"PYTHONIOENCODING": "utf-8:replace"}
-        return spawn(
-            train_and_benchmark, os.fspath(run.folder), run.benchmark_deals, saves=True, output=log, environment=utf_8
-        )
+        return Child(saves=True, output=log)
 
 
-def _stop_all(running: Mapping[Child, Run]) -> None:
+def _pass_on_warnings(folder: Path, warned: set[str]) -> None:
+    """Those of a job that has ended, unless another gave the same."""
+    for line in (folder / LOG).read_text(encoding="utf-8", errors="replace").splitlines():
+        if line.startswith(WARNING) and line not in warned:
+            warned.add(line)
+            warnings.warn(line.removeprefix(WARNING), stacklevel=4)
+
+
+def _show_traceback(fault: BaseException, earlier: Mapping[Path, BaseException]) -> None:
+    """For a fault in code, the first time that it comes up. A refusal says all in its one line."""
+    is_refusal = isinstance(fault, BadInput | OSError | FloatingPointError)
+    if not is_refusal and describe(fault) not in map(describe, earlier.values()):
+        notify(fault.__cause__)
+
+
+def _stop_all(running: Jobs) -> None:
     """They get time to save, unless a second signal comes."""
     with ExitStack() as last_resort:
-        for child in running:
-            ask_to_stop(child)
-            last_resort.callback(child.wait)
-            last_resort.callback(child.kill)
-        for child in running:
-            with suppress(subprocess.TimeoutExpired):
-                child.wait(PATIENCE_SECONDS)
+        for child, _ in running.values():
+            child.ask_to_stop()
+            last_resort.callback(child.end)
+        wait(running, PATIENCE_SECONDS)

@@ -4,7 +4,7 @@ import csv
 import io
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -50,13 +50,16 @@ class Study:
     settings: list[SettingResult]
     failures: dict[str, str]
     """By run, why it did not finish."""
+    notes: list[str] = field(default_factory=list)
+    """What the figures leave out, from the runs' benchmarks."""
 
     def as_json(self) -> dict[str, Any]:
-        return {"format": FORMAT, "settings": [asdict(each) for each in self.settings], "failures": self.failures}
+        figures = {"format": FORMAT, "settings": [asdict(each) for each in self.settings], "failures": self.failures}
+        return figures | ({"notes": self.notes} if self.notes else {})
 
 
 def summed_up(plan: Sequence[Setting], folder: Path, failures: dict[str, str]) -> Study:
-    results = []
+    results, notes = [], list[str]()
     first: dict[int, float] = {}
     for setting in plan:
         pairs = [(run, pair) for run in setting.runs if (pair := read_result(run.folder, run.benchmark_deals))]
@@ -67,6 +70,7 @@ def summed_up(plan: Sequence[Setting], folder: Path, failures: dict[str, str]) -
         is_comparable = rules == (base.variant, base.rules, base.evaluation.against[-1])
         gains = [points[seed] - first[seed] for seed in points if seed in first and is_comparable]
         first = points if setting is plan[0] else first
+        notes += [note for _, pair in pairs for note in pair["notes"]]
         ends = [rows[-1] for run, _ in pairs if (rows := readable_metrics(run.folder))]
         results.append(
             SettingResult(
@@ -78,16 +82,21 @@ def summed_up(plan: Sequence[Setting], folder: Path, failures: dict[str, str]) -
                 [str(run.folder) for run, _ in pairs],
                 list(points.values()),
                 *_over_seeds(list(points.values())),
-                *_over_seeds([pair["win_rate"] for _, pair in pairs]),
+                *_rate_over_seeds([pair["win_rate"] for _, pair in pairs]),
                 *(_over_seeds(gains) if gains else (None, None)),
                 *(float(np.mean([row[name] for row in ends])) if ends else None for name in ("steps", "minutes")),
             )
         )
-    return Study(folder, results, failures)
+    return Study(folder, results, failures, list(dict.fromkeys(notes)))
 
 
 def _over_seeds(figures: list[float]) -> tuple[float, Interval | None]:
     return mean_and_interval(np.array(figures)) if len(figures) > 1 else (figures[0], None)
+
+
+def _rate_over_seeds(rates: list[float]) -> tuple[float, Interval | None]:
+    mean, interval = _over_seeds(rates)
+    return mean, (max(0.0, interval[0]), min(1.0, interval[1])) if interval else None
 
 
 def write_summary(study: Study) -> None:
@@ -133,3 +142,5 @@ def print_study(study: Study) -> None:
     print_table(["Setting"], ["Seeds", "Points a deal", "Over the first", "Wins"], rows)
     if any(each.interval is None for each in study.settings):
         say("A single seed gives no interval, and seeds often differ by more than settings do.")
+    for note in study.notes:
+        say(note)

@@ -1,15 +1,11 @@
 """Pinochle with bidding on a card table."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from meldzoo.envs.auction_pinochle.presentation.tables import calls_of, contract_of, exchanged, own_meld
 from meldzoo.envs.core.cards import SUIT_NAMES, SUITS
-from meldzoo.envs.core.tabletop import FACE_DOWN, Board, Offer, Spread, Table, Tabletop, Zone, plain_offer
+from meldzoo.envs.core.tabletop import FACE_DOWN, Board, Offer, Playable, Spread, Table, Tabletop, Zone, plain_offer
 from meldzoo.envs.tricks.presentation import TRICK_OPTIONS, last_trick_zones, play_prompt, trick_in_view, trumps_fact
-
-if TYPE_CHECKING:
-    from meldzoo.envs.game import Game
 
 OPTIONS = TRICK_OPTIONS | {
     "min_bid": "The lowest bid",
@@ -73,7 +69,7 @@ def offer(table: Table, move: str) -> Offer:
     return plain_offer(table, move)
 
 
-def combine(game: "Game", cards: Sequence[str]) -> list[Offer]:
+def combine(game: Playable, cards: Sequence[str]) -> list[Offer]:
     verb = game.legal_moves()[0].split()[0]
     if len(cards) != game.table(game.to_move or 0)["to_exchange"]:
         return []

@@ -1,11 +1,12 @@
 """The rule options of Pinochle with bidding. Each variant has defaults of its own."""
 
-from typing import Annotated, Literal
+import warnings
+from typing import Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import Field, field_validator
+from pydantic import Field, field_validator, model_validator
 
 from meldzoo.common.errors import BadInput
-from meldzoo.common.validation import keys_among
+from meldzoo.common.validation import is_whole, keys_among
 from meldzoo.envs.core.options import MatchOptions, Target
 from meldzoo.envs.tricks.cards import MeldPoints
 from meldzoo.envs.tricks.following import MustBeat
@@ -35,6 +36,9 @@ Minimum = Annotated[int, Field(ge=0, le=500)]
 class Options(MatchOptions):
     """For partners with 48 cards."""
 
+    COPIES: ClassVar[int] = 2
+    """Of each card."""
+
     min_bid: MinBid = 250
     pass_cards: PassCards = 4
     trump_needs_marriage: bool = False
@@ -53,6 +57,23 @@ class Options(MatchOptions):
         """The points of each meld key."""
         return MELD_VALUES | self.meld_values
 
+    @field_validator("min_bid", mode="before")
+    @classmethod
+    def _on_our_scale(cls, bid: Any) -> Any:
+        if is_whole(bid) and 10 <= bid < 100:
+            raise BadInput(f"min_bid is {bid}, but points are on the scale where four aces are 100, so give {10 * bid}")
+        return bid
+
+    @model_validator(mode="after")
+    def _within_a_deal(self) -> Self:
+        """Only a warning, since programs and stored games may have such rules."""
+        if self.min_tricks > (most := 4 * self.COPIES * sum(COUNTERS[self.counters]) + self.last_trick):
+            warnings.warn(
+                f"min_tricks is {self.min_tricks}, but a deal's tricks hold {most} points, so every bid will be set",
+                stacklevel=1,
+            )
+        return self
+
 
 class CutthroatOptions(Options):
     pass_cards: PassCards = 0
@@ -67,6 +88,8 @@ class CutthroatOptions(Options):
 
 
 class DoubleDeckOptions(Options):
+    COPIES: ClassVar[int] = 4
+
     min_bid: MinBid = 500
     pass_cards: PassCards = 0
     trump_needs_marriage: bool = True

@@ -183,3 +183,16 @@ def test_declarers_who_make_their_bid_and_reach_the_target_win_whatever_the_othe
 def test_a_bad_option_is_refused(variant, options, cause):
     with pytest.raises(ValueError, match=cause):
         envs.new_game(variant, **options)
+
+
+def test_a_bid_on_the_scale_of_tens_is_told_ours():
+    with pytest.raises(ValueError, match="four aces are 100, so give 250"):
+        envs.new_game("auction-pinochle-4p", min_bid=25)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(("variant", "most"), [("auction-pinochle-3p", 250), ("double-deck-pinochle-4p", 490)])
+def test_a_minimum_that_no_deal_can_reach_is_warned_of(variant, most):
+    envs.new_game(variant, min_tricks=most, last_trick=10)
+    with pytest.warns(UserWarning, match=f"tricks hold {most} points"):
+        envs.new_game(variant, min_tricks=most + 1, last_trick=10)

@@ -98,3 +98,8 @@ def test_put_is_the_reverse_of_take_history_included():
     for rows, games, cause in [([3], other, "rows 0 to 2"), ([0], envs.make_batch("pinella-2p", 1), "same variant")]:
         with pytest.raises(ValueError, match=cause):
             batch.put(rows, games)
+
+
+def test_a_game_out_of_a_batch_says_truly_why_it_has_no_record():
+    with pytest.raises(ValueError, match="batch"):
+        envs.make_batch("pinochle-2p", 1, seed=0).game(0).record()

@@ -1,3 +1,4 @@
+import re
 import shutil
 from pathlib import Path
 
@@ -43,4 +44,17 @@ def test_a_run_from_the_first_release_is_grouped_with_a_new_one_of_its_settings(
     old = shutil.copytree(Path(__file__).parents[2] / "samples/format-1/run", "old")
     new = train.resume(shutil.copytree(old, "new"))
     assert "architecture" in (new / "config.yaml").read_text()
+    (new / "config.yaml").write_text(re.sub(r"(?m)^seed: .*", "seed: 77", (new / "config.yaml").read_text()))
     assert [text.get_text() for text in train.plot([old, new]).axes[0].get_legend().texts] == ["pinochle-2p (2 seeds)"]
+
+
+def test_runs_of_one_seed_are_one_sample(here, trained):
+    longer = train.resume(shutil.copytree(trained, "longer"), steps=12_000)
+    for runs, labels in [([trained, trained], None), ([trained, longer], ["pinochle-2p"] * 2)]:
+        with pytest.warns(UserWarning, match="left out, since it has the seed of"):
+            axes = train.plot(runs, labels=labels).axes[0]
+        assert [text.get_text() for text in axes.get_legend().texts] == ["pinochle-2p"]
+        assert ("over deals" in axes.get_title("right"), axes.lines[0].get_xdata()[-1]) == (
+            True,
+            read_metrics(runs[1])[-1]["steps"],
+        )

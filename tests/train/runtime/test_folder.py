@@ -12,8 +12,9 @@ import safetensors.torch
 import torch
 from safetensors import safe_open
 
-from meldzoo import train
+from meldzoo import agents, train
 from meldzoo.cli import main
+from meldzoo.common import files
 from meldzoo.train.reporting.metrics import read_metrics
 
 SAVED_AGAIN = {
@@ -69,6 +70,14 @@ def test_going_back_to_an_older_checkpoint_keeps_the_later_bot(run, trained):
 def test_a_config_that_is_cut_short_is_refused(run):
     (run / "config.yaml").write_text((run / "config.yaml").read_text().partition("deals:")[0])
     with pytest.raises(ValueError, match="cut short: it lacks deals, which was 32"):
+        train.resume(run, steps=20_000)
+
+
+@pytest.mark.parametrize("end", ["variant: pinoch", "deals: 3", "algorithm: pp", "  learning_r", "learning_rate: 0.0"])
+def test_a_config_that_is_cut_in_a_word_is_refused_by_its_name(run, end):
+    before, _, _ = (run / "config.yaml").read_text().partition(end)
+    (run / "config.yaml").write_text(before + end)
+    with pytest.raises(ValueError, match=r"config\.yaml is cut short"):
         train.resume(run, steps=20_000)
 
 
@@ -128,11 +137,28 @@ def test_metrics_that_are_held_open_lose_no_row(run, monkeypatch):
 
     with monkeypatch.context() as patch:
         patch.setattr(Path, "replace", locked)
+        patch.setattr(files, "PAUSES", ())
         with pytest.warns(UserWarning, match="Access is denied"):
             held = read_metrics(train.resume(run, steps=12_000))
     assert (held[: len(before)], held[-1]["steps"] >= 12_000) == (before, True)
     assert read_metrics(train.resume(run)) == held
     assert not list(run.glob("metrics-*"))
+
+
+@pytest.mark.parametrize("name", ["bot.safetensors", "checkpoint.safetensors"])
+def test_a_file_that_is_held_open_does_not_stop_training_and_is_saved_later(run, monkeypatch, name):
+    refusals, replace = iter(range(1)), Path.replace
+
+    def locked(source, target):
+        if target.name == name and next(refusals, None) is not None:
+            raise PermissionError(13, "Access is denied")
+        return replace(source, target)
+
+    monkeypatch.setattr(Path, "replace", locked)
+    monkeypatch.setattr(files, "PAUSES", ())
+    with pytest.warns(UserWarning, match=f"cannot replace .*{name}"):
+        train.resume(run, steps=12_000)
+    assert agents.load(run).metadata.training["steps"] >= 12_000
 
 
 @pytest.mark.lowest

@@ -89,9 +89,10 @@ def test_the_same_seed_gives_the_same_weights_and_another_does_not(trained, quic
     assert (same_weights(trained, again), same_weights(trained, other)) == (True, False)
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL], ids=lambda number: number.name)
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGKILL"])
 @pytest.mark.slow
-def test_a_stopped_run_resumes_to_the_same_weights(number, unbroken, quick, tmp_path):
+def test_a_stopped_run_resumes_to_the_same_weights(name, unbroken, quick, tmp_path):
+    number = getattr(signal, name)
     command = [sys.executable, "-m", "meldzoo.cli", *flags(tmp_path, quick | MIX)]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         wait_for_progress(tmp_path, process)
@@ -139,7 +140,7 @@ def test_a_run_is_never_overwritten_or_shared(trained, quick):
     before = {path: path.read_bytes() for path in trained.iterdir()}
     with pytest.raises(ValueError, match="already holds a run"):
         train.run("pinochle-2p", out=trained, steps=1, settings=quick)
-    with claimed(trained, new=False), pytest.raises(ValueError, match="another trainer"):
+    with claimed(trained, new=False), pytest.raises(ValueError, match=r"another trainer.* delete .*\.lock"):
         train.resume(trained, steps=20_000)
     assert before == {path: path.read_bytes() for path in before}
 

@@ -2,7 +2,9 @@ import os
 import signal
 import subprocess
 import sys
+import tempfile
 import time
+import traceback
 from pathlib import Path
 from types import ModuleType
 
@@ -106,6 +108,26 @@ def test_auto_does_without_workers_that_cannot_start(here, quick, monkeypatch):
         train.run("pinochle-2p", steps=1, settings=settings | {"workers": 2})
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="there the workers share memory without a file")
+def test_auto_does_without_workers_that_have_no_scratch_space(here, quick, monkeypatch):
+    def full(**_):
+        raise OSError(27, "File too large")
+
+    monkeypatch.setattr(workers, "cores", lambda: 2)
+    monkeypatch.setattr(tempfile, "TemporaryFile", full)
+    monkeypatch.setattr(tempfile, "tempdir", str(here))
+    with pytest.warns(UserWarning, match=f"in one process.*scratch space in {here}: File too large"):
+        assert read_metrics(train.run("pinochle-2p", steps=1, settings=quick | {"deals": 256}))[-1]["steps"] > 0
+
+
+@pytest.mark.slow
+def test_an_exception_in_a_worker_reaches_the_user_with_its_traceback(here, quick, monkeypatch):
+    monkeypatch.setenv("FIRST_PROCESS", str(os.getpid()))
+    with pytest.raises(ZeroDivisionError) as raised:
+        train.run("pinochle-2p", steps=1, settings=quick | {"workers": 2, "reward": "user_hooks:fails_in_a_worker"})
+    assert "in fails_in_a_worker" in "".join(traceback.format_exception(raised.value))
+
+
 @pytest.fixture(scope="module")
 def unbroken(tmp_path_factory, quick):
     return weights(train.run("pinochle-2p", out=tmp_path_factory.mktemp("run"), steps=STEPS, settings=quick | TWO))
@@ -114,29 +136,31 @@ def unbroken(tmp_path_factory, quick):
 @pytest.mark.slow
 @pytest.mark.skipif(not Path(f"/proc/self/task/{os.getpid()}/children").exists(), reason="no list of children")
 @pytest.mark.parametrize(
-    ("number", "whom", "status", "said"),
+    ("name", "whom", "status", "said"),
     [
-        (signal.SIGINT, "first", 130, "Stopped and saved"),
-        (signal.SIGTERM, "both", 143, "Stopped and saved"),
-        (signal.SIGKILL, "first", -9, ""),
-        (signal.SIGKILL, "worker", 1, "a worker has stopped (it ended with the status -9)"),
+        ("SIGINT", "first", 130, "Stopped and saved"),
+        ("SIGTERM", "both", 143, "Stopped and saved"),
+        ("SIGKILL", "first", -9, ""),
+        ("SIGKILL", "worker", 1, "a worker has stopped (it ended with the status -9)"),
     ],
 )
 def test_however_a_run_is_stopped_no_worker_stays_and_it_resumes_exactly(
-    here, quick, unbroken, number, whom, status, said
+    here, quick, unbroken, name, whom, status, said
 ):
-    flags = [f"--set={name}={value}" for name, value in (quick | TWO).items()]
+    flags = [f"--set={key}={value}" for key, value in (quick | TWO).items()]
     command = [sys.executable, "-m", "meldzoo.cli", "train", "pinochle-2p", "--out=run", f"--steps={STEPS}", *flags]
-    process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
+    (temporary := here / "temporary").mkdir()
+    process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=os.environ | {"TMPDIR": str(temporary)})
     while not ((here / "run/metrics.csv").exists() and len(read_metrics(here / "run")) > 1):
         assert process.poll() is None
         time.sleep(0.02)
     (worker,) = children(process.pid)
     for target in {"first": [process.pid], "worker": [worker], "both": [worker, process.pid]}[whom]:
-        os.kill(target, number)
+        os.kill(target, getattr(signal, name))
     assert (said in process.communicate(timeout=120)[1], process.returncode) == (True, status)
     deadline = time.monotonic() + 30
     while is_running(worker):
         assert time.monotonic() < deadline
         time.sleep(0.05)
+    assert not list(temporary.glob("meldzoo*"))
     assert weights(train.resume("run")) == unbroken

@@ -1,7 +1,7 @@
 import pytest
 
 from meldzoo import train
-from meldzoo.train.studies.plan import read_plan
+from meldzoo.train.studies.plan import doubts_about, read_plan
 
 BASE = {"variant": "pinochle-2p", "steps": 1}
 
@@ -40,3 +40,9 @@ def test_a_bad_study_is_refused_before_anything_is_written(here, given, cause):
     with pytest.raises(ValueError, match=cause):
         train.study(BASE | given, out="out")
     assert not list(here.iterdir())
+
+
+def test_a_study_warns_of_a_varied_setting_without_effect_but_not_of_one_that_some_runs_use(here):
+    swept = read_plan(BASE | {"algorithm": "dmc", "vary": {"ppo.learning_rate": [0.1, 0.2]}}, here)
+    assert [doubt.split(",")[0] for doubt in doubts_about(swept)] == ["ppo.learning_rate has no effect"]
+    assert doubts_about(read_plan(BASE | {"ppo": {"clip": 0.1}, "vary": {"algorithm": ["ppo", "dmc"]}}, here)) == []

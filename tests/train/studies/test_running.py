@@ -1,4 +1,5 @@
 import json
+import shutil
 import signal
 import subprocess
 import sys
@@ -54,8 +55,9 @@ def test_a_study_sums_up_over_seeds_and_carries_on(here, capsys):
         train.study("study.yaml")
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
-def test_a_study_that_is_stopped_leaves_no_trainer_and_ends_as_an_unbroken_one(here, number):
+@pytest.mark.parametrize("name", ["SIGINT", "SIGKILL"])
+def test_a_study_that_is_stopped_leaves_no_trainer_and_ends_as_an_unbroken_one(here, name):
+    number = getattr(signal, name)
     write(here, "[1]", "[0.01]", steps=100_000)
     process = subprocess.Popen([sys.executable, "-m", "meldzoo.cli", "study", "study.yaml"])
     run = here / "study/ppo.learning_rate=0.01,seed=1"
@@ -71,3 +73,26 @@ def test_a_study_that_is_stopped_leaves_no_trainer_and_ends_as_an_unbroken_one(h
         safetensors.torch.load_file(each / "bot.safetensors") for each in (run, train.run(run / "config.yaml"))
     )
     assert all(ours[key].equal(unbroken[key]) for key in ours)
+
+
+SMALL = {"variant": "pinochle-2p", "steps": 1, "deals": 8, "seeds": [1], "evaluation": {"deals": 2}}
+
+
+@pytest.mark.parametrize("role", [{"evaluation": {"deals": 2, "against": ["other"]}}, {"start_from": "other"}], ids=str)
+def test_a_study_does_not_go_on_with_another_bot_under_the_same_name(here, trained, role):
+    shutil.copytree(trained, "other")
+    train.study(SMALL | role, out="study")
+    train.resume("other", steps=10_000)
+    with pytest.raises(ValueError, match=r"other has changed since .*seed=1 began, so .*seed=2 would meet another"):
+        train.study(SMALL | role | {"seeds": [1, 2]}, out="study")
+    assert len(train.study(SMALL | role, out="study").settings[0].seeds) == 1
+
+
+def test_a_study_that_has_trained_nothing_takes_its_corrected_file(here, capsys):
+    with pytest.raises(ValueError, match=r"no run finished.*did you mean 'heuristic'"):
+        train.study(SMALL | {"evaluation": {"deals": 2, "against": ["heurstic"]}}, out="study")
+    assert "Traceback" not in capsys.readouterr().err
+    with pytest.raises(ValueError, match=r"no run finished.*ZeroDivisionError"):
+        train.study(SMALL | {"reward": "user_hooks:divided_by_zero"}, out="study")
+    assert "in divided_by_zero" in capsys.readouterr().err
+    assert train.study(SMALL, out="study").settings[0].seeds == [1]

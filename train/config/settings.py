@@ -1,65 +1,49 @@
-"""Every setting of a training run, and how a preset, a file and single changes add up to them."""
+"""Every setting of a training run, with today's default. A variant's preset holds only what differs from these."""
 
-import os
-from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from meldzoo.agents.bots.bot import BotMetadata
-from meldzoo.agents.bots.champion import CHAMPIONS, champions_of
-from meldzoo.agents.importing import CodeName, class_among, is_class_name
-from meldzoo.agents.loading import bot_path
+from meldzoo.agents.importing import CodeName, is_class_name
 from meldzoo.agents.networks.architectures import check_architecture
 from meldzoo.agents.networks.config import NetworkConfig
-from meldzoo.agents.networks.storage import read_metadata
 from meldzoo.common.errors import BadInput
-from meldzoo.common.processes import checked_workers
-from meldzoo.common.validation import Settings, is_whole, unknown, validated
-from meldzoo.common.yaml_files import laid_over, nested, read_mapping
-from meldzoo.configs import PRESETS
-from meldzoo.envs import VARIANTS
-from meldzoo.envs.core.options import MatchOptions
-from meldzoo.envs.registry import rows_by_variant, spec
+from meldzoo.common.processes.cores import checked_workers
+from meldzoo.common.validation import Settings, unknown
+from meldzoo.envs.registry import spec
 from meldzoo.envs.seeds import HIGHEST_SEED
 
 FORMAT = 1
-NO_PRESET = {"minutes": 5}  # For a game that has none yet.
-CONFIG = "config.yaml"  # In a run's folder.
-# The settings that name agents and files, which stay text even if those are called `2024`.
-NAMES = ("start_from", "evaluation.against", "positions.source")
 BUILT_IN_ALGORITHMS = ("ppo", "dmc")
-# A stored config names its format. If it lacks one of these settings, its run began before there was any choice.
-BEFORE_THE_SETTING = {
-    "workers": 1,
-    "network": {"architecture": "card-v0", "features_version": 0},
-    "ppo": {"optimizer": "adam", "prune": 0.0, "normalize_by_turn": False},
-    "dmc": {"optimizer": "adam"},
-    "matches": {"by_deal": False},
-    "evaluation": {"against": ["random", "heuristic"]},
-}
 USER_ALGORITHM = "user_algorithm"
 
 # `2e6` steps are a whole number too.
 Count = Annotated[
     int, BeforeValidator(lambda value: int(value) if isinstance(value, float) and value.is_integer() else value)
 ]
+Optimizer = Annotated[
+    Literal["adam", "muon"],
+    Field(description="With `muon`, linear layers of at least 64 by 64 get Muon, and other weights Adam."),
+]
+LearningRate = Annotated[float, Field(gt=0, description="The rate at the start.")]
+Minibatches = Annotated[int, Field(ge=1, le=1024, description="Gradient steps in a pass.")]
 
 
 class OptimizerSettings(Settings):
     """What every algorithm needs of the optimizer."""
 
-    optimizer: Literal["adam", "muon"] = Field(
-        default="adam", description="With `muon`, linear layers of at least 64 by 64 get Muon, and other weights Adam."
-    )
-    learning_rate: float = Field(default=5e-3, gt=0, description="The rate at the start.")
+    optimizer: Optimizer = "adam"
+    learning_rate: LearningRate = 5e-3
     anneal: bool = Field(default=True, description="Lower the rate in a straight line, to 0 at the end of the run.")
     epochs: int = Field(default=1, ge=1, le=100, description="Passes over each update's decisions.")
-    minibatches: int = Field(default=32, ge=1, le=1024, description="Gradient steps in a pass.")
+    minibatches: Minibatches = 32
     max_grad_norm: float = Field(default=0.5, gt=0, description="Longer gradients are cut to this length.")
 
 
 class PPOSettings(OptimizerSettings):
+    optimizer: Optimizer = "muon"
+    learning_rate: LearningRate = 6e-3
+    minibatches: Minibatches = 16
     clip: float = Field(default=0.2, gt=0, lt=1, description="How far an action's probability ratio may move.")
     entropy: float = Field(default=0.02, ge=0, description="The weight of the entropy bonus.")
     log_barrier: float = Field(
@@ -67,13 +51,13 @@ class PPOSettings(OptimizerSettings):
     )
     value_weight: float = Field(default=0.5, ge=0, description="The weight of the value loss.")
     prune: float = Field(
-        default=0,
+        default=0.01,
         ge=0,
         le=0.1,
         description="An action less likely than this is left out of the update, unless it was played.",
     )
     normalize_by_turn: bool = Field(
-        default=False, description="Scale each advantage and value error by the spread of those at the same turn."
+        default=True, description="Scale each advantage and value error by the spread of those at the same turn."
     )
     gae_lambda: float = Field(
         default=0.8, ge=0, le=1, description="GAE's lambda: 0 trusts the next value, and 1 the final result."
@@ -124,7 +108,8 @@ class Pool(Settings):
 
 class Evaluation(Settings):
     against: list[str] = Field(
-        default=["random", "heuristic"], description="The agents that the learning curves are against."
+        default=["random", "champion@0.1", "heuristic"],
+        description="The agents that the curves are against. By default, a champion only under its own rules.",
     )
     every: Count = Field(default=500_000, ge=1, description="Steps between points on the curves.")
     deals: int = Field(default=500, ge=2, le=10**6, description="Decks for each point, the same ones in every run.")
@@ -138,7 +123,7 @@ class Config(Settings):
         default=0, ge=0, le=HIGHEST_SEED, description="Fixes the first weights, the deals and the exploration."
     )
     steps: Count | None = Field(default=None, ge=1, description="Stop with the update that reaches this many steps.")
-    minutes: float | None = Field(default=None, gt=0, description="Stop after this much training time.")
+    minutes: float | None = Field(default=15.0, gt=0, description="Stop after this much training time.")
     algorithm: CodeName = Field(
         default="ppo", description="`ppo`, `dmc` for Deep Monte Carlo, or your own as `module:Class`."
     )
@@ -168,7 +153,7 @@ class Config(Settings):
         default="auto", description="`auto` is bfloat16 where the hardware has instructions for it."
     )
     checkpoint_seconds: float = Field(default=10, ge=0, description="Time between checkpoints.")
-    network: NetworkConfig = NetworkConfig()
+    network: NetworkConfig = NetworkConfig(architecture="card-v1")
     ppo: PPOSettings = PPOSettings()
     dmc: DMCSettings = DMCSettings()
     user_algorithm: UserAlgorithmSettings = UserAlgorithmSettings()
@@ -216,86 +201,3 @@ class Config(Settings):
 
 def defaults() -> dict[str, Any]:
     return Config.model_construct().model_dump()
-
-
-def resolve(source: str | os.PathLike[str], settings: dict[str, Any]) -> Config:
-    """The preset or YAML file that `source` names, with the dotted `settings` laid over it."""
-    if isinstance(source, str) and source in rows_by_variant():
-        given: dict[str, Any] = {"variant": source}
-    elif Path(source).exists() or Path(source).suffix:
-        given = read_mapping(Path(source), NAMES)
-    else:
-        raise BadInput(f"{unknown('preset', os.fspath(source), VARIANTS)} (or give a YAML file)")
-    return resolve_mapping(given, settings, os.fspath(source))
-
-
-def resolve_mapping(given: dict[str, Any], settings: dict[str, Any], source: str) -> Config:
-    """`resolve`, for what has been read from a file."""
-    if is_whole(version := given.get("format", FORMAT)) and version > FORMAT:
-        raise BadInput(f"{source} has format {version}, and this meldzoo reads up to {FORMAT}: upgrade meldzoo")
-    changes = nested(settings, whole_keys_under="opponents")
-    variant = changes.get("variant", given.get("variant"))
-    if variant is None:
-        validated(Config, given | {"variant": VARIANTS[0], "steps": 1}, "setting")  # The key may be misspelt.
-        raise BadInput(f"{source} names no variant: add a line like 'variant: {VARIANTS[0]}'")
-    preset = PRESETS / f"{spec(variant).name}.yaml"
-    layers: list[Any] = [
-        read_mapping(preset) if preset.exists() else NO_PRESET,
-        BEFORE_THE_SETTING if "format" in given else {},
-        nested(given, whole_keys_under="opponents"),
-        changes,
-    ]
-    values = defaults()
-    for layer in layers:
-        if layer.get("steps") is not None or layer.get("minutes") is not None:  # One length replaces the other.
-            values |= {"steps": None, "minutes": None}
-        values = laid_over(values, layer)
-    config = validated(Config, values, "setting")
-    own = layers[1:] if given.get("network") else layers[2:]  # A stored network is whole, with what its release meant.
-    asked = {name for layer in own for name in layer.get("network") or ()}
-    if config.start_from == "champion":
-        config = config.model_copy(update={"start_from": _champion_of_shape(config, asked)})
-    implied: dict[str, Any] = {"network": _implied_network(config, asked)}
-    if not any("against" in (layer.get("evaluation") or ()) for layer in layers[2:]):
-        implied["evaluation"] = _implied_evaluation(config)
-    return config.model_copy(update=implied)
-
-
-def _champion_of_shape(config: Config, asked: set[str]) -> str:
-    """A config that spells out the widths of a past release's champion still starts from that one."""
-    wanted = config.network.model_dump(include=asked)
-    shapes = {name: network_of(bot_path(name, config.variant), []) for name in champions_of(config.variant)}
-    return next((name for name, shape in shapes.items() if shape.model_dump(include=asked) == wanted), "champion")
-
-
-def _implied_evaluation(config: Config) -> Evaluation:
-    """A preset's champion is no yardstick under house rules, which it never learned."""
-    variant, of_the_match = spec(config.variant), set(MatchOptions.model_fields)
-    usual, played = (variant.options(rules).model_dump(exclude=of_the_match) for rules in ({}, config.rules))
-    against = [name for name in config.evaluation.against if usual == played or name not in CHAMPIONS]
-    return config.evaluation.model_copy(update={"against": against})
-
-
-def _implied_network(config: Config, asked: set[str]) -> NetworkConfig:
-    """What the user has not `asked` for follows the bot that the run starts from, or else the user's own class."""
-    if {"architecture", "features_version"} <= asked:  # So a run resumes whatever has become of its first bot.
-        return config.network
-    if config.start_from:
-        first = network_of(bot_path(config.start_from, config.variant), config.user_networks)
-        if not asked:
-            return first
-        implied = {"features_version": first.features_version}
-        if not (first.user_class or config.network.user_class):
-            implied |= first.model_dump(include={"architecture"})
-    else:
-        implied = {"features_version": spec(config.variant).features_version} if config.network.user_class else {}
-    return config.network.model_copy(update={name: implied[name] for name in implied.keys() - asked})
-
-
-def network_of(bot: Path, networks: list[str]) -> NetworkConfig:
-    """A class comes only from `networks`, since a bot file may cause no import. The trainer reports what is missing."""
-    shape = read_metadata(bot, BotMetadata).network if bot.is_file() else NetworkConfig()
-    if not shape.user_class:
-        return shape
-    named = class_among(shape.user_class, networks)
-    return shape.model_copy(update={"user_class": named}) if named else NetworkConfig()

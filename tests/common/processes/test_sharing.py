@@ -3,7 +3,7 @@ import os
 import pytest
 from user_hooks import slow_at_home
 
-from meldzoo.common import sharing
+from meldzoo.common.processes import sharing
 
 
 @pytest.mark.slow
@@ -18,6 +18,6 @@ def test_every_job_is_done_in_order_whoever_does_it(tmp_path, monkeypatch, helpe
 def test_short_work_starts_no_process_and_what_cannot_be_sent_is_done_here(monkeypatch):
     started = []
     monkeypatch.setattr(sharing, "DELAY_SECONDS", 600)
-    monkeypatch.setattr(sharing, "spawn", lambda *given, **_: started.append(given))
+    monkeypatch.setattr(sharing, "Child", lambda *given, **_: started.append(given))
     assert (sharing.shared_map(abs, [-1, -2], 2), sharing.shared_map(lambda job: -job, [1, 2], 2)) == ([1, 2], [-1, -2])
     assert started == []

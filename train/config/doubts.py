@@ -1,0 +1,67 @@
+"""Settings that are valid, but will not do what the user expects. They are warned of, since old programs give them."""
+
+from meldzoo.agents.networks.architectures import BUILT_IN
+from meldzoo.common.yaml_files import flattened
+from meldzoo.train.config.resolving import Layers
+from meldzoo.train.config.settings import BUILT_IN_ALGORITHMS, USER_ALGORITHM, Config
+
+WIDTHS = ("suit_width", "width", "action_width")
+
+
+def doubts(layers: Layers, config: Config) -> dict[str, str]:
+    """A sentence for each, by the setting's dotted name."""
+    return _from_the_format(layers, config) | _without_effect(layers, config)
+
+
+def _from_the_format(layers: Layers, config: Config) -> dict[str, str]:
+    if not layers.legacy:
+        return {}
+    old, new = (dict(flattened(each.model_dump())) for each in (config, layers._replace(legacy={}).config()))
+    idle = _idle(config)
+    changed = [f"{name}={old[name]}" for name in old if old[name] != new.get(name) and not _reason(name, idle)]
+    if not changed:
+        return {}
+    return {
+        "format": f"{layers.source} names its format, so what it leaves out is trained as release 0.1 would: "
+        f"{'; '.join(changed)}. For today's defaults, remove the line with format"
+    }
+
+
+def _without_effect(layers: Layers, config: Config) -> dict[str, str]:
+    today, legacy = dict(flattened(layers.preset)), dict(flattened(layers.legacy))
+    given = dict(flattened(layers.file)) | (changes := dict(flattened(layers.changes)))
+
+    def is_meant(name: str) -> bool:
+        """A stored config spells out every setting, and a copied network all its widths. Only their changes count."""
+        is_spelt_out = name.startswith("network.") or (layers.legacy and name not in changes)
+        return not is_spelt_out or given[name] not in (today.get(name), legacy.get(name, today.get(name)))
+
+    idle = _idle(config)
+    return {
+        name: f"{name} has no effect, since {why}" for name in filter(is_meant, given) if (why := _reason(name, idle))
+    }
+
+
+def _reason(name: str, idle: dict[str, str]) -> str | None:
+    return next((why for start, why in idle.items() if f"{name}.".startswith(f"{start}.")), None)
+
+
+def _idle(config: Config) -> dict[str, str]:
+    """The settings and whole sections that this run never reads, and why."""
+    section, network = config.algorithm_section, config.network
+    others = {*BUILT_IN_ALGORITHMS, USER_ALGORITHM} - {section}
+    idle = dict.fromkeys(others, f"the algorithm is {config.algorithm}, whose settings are under {section}")
+    if not config.opponents.get("pool"):
+        idle["pool"] = "opponents gives the pool no weight"
+    if not config.rules.get("match"):
+        idle["matches"] = "rules.match is not true"
+    elif not config.learns_match_equity:
+        idle["matches.single_deals"] = "whole matches are played"
+    if config.positions.source is None:
+        idle["positions"] = "there is no positions.source"
+    if network.user_class:
+        why = f"{network.user_class} is given only network.arguments"
+        return idle | {f"network.{name}": why for name in WIDTHS}
+    taken = next(each.SETTINGS for each in BUILT_IN if network.architecture == each.ARCHITECTURE)
+    unread = [name for name in (*WIDTHS, "arguments") if name not in taken]
+    return idle | {f"network.{name}": f"{network.architecture} does not take it" for name in unread}

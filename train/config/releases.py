@@ -1,0 +1,28 @@
+"""What the configs of earlier releases mean. A run that began under one goes on as it began.
+
+A setting that is added with a default which changes training needs a row in `LEGACY_DEFAULTS`.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+from meldzoo.common.errors import BadInput
+from meldzoo.common.validation import is_whole
+from meldzoo.train.config.settings import FORMAT
+
+# A stored config names its format. If it lacks one of these settings, its run began before that setting existed.
+LEGACY_DEFAULTS = {
+    "workers": 1,
+    "network": {"architecture": "card-v0", "features_version": 0},
+    "ppo": {"optimizer": "adam", "prune": 0.0, "normalize_by_turn": False},
+    "dmc": {"optimizer": "adam"},
+    "matches": {"by_deal": False},
+    "evaluation": {"against": ["random", "heuristic"]},
+}
+
+
+def legacy_defaults(given: Mapping[str, Any], source: str) -> dict[str, Any]:
+    """The defaults of the release that a file's `format` stands for. A file that names none has today's."""
+    if is_whole(version := given.get("format", FORMAT)) and version > FORMAT:
+        raise BadInput(f"{source} has format {version}, and this meldzoo reads up to {FORMAT}: upgrade meldzoo")
+    return LEGACY_DEFAULTS if "format" in given else {}
