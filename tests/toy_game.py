@@ -88,8 +88,7 @@ def place_unseen(state, seat, cards):
         state.deck[state.drawn + depth], state.place[cards[depth]] = cards[depth], IN_STOCK
     placed = STOCK
     for turn in range(state.plays, ACTIONS - STOCK):  # Each turn to come is a card in that seat's hand.
-        other = (state.dealer + 1 + turn) % SEATS
-        if other != seat:
+        if (other := (state.dealer + 1 + turn) % SEATS) != seat:
             state.place[cards[placed]], placed = other, placed + 1
 
 

@@ -101,5 +101,5 @@ def test_put_is_the_reverse_of_take_history_included():
 
 
 def test_a_game_out_of_a_batch_says_truly_why_it_has_no_record():
-    with pytest.raises(ValueError, match="batch"):
+    with pytest.raises(ValueError, match="not one that was taken out of a batch"):
         envs.make_batch("pinochle-2p", 1, seed=0).game(0).record()
