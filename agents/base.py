@@ -1,7 +1,7 @@
 """What every agent can do."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from copy import copy
 from typing import Any, NamedTuple, Self
 
@@ -12,6 +12,7 @@ from meldzoo.common.errors import BadInput
 from meldzoo.common.validation import is_whole
 from meldzoo.envs import Batch, Game, batch_of
 from meldzoo.envs.core.options import MatchOptions
+from meldzoo.envs.core.state import Indices
 from meldzoo.envs.core.variant import Variant
 from meldzoo.envs.seeds import checked_seed
 
@@ -56,6 +57,14 @@ class Agent(ABC):
     @abstractmethod
     def act(self, batch: Batch) -> Actions:
         """An action for each game of the batch: [n]."""
+
+    def start_acting(self, batch: Batch, rows: Indices) -> Callable[[], Actions]:
+        """Begin `act` for the games in some `rows`, in their order. The function that is returned gives the actions.
+
+        An agent that waits for something, such as a GPU, can return early, and other games are then played meanwhile.
+        """
+        actions = self.act(batch.subset(rows))
+        return lambda: actions
 
     def choose(self, game: Game) -> str:
         """A legal move."""

@@ -36,7 +36,7 @@ class Partnership(Agent):
         values: Scores | None = np.empty(len(batch), np.float32)
         for member, rows in self._shares(batch):
             seen = member.evaluate(batch.subset(rows))
-            probabilities[batch.legal.of_positions(rows)], actions[rows] = seen.probabilities, seen.actions
+            probabilities[batch.legal.select(rows)[1]], actions[rows] = seen.probabilities, seen.actions
             if values is None or seen.values is None:
                 values = None
             else:
@@ -46,7 +46,7 @@ class Partnership(Agent):
     def scores(self, batch: Batch) -> Scores:
         scores = np.empty(len(batch.legal.actions), np.float32)
         for member, rows in self._shares(batch):
-            scores[batch.legal.of_positions(rows)] = member.scores(batch.subset(rows))
+            scores[batch.legal.select(rows)[1]] = member.scores(batch.subset(rows))
         return scores
 
     def weigh(self, game: Game) -> dict[str, float]:

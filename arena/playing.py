@@ -1,6 +1,7 @@
 """Seating agents at many games, and playing them all to the end."""
 
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,37 +25,49 @@ def play_out(batch: Batch, agent: Any) -> NDArray[np.float32]:
     return play_games(batch.copy(history=player.history), [player]).outcomes.rewards
 
 
-def play_games(batch: Batch, players: Sequence[Agent], seating: Ints | None = None) -> Played:
+def play_games(
+    batch: Batch, players: Sequence[Agent], seating: Ints | None = None, *, lanes: int = 1, in_order: bool = True
+) -> Played:
     """Play each game of a new batch once, and use the batch up.
 
     `seating` [games, sides] gives each side's index in `players`. Without it the first player has every seat.
+
+    The games are split into so many `lanes`, which take turns: while an agent on a GPU decides in one, the CPU steps
+    the next. Without `in_order` the games may change rows, which spares copying them as others end.
     """
-    variant, final_states = batch.spec, np.zeros_like(batch.final_states)
+    variant, final_states = batch.spec, np.empty(len(batch), batch.state_array.dtype)
     rewards = np.zeros((len(batch), variant.seats), np.float32)
     made: list[tuple[Ints, Actions]] = []
-    while len(batch):
-        try:
-            actions = _moves(batch, players, seating)
-        except AgentFault as fault:
-            fault.actions = [int(actions[rows == fault.row][0]) for rows, actions in made]
-            raise
-        made.append((batch.origins, actions))
-        paid, done = batch.step(actions)
-        if done.any():
-            rows = np.flatnonzero(done)
-            final_states.put(batch.origins[rows], batch.final_states.take(rows))
-            rewards[batch.origins[rows]] = paid[rows]
-            batch = batch.take(np.flatnonzero(~done))
+    parts = [batch.subset(rows) for rows in np.array_split(np.arange(len(batch)), lanes) if len(rows)]
+    try:
+        asked = deque((games, _start_moves(games, players, seating)) for games in parts)
+        while asked:
+            games, moves = asked.popleft()
+            made.append((games.origins, actions := moves()))
+            paid, done = games.step(actions)
+            if len(rows := np.flatnonzero(done)):
+                final_states.put(games.origins[rows], games.final_states.take(rows))
+                rewards[games.origins[rows]] = paid[rows]
+                games = games.take(np.flatnonzero(~done)) if in_order else games.without(done)
+            if len(games):
+                asked.append((games, _start_moves(games, players, seating)))
+    except AgentFault as fault:
+        fault.actions = [int(action) for rows, actions in made for action in actions[rows == fault.row]]
+        raise
     return Played(Outcomes.of(variant, final_states, rewards), sum(len(rows) for rows, _ in made))
 
 
-def _moves(batch: Batch, players: Sequence[Agent], seating: Ints | None) -> Actions:
+def _start_moves(batch: Batch, players: Sequence[Agent], seating: Ints | None) -> Callable[[], Actions]:
     if seating is None or len(players) == 1:
-        return players[0].act(batch)
+        return players[0].start_acting(batch, np.arange(len(batch)))
     movers = seating[batch.origins, batch.seats % batch.spec.sides]
-    actions = np.empty(len(batch), np.int64)
-    for index, player in enumerate(players):
-        rows = np.flatnonzero(movers == index)
-        if len(rows):
-            actions[rows] = player.act(batch.subset(rows))
-    return actions
+    turns = [(np.flatnonzero(movers == index), player) for index, player in enumerate(players)]
+    started = [(rows, player.start_acting(batch, rows)) for rows, player in turns if len(rows)]
+
+    def moves() -> Actions:
+        actions = np.empty(len(batch), np.int64)
+        for rows, finish in started:
+            actions[rows] = finish()
+        return actions
+
+    return moves

@@ -12,7 +12,9 @@ from meldzoo.common.errors import BadInput
 
 
 def train(
-    config: Annotated[str | None, typer.Argument(help="A variant, like pinochle-2p, or a YAML file.")] = None,
+    config: Annotated[
+        str | None, typer.Argument(help="A preset, like pinochle-2p or pinochle-2p-gpu, or a YAML file.")
+    ] = None,
     out: Out = None,
     minutes: Minutes = None,
     steps: Steps = None,

@@ -1,3 +1,5 @@
 variant: auction-pinochle-4p
+network:
+  lowest_bids: 8
 ppo:
   log_barrier: 0.01

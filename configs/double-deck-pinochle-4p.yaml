@@ -1,3 +1,5 @@
 variant: double-deck-pinochle-4p
+network:
+  lowest_bids: 8
 ppo:
   log_barrier: 0.01

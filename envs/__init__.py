@@ -6,6 +6,7 @@ from types import ModuleType
 
 from meldzoo.common.errors import IllegalMove
 from meldzoo.envs.batches.batch import Batch
+from meldzoo.envs.batches.decisions import Decisions
 from meldzoo.envs.batches.making import batch_of, make_batch
 from meldzoo.envs.batches.outcomes import Outcomes
 from meldzoo.envs.game import Game, new_game
@@ -18,6 +19,7 @@ from meldzoo.envs.registry import VARIANTS, segments, spec
 __all__ = [
     "VARIANTS",
     "Batch",
+    "Decisions",
     "Game",
     "IllegalMove",
     "Outcomes",

@@ -16,6 +16,7 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 # Members of public classes that only meldzoo's own packages use.
 INTERNAL = {
+    "checked_rows",
     "dealt_so_far",
     "final_states",
     "history_reader",
@@ -26,6 +27,7 @@ INTERNAL = {
     "decks_at_once",
     "is_portable",
     "shortfalls",
+    "start_acting",
 }
 SMALL_RUN = ["--set=deals=32", "--set=evaluation.deals=4"]
 

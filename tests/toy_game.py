@@ -87,9 +87,9 @@ def place_unseen(state, seat, cards):
     for depth in range(STOCK):
         state.deck[state.drawn + depth], state.place[cards[depth]] = cards[depth], IN_STOCK
     placed = STOCK
-    for turn in range(state.plays, ACTIONS - STOCK):  # Each turn to come is a card in that seat's hand.
-        if (other := (state.dealer + 1 + turn) % SEATS) != seat:
-            state.place[cards[placed]], placed = other, placed + 1
+    for turn in range(state.dealer + 1 + state.plays, state.dealer + 1 + ACTIONS - STOCK):
+        if turn % SEATS != seat:  # Each turn to come is a card in that seat's hand.
+            state.place[cards[placed]], placed = turn % SEATS, placed + 1
 
 
 def layout(seats, sides):

@@ -3,13 +3,13 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-import numpy as np
 import torch
 from torch import Tensor
 
 from meldzoo.agents import Hidden, Inputs
 from meldzoo.envs.batches.legal_actions import LegalActions
 from meldzoo.envs.core.state import Indices
+from meldzoo.train.runtime.bus import Bus
 
 BY_CHOICE = "action_features"  # Every other stored tensor has a row for each decision.
 STORED = (BY_CHOICE, "observations", "positions", "history")
@@ -24,13 +24,19 @@ class Shown(NamedTuple):
 
 
 class RolloutBuffer:
-    def __init__(self, dtype: torch.dtype, device: torch.device) -> None:
-        self._dtype, self._device = dtype, device
+    def __init__(self, dtype: torch.dtype, bus: Bus) -> None:
+        self._dtype, self._bus = dtype, bus
         self._tensors: dict[str, Tensor] = {}
         self._lengths: defaultdict[str, int] = defaultdict(int)
 
     def clear(self) -> None:
         self._lengths.clear()
+
+    def room(self, name: str, shape: tuple[int, ...]) -> Tensor:
+        """A tensor on the CPU for the inputs that are to be appended next. If they stay there, it is their place."""
+        if self._bus.is_needed:
+            return self._bus.staging(shape, self._dtype)
+        return self._next_rows(name, shape, self._dtype)[: shape[0]]
 
     def append(self, inputs: Inputs, hidden: Hidden | None, legal: LegalActions) -> Shown:
         """Keep a batch's decisions, and return them as they are kept."""
@@ -39,43 +45,45 @@ class RolloutBuffer:
 
     def select(self, every: LegalActions, decisions: Indices, stored_at: Indices | None) -> Shown:
         """Some of the decisions, given the choices of them all, and where those are stored if not in a row."""
-        places = every.of_positions(decisions)
-        by_choice, by_decision = (
-            self._padded(places if stored_at is None else stored_at[places]),
-            self._padded(decisions),
-        )
+        legal, places = every.select(decisions)
+        by_choice, by_decision = self._sent(places if stored_at is None else stored_at[places]), self._sent(decisions)
         return self._shown(
             {
                 name: each.index_select(0, by_choice if name == BY_CHOICE else by_decision)
                 for name, each in self._tensors.items()
             },
-            LegalActions.with_counts(every.actions[places], every.counts[decisions]),
+            legal,
         )
 
     def _append(self, name: str, rows: Tensor) -> Tensor:
+        kept = self._next_rows(name, rows.shape, self._dtype if rows.is_floating_point() else rows.dtype)
+        given = rows.shape[0]
+        if rows.numel() and rows.data_ptr() != kept.data_ptr():
+            self._bus.copy(rows, kept[:given])
+        if kept.shape[0] > given:
+            kept[given:].zero_()
+        self._lengths[name] += given
+        return kept
+
+    def _next_rows(self, name: str, shape: tuple[int, ...], dtype: torch.dtype) -> Tensor:
+        """With the spare ones."""
         start = self._lengths[name]
-        end, padded_end = start + len(rows), start + self._round_length(len(rows))
-        if (kept := self._tensors.get(name)) is None or padded_end > len(kept):
-            dtype = self._dtype if rows.is_floating_point() else rows.dtype
-            self._tensors[name] = torch.empty((2 * padded_end, *rows.shape[1:]), dtype=dtype, device=self._device)
+        end = start + self._round_length(shape[0])
+        if (kept := self._tensors.get(name)) is None or end > kept.shape[0]:
+            self._tensors[name] = torch.empty((2 * end, *shape[1:]), dtype=dtype, device=self._bus.device)
             if kept is not None:
                 self._tensors[name][:start] = kept[:start]
-            kept = self._tensors[name]
-        kept[start:end], self._lengths[name] = rows, end
-        if padded_end > end:
-            kept[end:padded_end] = 0
-        return kept[start:padded_end]
+        return self._tensors[name][start:end]
 
     def _shown(self, tensors: dict[str, Tensor], legal: LegalActions) -> Shown:
         hidden = [tensors.pop(name) for name in Hidden._fields if name in tensors]
-        inputs = Inputs(actions=self._padded(legal.actions), rows=self._padded(legal.rows), **tensors)
+        inputs = Inputs(actions=self._sent(legal.actions), rows=self._sent(legal.rows), **tensors)
         return Shown(inputs, Hidden(*hidden) if hidden else None, legal)
 
-    def _padded(self, indices: Indices) -> Tensor:
-        spare = np.zeros(self._round_length(len(indices)) - len(indices), np.int64)
-        return torch.as_tensor(np.concatenate([indices, spare]), device=self._device)
+    def _sent(self, indices: Indices) -> Tensor:
+        return self._bus.send_indices(indices, self._round_length(len(indices)))
 
     def _round_length(self, length: int) -> int:
-        """For bfloat16 the next of a few lengths, since PyTorch builds its kernels anew for each size."""
+        """For bfloat16 the next of a few lengths, since PyTorch builds or picks its kernels anew for each size."""
         grain = max(32, 1 << max(0, length.bit_length() - 4)) if self._dtype == torch.bfloat16 else 1
         return length + -length % grain

@@ -21,10 +21,12 @@ class MatchDeals:
         self._variant, self._options, self._single_deals = variant, options, single_deals
         self._equity = MatchEquity(variant.name, **options.model_dump())
 
-    def deal(self, starts: NDArray[np.uint64], random: np.random.Generator, *, history: bool) -> Batch:
+    def deal(
+        self, starts: NDArray[np.uint64], random: np.random.Generator, *, history: bool, threads: int = 1
+    ) -> Batch:
         is_match = random.random(len(starts)) >= self._single_deals
         scores = self._equity.sample_scores(len(starts), random) * is_match[:, None]
-        batch = deal_batch(self._variant, self._options, starts, scores, history=history)
+        batch = deal_batch(self._variant, self._options, starts, scores, history=history, threads=threads)
         batch.state_array["match"] = is_match
         return batch
 

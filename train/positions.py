@@ -33,12 +33,12 @@ class Dealer:
         self._variant, self._options, self._settings, self._history = variant, options, settings, history
         self._given = self._checked(settings.source, home) if settings.source else None
 
-    def deal(self, starts: NDArray[np.uint64], random: np.random.Generator) -> Batch:
+    def deal(self, starts: NDArray[np.uint64], random: np.random.Generator, threads: int) -> Batch:
         """A game for each random stream."""
         if self._matches:
-            batch = self._matches.deal(starts, random, history=self._history)
+            batch = self._matches.deal(starts, random, history=self._history, threads=threads)
         else:
-            batch = deal_batch(self._variant, self._options, starts, history=self._history)
+            batch = deal_batch(self._variant, self._options, starts, history=self._history, threads=threads)
         if self._given is not None:
             rows = np.flatnonzero(random.random(len(starts)) < self._settings.share)
             drawn = self._given.take(random.integers(len(self._given), size=len(rows)))

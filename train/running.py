@@ -22,10 +22,11 @@ from meldzoo.common.validation import brief
 from meldzoo.train.config import CONFIG, Config, resolve
 from meldzoo.train.config.doubts import doubts
 from meldzoo.train.config.resolving import Layers
+from meldzoo.train.device_trial import faster_device
 from meldzoo.train.evaluation import Evaluator
 from meldzoo.train.loop import Callback, Loop
 from meldzoo.train.runtime import folder as files
-from meldzoo.train.runtime.checkpoint import from_first_rank
+from meldzoo.train.runtime.checkpoint import Checkpoint, from_first_rank
 from meldzoo.train.runtime.distributed import Ranks, joined
 from meldzoo.train.runtime.signals import Stopped
 from meldzoo.train.runtime.workers import worker_count, workers_of
@@ -99,7 +100,7 @@ def _train(config: Config, folder: Path | None, ranks: Ranks, callbacks: Iterabl
 
         # Whatever can be wrong with the config comes to light before anything is written.
         with within_memory("this network", "lower its widths, or pool.size"):
-            trainer = Trainer(config, ranks, checkpoint)
+            trainer = Trainer(config, ranks, checkpoint, _device(config, ranks, checkpoint))
         if trainer.device.type == "cuda":
             stack.enter_context(torch.cuda.device(trainer.device))
         evaluator, processes = Evaluator(trainer), worker_count(trainer)
@@ -129,6 +130,17 @@ def _train(config: Config, folder: Path | None, ranks: Ranks, callbacks: Iterabl
     return folder
 
 
+def _device(config: Config, ranks: Ranks, checkpoint: Checkpoint | None) -> str:
+    """A run that is resumed stays on its kind of device, or it would not repeat an unbroken one."""
+    if config.device != "auto":
+        return config.device
+    if checkpoint is None:
+        return faster_device(config) if ranks.count == 1 else "auto"
+    if checkpoint.counters.device == "cuda" and not torch.cuda.is_available():
+        warnings.warn("this run was trained on a GPU, and there is none here, so the CPU takes over", stacklevel=2)
+    return "cpu" if checkpoint.counters.device == "cpu" else "auto"
+
+
 def _train_safely(loop: Loop, folder: Path, processes: int) -> None:
     """However the loop ends, say what has been kept and how to go on."""
     trainer, advice = loop.trainer, f"Resume with: meldzoo train --resume {shell_word(folder)}"
@@ -155,7 +167,8 @@ def _train_safely(loop: Loop, folder: Path, processes: int) -> None:
 def _first_weights(name: str, trainer: Trainer) -> dict[str, torch.Tensor]:
     stored, config = read_bot(bot_path(name, trainer.variant.name)), trainer.config
     build_bot(name, stored, networks=trainer.loader.networks).check(trainer.variant, trainer.options)
-    shape = stored.metadata.network
+    # The same weights serve for any number of bids.
+    shape = stored.metadata.network.model_copy(update={"lowest_bids": config.network.lowest_bids})
     if shape.user_class and config.network.user_class:  # The class may have been renamed, and its weights do fit.
         shape = shape.model_copy(update={"user_class": class_among(shape.user_class, trainer.loader.networks)})
     if shape != config.network:

@@ -31,14 +31,15 @@ from meldzoo.train.algorithms import algorithm_class
 from meldzoo.train.algorithms.base import Stateful
 from meldzoo.train.algorithms.learner import Learner
 from meldzoo.train.algorithms.optimizer import Optimizer
+from meldzoo.train.collector import RolloutCollector
 from meldzoo.train.config import CONFIG, Config
 from meldzoo.train.league import League, Seating
 from meldzoo.train.matches import MatchDeals
 from meldzoo.train.positions import Dealer
 from meldzoo.train.rewards import reward_function
-from meldzoo.train.rollout import Floats, RolloutCollector
+from meldzoo.train.rollout import Floats
 from meldzoo.train.runtime.checkpoint import Checkpoint, Counters
-from meldzoo.train.runtime.devices import pick_device, pick_dtype
+from meldzoo.train.runtime.devices import game_threads, pick_device, pick_dtype
 from meldzoo.train.runtime.distributed import Ranks
 from meldzoo.train.runtime.signals import Stop
 from meldzoo.train.runtime.stopwatch import Stopwatch
@@ -47,15 +48,21 @@ CALIBRATION_GAMES, CALIBRATION_STEPS = 256, 96
 
 
 class Trainer:
-    def __init__(self, config: Config, ranks: Ranks, checkpoint: Checkpoint | None = None) -> None:
-        """The `checkpoint` of a run that is resumed says what its names stand for. `restore` takes the rest of it."""
+    def __init__(
+        self, config: Config, ranks: Ranks, checkpoint: Checkpoint | None = None, device: str | None = None
+    ) -> None:
+        """The `checkpoint` of a run that is resumed says what its names stand for. `restore` takes the rest of it.
+
+        `device` is what has been chosen for `device: auto`.
+        """
         self.config, self.ranks, self.stop = config, ranks, Stop(ranks.count)
         self.variant, self._stopwatch = spec(config.variant), Stopwatch()
         self.options = self.variant.options(config.rules)
         self.loader = Loader(config.user_networks, Path.cwd())
         if checkpoint:
             self.loader.home, self.loader.bots = Path(checkpoint.counters.home or Path.cwd()), checkpoint.bots
-        self.device = pick_device(config)
+        self.device = pick_device(device or config.device)
+        self.lanes = 1 if self.device.type == "cpu" else 2  # The CPU prepares one while the GPU scores the other.
         ranks.connect(self.device)
         self.model = self._new_model()
         self.network, home = self.model.network, self.loader.home or Path.cwd()
@@ -123,9 +130,10 @@ class Trainer:
         batch = deal_batch(
             self.variant, self.variant.options({}), streams(Purpose.TRAINING, 0, 1), history=self.collector.history
         )
+        self.collector.reset(0)
         with self.repeatable(0):
             played = play_games(batch, [self.collector])
-        self.collector.rollout(played.outcomes.rewards).advantages()
+        self.collector.rollout(played.outcomes.rewards).pruned(0).advantages()
 
     def update(self) -> dict[str, float] | None:
         """Play and learn once. Returns figures by TensorBoard tag, or None if a signal came before the learning."""
@@ -149,6 +157,7 @@ class Trainer:
             learner = Learner(self.model, self.optimizer, random)
             with stopwatch("forward"):
                 more = self.algorithm.update(self.collector.rollout(played.outcomes.rewards), learner)
+                self.optimizer.check()
         # Batch normalization keeps statistics beside its weights.
         self.ranks.average([buffer for buffer in self.network.buffers() if buffer.is_floating_point()])
 
@@ -168,8 +177,9 @@ class Trainer:
 
     def _play(self, starts: NDArray[np.uint64], random: np.random.Generator, seating: Seating) -> Played:
         """The rewards in its outcomes are those that the learner is paid."""
-        batch = self._dealer.deal(starts, random)
-        outcomes, steps = play_games(batch.copy(), *seating)
+        batch = self._dealer.deal(starts, random, game_threads(self.config, self.ranks))
+        games = batch.copy() if self._matches else batch  # The reward of a match's deal needs its first scores.
+        outcomes, steps = play_games(games, *seating, lanes=self.lanes, in_order=False)
         rewards = self._matches.rewards(batch, outcomes) if self._matches else self._reward(outcomes)
         return Played(outcomes._replace(rewards=rewards), steps)
 
@@ -182,7 +192,8 @@ class Trainer:
     def _calibrate(self) -> None:
         games = single_deals(self.variant, self.options, CALIBRATION_GAMES, history=bool(self.model.history))
         sample = sample_positions(Heuristic("heuristic", 0), games, CALIBRATION_STEPS, stride=4)
-        self.network.calibrate(self.model.read(sample.subset(np.flatnonzero(sample.legal.counts > 1))))
+        decisions = self.model.decisions(sample, np.flatnonzero(sample.legal.counts > 1))
+        self.network.calibrate(self.model.reader().read(decisions))
 
     def _streams(self) -> tuple[NDArray[np.uint64], int]:
         """Those of this rank's games in the next update, and a seed for all else."""
@@ -210,7 +221,8 @@ class Trainer:
         groups |= {f"pool{age}": past.network.state_dict() for age, past in enumerate(self.league.pool)}
         if isinstance(self.algorithm, Stateful):
             groups["algorithm"] = self.algorithm.state_dict()
-        counters = self.counters.model_copy(update={"home": str(self.loader.home) if self._runs_user_code else None})
+        home = str(self.loader.home) if self._runs_user_code else None
+        counters = self.counters.model_copy(update={"home": home, "device": self.device.type})
         return Checkpoint.of(groups, counters, self.loader.bots)
 
     def restore(self, checkpoint: Checkpoint) -> None:

@@ -78,20 +78,20 @@ class Bot(Agent):
         self.check(batch.spec, batch.rule_options)
         actions, rows = batch.legal.actions[batch.legal.starts], np.flatnonzero(batch.legal.counts > 1)
         if len(rows):
-            deciding = batch.subset(rows)
-            actions[rows] = deciding.legal.best_actions(self.model.infer(deciding)[0])
+            decisions = self.model.decisions(batch, rows)
+            actions[rows] = decisions.legal.best_actions(self.model.infer(decisions)[0])
         return actions
 
     def evaluate(self, batch: Batch) -> Evaluation:
         self.check(batch.spec, batch.rule_options)
-        scores, values = self.model.infer(batch)
+        scores, values = self.model.infer_all(batch)
         actions = batch.legal.best_actions(scores)
         probabilities = batch.legal.one_hot(actions) if self._has_action_values else batch.legal.softmax(scores)
         return Evaluation(probabilities, None if values is None else self._expected_rewards(batch, values), actions)
 
     def scores(self, batch: Batch) -> Scores:
         self.check(batch.spec, batch.rule_options)
-        return self.model.infer(batch)[0]
+        return self.model.infer_all(batch)[0]
 
     def shortfalls(self, game: Game) -> dict[str, float] | None:
         if not self._has_action_values or self._trained_on_matches:

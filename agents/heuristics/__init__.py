@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from meldzoo.agents.base import Actions, Agent, Scores
 from meldzoo.agents.heuristics.rating import rating_loop
+from meldzoo.common.threads import in_parts
 from meldzoo.envs import Batch
 from meldzoo.envs.core.layout import FeatureRecord, features_type
 from meldzoo.envs.core.options import MatchOptions
@@ -53,7 +54,10 @@ def ratings(batch: Batch, weights: FeatureRecord) -> Scores:
     positions = features.positions.reshape(-1).view(contract.POSITION_FEATURES)
     by_action = features.actions.reshape(-1).view(contract.ACTION_FEATURES)
     out = np.empty(len(legal.actions), np.float32)
-    rating_loop(batch.spec.definition.heuristic)(
-        batch.state_array, legal.actions, legal.bounds, positions, by_action, weights, out
-    )
+    rate, states = rating_loop(batch.spec.definition.heuristic), batch.state_array
+
+    def rate_part(part: slice) -> None:
+        rate(states[part], legal.actions, legal.bounds[part.start :], positions[part], by_action, weights[part], out)
+
+    in_parts(rate_part, len(batch), batch.threads)
     return out

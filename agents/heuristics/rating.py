@@ -16,7 +16,7 @@ from meldzoo.envs.core.state import Ints, States
 def rating_loop(module: str) -> Callable[..., None]:
     script = import_module(module)
 
-    @entry(f"{module.rpartition('.')[2].replace('_', ' ').title()} heuristic")
+    @entry(f"{module.rpartition('.')[2].replace('_', ' ').title()} heuristic", nogil=True)
     def rate_all(
         states: States,
         legal: Ints,

@@ -82,9 +82,12 @@ class Network(nn.Module):
         return {}
 
 
-def log_softmax(scores: Tensor, rows: Tensor) -> Tensor:
-    """[choices]: log probabilities within each game. No illegal action is there to make a NaN."""
-    blank = scores.new_zeros(int(rows.max()) + 1)
+def log_softmax(scores: Tensor, rows: Tensor, games: int | None = None) -> Tensor:
+    """[choices]: log probabilities within each game. No illegal action is there to make a NaN.
+
+    On a GPU, giving the number of `games` spares a wait for the device.
+    """
+    blank = scores.new_zeros(int(rows.max()) + 1 if games is None else games)
     highest = blank.scatter_reduce(0, rows, scores.detach(), "amax", include_self=False)
     shifted = scores - highest.index_select(0, rows)
     return shifted - blank.index_add(0, rows, shifted.exp()).log().index_select(0, rows)

@@ -4,7 +4,8 @@ from typing import Any, ClassVar
 
 from torch import nn
 
-from meldzoo.agents.networks.base import Network
+from meldzoo.agents.networks.arranging import Arrangement
+from meldzoo.agents.networks.base import Inputs, Network
 from meldzoo.envs import spec
 from meldzoo.envs.core.layout import feature_names
 
@@ -21,6 +22,14 @@ class BuiltInNetwork(Network):
         super().__init__()
         self.settings: dict[str, Any] = dict(zip(self.SETTINGS, settings, strict=True), architecture=self.ARCHITECTURE)
         self.features_version = self.settings["features_version"]
+
+    def arrangement(self) -> Arrangement:
+        """With the standardizers as they are now."""
+        raise NotImplementedError
+
+    def prepare_inputs(self, inputs: Inputs) -> Inputs:
+        """Unless a subclass has its own, a batch's inputs are written by compiled loops that give the same."""
+        return self.arrangement().of_inputs(inputs)
 
     def is_wiped(self) -> bool:
         """Not every file has a checksum. Training never leaves a unit that began at random with only zeros."""

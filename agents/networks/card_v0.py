@@ -5,9 +5,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import pad
 
+from meldzoo.agents.networks.arranging import Arrangement, plain_terms
+from meldzoo.agents.networks.arranging_loops import Floats
 from meldzoo.agents.networks.base import Inputs, Output
 from meldzoo.agents.networks.built_in import BuiltInNetwork, head
-from meldzoo.agents.networks.card_inputs import describe_actions, split_by_suit
 from meldzoo.envs import spec
 from meldzoo.envs.core.cards import SUITS
 from meldzoo.envs.core.state import NO_CARD
@@ -42,10 +43,15 @@ class CardNetwork(BuiltInNetwork):
         self.action_cards = np.array(found.action_cards_of(features_version))
         suits = np.where(self.action_cards == NO_CARD, len(SUITS), self.action_cards // self.ranks)
         self.register_buffer("action_suits", torch.from_numpy(suits), persistent=False)
+        by_card = np.arange(layout.planes_end, dtype=np.uint32).reshape(self.planes, self.cards)
+        in_suits, without_suit = np.split(by_card, [len(SUITS) * self.ranks], axis=1)
+        self._plane_starts = by_card[:, 0].copy()
+        self._suit_columns = np.stack([each.ravel() for each in np.split(in_suits, len(SUITS), axis=1)])
         # Cards that have no suit join the summary.
-        summary = layout.summary_end - len(SUITS) * self.ranks * self.planes + contract.POSITION_FEATURES.itemsize // 4
+        self._summary_columns = np.r_[without_suit.ravel(), layout.planes_end : layout.summary_end].astype(np.uint32)
+        summary = len(self._summary_columns) + contract.POSITION_FEATURES.itemsize // 4
         # Points already scored bear on a deal's best play only through a match's `needed`, so they are not shown.
-        first = layout.segments["scores"].start - len(SUITS) * self.ranks * self.planes
+        first = layout.segments["scores"].start - in_suits.size
         self.scores = slice(first, first + found.sides)
 
         self.read_suit = nn.Linear(self.ranks * self.planes, suit_width, bias=False)
@@ -64,22 +70,22 @@ class CardNetwork(BuiltInNetwork):
         if self.action_embedding:
             nn.init.zeros_(self.action_embedding.weight)
 
-    def prepare_inputs(self, inputs: Inputs) -> Inputs:
+    def arrangement(self) -> Arrangement:
         """`observations` become each suit's planes, and `positions` the summary. An action gains its card's planes."""
-        observations, positions, actions, features, rows = (each.numpy() for each in inputs[:5])
+        suits, summary, actions = self.input_terms()
+        summary[0, self.scores] = 0
         if self.action_embedding:
-            positions, features = np.zeros_like(positions), np.zeros_like(features)
-        n = len(observations)
-        suits = np.empty((n, len(SUITS), self.planes, self.ranks), np.float32)
-        summary = np.empty((n, self.read_summary.in_features), np.float32)
-        described = np.empty((len(actions), self.from_action.in_features), np.float32)
-        split_by_suit(observations, self.cards, positions, suits, summary)
-        summary[:, self.scores] = 0
-        describe_actions(observations, self.cards, self.action_cards[actions], rows, features, described)
-        return inputs._replace(
-            observations=torch.from_numpy(suits.reshape(n, len(SUITS), -1)),
-            positions=torch.from_numpy(summary),
-            action_features=torch.from_numpy(described),
+            summary[0, len(self._summary_columns) :] = actions[0, : -self.planes] = 0
+        return Arrangement(
+            self._suit_columns, suits, self._summary_columns, summary, self._plane_starts, self.action_cards, actions
+        )
+
+    def input_terms(self) -> tuple[Floats, Floats, Floats]:
+        """The scales and shifts of the suits, the summary and an action."""
+        return (
+            plain_terms(self._suit_columns.size),
+            plain_terms(self.read_summary.in_features),
+            plain_terms(self.from_action.in_features),
         )
 
     def forward(self, inputs: Inputs) -> Output:

@@ -1,10 +1,12 @@
 """`card-v1`: the layers of `card-v0`, on standardized inputs."""
 
+from meldzoo.agents.networks.arranging_loops import Floats
 from meldzoo.agents.networks.base import Inputs, Output
 from meldzoo.agents.networks.built_in import prior_column
 from meldzoo.agents.networks.card_v0 import CardNetwork
 from meldzoo.agents.networks.standardizer import Standardizer
 from meldzoo.envs import spec
+from meldzoo.envs.core.cards import SUITS
 
 
 class CardNetworkV1(CardNetwork):
@@ -30,13 +32,8 @@ class CardNetworkV1(CardNetwork):
         self.action_inputs = Standardizer(self.from_action.in_features)
         self.prior = prior_column(variant, version)
 
-    def prepare_inputs(self, inputs: Inputs) -> Inputs:
-        inputs = super().prepare_inputs(inputs)
-        return inputs._replace(
-            observations=self.suit_inputs(inputs.observations),
-            positions=self.summary_inputs(inputs.positions),
-            action_features=self.action_inputs(inputs.action_features),
-        )
+    def input_terms(self) -> tuple[Floats, Floats, Floats]:
+        return self.suit_inputs.terms(len(SUITS)), self.summary_inputs.terms(), self.action_inputs.terms()
 
     def calibrate(self, inputs: Inputs) -> None:
         self.suit_inputs.fit(inputs.observations, self.read_suit)

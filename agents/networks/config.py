@@ -24,6 +24,12 @@ class NetworkConfig(Settings):
     suit_width: int = Field(default=64, ge=1, le=2048, description="Units that describe one suit.")
     width: int = Field(default=128, ge=1, le=2048, description="Units that describe the position.")
     action_width: int = Field(default=64, ge=1, le=2048, description="Units that describe one legal action.")
+    lowest_bids: int | None = Field(
+        default=None,
+        ge=1,
+        le=1000,
+        description="With bidding, it weighs only so many of the lowest open bids, and never makes a higher one.",
+    )
     user_class: CodeName | None = Field(
         default=None,
         alias="class",

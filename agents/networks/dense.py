@@ -17,7 +17,9 @@ class DenseNetwork(Network):
 
     def forward(self, inputs: Inputs) -> Output:
         """The module runs in float32, and sees no spare rows. One that only plays may leave out the values."""
-        n, spare = int(inputs.rows.max()) + 1, len(inputs.observations)
+        n = spare = len(inputs.observations)
+        if inputs.observations.dtype == torch.bfloat16:
+            n = int(inputs.rows.max()) + 1
         with torch.autocast("cuda" if inputs.rows.is_cuda else "cpu", enabled=False):
             output = self.own(inputs.observations[:n].float())
         scores, *values = output = output if isinstance(output, tuple | list) and output else [output]

@@ -1,7 +1,9 @@
 """`feature-v0`, which reads the features alone."""
 
+import numpy as np
 from torch import nn
 
+from meldzoo.agents.networks.arranging import NO_COLUMNS, Arrangement, plain_terms
 from meldzoo.agents.networks.base import Inputs, Output
 from meldzoo.agents.networks.built_in import BuiltInNetwork, head, prior_column
 from meldzoo.agents.networks.standardizer import Standardizer
@@ -29,14 +31,12 @@ class FeatureNetwork(BuiltInNetwork):
         self.score = head(action_width, action_width)
         self.position_inputs = Standardizer(self.read_position.in_features)
         self.action_inputs = Standardizer(self.from_action.in_features)
+        self._action_cards = np.array(spec(variant).action_cards_of(version))
         self.prior = prior_column(variant, version)
 
-    def prepare_inputs(self, inputs: Inputs) -> Inputs:
-        return inputs._replace(
-            observations=inputs.observations[:, :0],
-            positions=self.position_inputs(inputs.positions),
-            action_features=self.action_inputs(inputs.action_features),
-        )
+    def arrangement(self) -> Arrangement:
+        positions, actions = self.position_inputs.terms(), self.action_inputs.terms()
+        return Arrangement(NO_COLUMNS, plain_terms(0), NO_COLUMNS, positions, NO_COLUMNS, self._action_cards, actions)
 
     def calibrate(self, inputs: Inputs) -> None:
         self.position_inputs.fit(inputs.positions, self.read_position)

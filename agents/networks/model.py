@@ -15,12 +15,15 @@ from meldzoo.agents.networks.base import Hidden, Inputs, Network, Output
 from meldzoo.agents.networks.built_in import BuiltInNetwork
 from meldzoo.agents.networks.config import NetworkConfig
 from meldzoo.agents.networks.dense import DenseNetwork
-from meldzoo.agents.networks.reading import device_of, read_hidden, read_inputs
+from meldzoo.agents.networks.reading import Reader, device_of, read_hidden
 from meldzoo.agents.networks.torch_state import threads
 from meldzoo.common.errors import BadInput
 from meldzoo.common.validation import brief
-from meldzoo.envs import Batch, make_batch
+from meldzoo.envs import Batch, Decisions, make_batch
 from meldzoo.envs.batches.legal_actions import LegalActions
+from meldzoo.envs.core.state import Indices
+
+RULED_OUT = 12.0  # How far a bid that the network does not weigh is scored below the worst action that it does.
 
 
 class Model:
@@ -36,11 +39,13 @@ class Model:
         )
         self.device = device_of(network)
 
-    def read(self, batch: Batch) -> Inputs:
-        """Prepared inputs, on the CPU."""
+    def decisions(self, batch: Batch, rows: Indices | None = None) -> Decisions:
+        """With the actions that the network weighs."""
+        return Decisions(batch, rows, self._config.lowest_bids)
+
+    def reader(self) -> Reader:
         features = self._config.features and not isinstance(self.network, DenseNetwork)
-        inputs = read_inputs(batch, self.history, self._features_version, features=features)
-        return self.network.prepare_inputs(inputs)
+        return Reader(self.network, self._features_version, features=features)
 
     def run(self, inputs: Inputs, legal: LegalActions, *, training: bool = False) -> Output:
         """`forward`, checked, in float32, and without the outputs of any spare rows."""
@@ -74,12 +79,23 @@ class Model:
             raise BadInput(f"the auxiliary losses of {self.name} must be scalar tensors by name, not {brief(losses)}")
         return dict(losses)
 
-    def infer(self, batch: Batch) -> tuple[NDArray[np.float32], NDArray[np.float32] | None]:
-        """The score of each legal action and the value of each game, always computed in float32."""
+    def infer(self, decisions: Decisions) -> tuple[NDArray[np.float32], NDArray[np.float32] | None]:
+        """The score of each choice and the value of each decision, always computed in float32."""
         # Not `inference_mode`: a tensor that a user's network kept from such a pass could never be trained through.
         with threads(1), torch.no_grad():
-            scores, values, _ = self.run(self.read(batch).to(self.device), batch.legal)
+            scores, values, _ = self.run(self.reader().read(decisions).to(self.device), decisions.legal)
         return scores.cpu().numpy(), None if values is None else values.cpu().numpy()
+
+    def infer_all(self, batch: Batch) -> tuple[NDArray[np.float32], NDArray[np.float32] | None]:
+        """`infer`, with a score for every action in `batch.legal`."""
+        decisions = self.decisions(batch)
+        weighed, values = self.infer(decisions)
+        if len(weighed) == len(batch.legal.actions):
+            return weighed, values
+        scores = np.minimum.reduceat(weighed, decisions.legal.starts)[batch.legal.rows]
+        scores -= RULED_OUT
+        scores[decisions.places] = weighed
+        return scores, values
 
     def damage(self) -> str | None:
         """What is wrong with the weights, if anything. Buffers are left out, since a mask is rightly infinite."""
@@ -94,7 +110,7 @@ class Model:
         """A lazy layer makes its weights in its first pass, which must come before they are trained or loaded."""
         for training in (False, True):
             batch = make_batch(variant, 2, seed=0, history=bool(self.history))
-            inputs = self.read(batch).to(self.device)
+            inputs = self.reader().read(Decisions(batch)).to(self.device)
             output = self.run(inputs, batch.legal, training=training)
             if self.reads_hidden:
                 hidden = Hidden._make(each.to(self.device) for each in read_hidden(batch))

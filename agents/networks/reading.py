@@ -4,42 +4,81 @@ from math import prod
 
 import numpy as np
 import torch
-from torch import nn
+from torch import Tensor, nn
 
 from meldzoo.agents.base import history_length
+from meldzoo.agents.networks.arranging import Room
+from meldzoo.agents.networks.arranging_loops import Floats
 from meldzoo.agents.networks.base import Hidden, Inputs, Network
-from meldzoo.envs import Batch
-from meldzoo.envs.batches.batch import hidden_of
-from meldzoo.envs.core.layout import feature_names
+from meldzoo.agents.networks.built_in import BuiltInNetwork
+from meldzoo.envs import Batch, Decisions
+from meldzoo.envs.batches.arrays import feature_widths, hidden_of
+from meldzoo.envs.core.state import Indices
 
 
-def inputs_of(batch: Batch, network: Network | None = None) -> Inputs:
-    """A batch as inputs that outlast its next step.
+def inputs_of(batch: Batch | Decisions, network: Network | None = None) -> Inputs:
+    """A batch, or some of its decisions, as inputs that outlast its next step.
 
     For a `network`, they have the history and the features that it asks for, have been through its `prepare_inputs`,
     and are on its device.
     """
+    decisions = batch if isinstance(batch, Decisions) else Decisions(batch)
     version = getattr(network, "features_version", None)
-    inputs = read_inputs(batch, history_length(network), batch.spec.features_version if version is None else version)
-    inputs = Inputs._make(None if each is None else each.clone() for each in inputs)
-    return inputs if network is None else network.prepare_inputs(inputs).to(device_of(network))
+    inputs = Reader(network, decisions.batch.spec.features_version if version is None else version).read(decisions)
+    return inputs if network is None else inputs.to(device_of(network))
 
 
-def read_inputs(batch: Batch, history: int, features_version: int, *, features: bool = True) -> Inputs:
-    """They share the batch's memory. Without `features`, zeros stand in for them."""
-    legal = batch.legal
-    if features:
-        positions, action_features, _, _ = batch.features(features_version)
-    else:
-        contract = batch.spec.features(features_version)
-        positions = np.zeros((len(batch), len(feature_names(contract.POSITION_FEATURES))), np.float32)
-        action_features = np.zeros((len(legal.actions), len(feature_names(contract.ACTION_FEATURES))), np.float32)
-    arrays = [batch.observations, positions, legal.actions, action_features, legal.rows]
-    return Inputs(*map(torch.from_numpy, [*arrays, batch.history(history)] if history else arrays))
+def _fresh_room(name: str, shape: tuple[int, ...]) -> Tensor:
+    return torch.empty(shape, dtype=torch.float32)
 
 
-def read_hidden(batch: Batch) -> Hidden:
-    cards = torch.from_numpy(hidden_of(batch.spec, batch.state_array))
+class Reader:
+    """Makes a network's prepared inputs, on the CPU. It serves until the network is calibrated or given new weights."""
+
+    def __init__(self, network: Network | None, features_version: int, *, features: bool = True) -> None:
+        """Without `features`, zeros stand in for them."""
+        self._network, self._version, self._has_features = network, features_version, features
+        self._history, self._arrangement = history_length(network), None
+        prepare = getattr(getattr(network, "prepare_inputs", None), "__func__", None)
+        if isinstance(network, BuiltInNetwork) and prepare is BuiltInNetwork.prepare_inputs:
+            self._arrangement = network.arrangement()
+
+    def read(self, decisions: Decisions, room: Room = _fresh_room) -> Inputs:
+        """A built-in network's are written in the `room`."""
+        history = None
+        if self._history:
+            history = torch.from_numpy(decisions.batch.history(self._history)[decisions.rows])
+        if self._arrangement:
+            return self._arrangement.write(decisions, self._features, room)._replace(history=history)
+        inputs = self._unprepared(decisions)._replace(history=history)
+        return inputs if self._network is None else self._network.prepare_inputs(inputs)
+
+    def _unprepared(self, decisions: Decisions) -> Inputs:
+        legal, variant = decisions.legal, decisions.batch.spec
+        of_position, of_action = feature_widths(variant, self._version)
+        observations = np.empty((len(decisions), variant.observation_size), np.float32)
+        positions = np.empty((len(decisions), of_position), np.float32)
+        by_action = np.empty((len(legal.actions), of_action), np.float32)
+
+        def write_part(part: slice) -> None:
+            observations[part] = decisions.observations(part)
+            positions[part], by_action[decisions.choices(part)] = self._features(decisions, part)
+
+        decisions.in_parts(write_part)
+        return Inputs(*map(torch.from_numpy, (observations, positions, legal.actions, by_action, legal.rows)))
+
+    def _features(self, decisions: Decisions, part: slice) -> tuple[Floats, Floats]:
+        if self._has_features:
+            return decisions.features(self._version, part)
+        (of_position, of_action), choices = feature_widths(decisions.batch.spec, self._version), decisions.choices(part)
+        return (
+            np.zeros((part.stop - part.start, of_position), np.float32),
+            np.zeros((choices.stop - choices.start, of_action), np.float32),
+        )
+
+
+def read_hidden(batch: Batch, rows: Indices | None = None) -> Hidden:
+    cards = torch.from_numpy(hidden_of(batch.spec, batch.state_array if rows is None else batch.state_array.take(rows)))
     segments = (batch.spec.hidden.segments[name] for name in Hidden._fields)
     return Hidden._make(cards[:, start : start + prod(shape)].unflatten(1, shape) for start, shape, _ in segments)
 

@@ -1,6 +1,8 @@
 """Inputs with a mean of 0 and a spread of about 1."""
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 
 LEAST_SPREAD = 0.15  # It is added to each, so that a rare input is not made huge.
@@ -26,10 +28,10 @@ class Standardizer(nn.Module):
         self.scale.copy_(torch.where(spread > 0, 1 / (spread + LEAST_SPREAD), UNSEEN_SCALE))
         reader.weight.mul_(spread > 0)
 
-    def forward(self, inputs: Tensor) -> Tensor:
-        """On the CPU, where inputs are prepared."""
-        scale = self.scale.cpu()
-        return torch.addcmul(-self.mean.cpu() * scale, inputs, scale)
+    def terms(self, repeats: int = 1) -> NDArray[np.float32]:
+        """A row of scales and a row of shifts, for so many sets of inputs side by side."""
+        scale = self.scale.float().cpu().numpy()
+        return np.tile([scale, -self.mean.float().cpu().numpy() * scale], repeats)
 
     def at_first_scale(self, standardized: Tensor, column: int) -> Tensor:
         """One of the inputs as it was, but for its mean."""

@@ -15,7 +15,7 @@ from meldzoo.agents.single_agent.other_seats import opponent_and_partner
 from meldzoo.common.errors import BadInput
 from meldzoo.common.validation import brief, unknown, whole_number
 from meldzoo.envs import Batch, make_batch, spec
-from meldzoo.envs.batches.batch import checked_actions, room_for
+from meldzoo.envs.batches.batch import checked_actions, checked_threads, room_for
 from meldzoo.envs.batches.making import MOST_GAMES
 from meldzoo.envs.core.state import Indices, States
 from meldzoo.envs.core.variant import Variant
@@ -85,6 +85,7 @@ class VectorEnvironment(gymnasium.vector.VectorEnv[Floats, Actions, Any]):
         seed: int | None,
         on_illegal: str,
         autoreset_mode: "str | AutoresetMode",
+        threads: int,
         options: dict[str, Any],
     ) -> None:
         self._autoreset_mode, self.metadata = _checked_autoreset(autoreset_mode)
@@ -95,6 +96,7 @@ class VectorEnvironment(gymnasium.vector.VectorEnv[Floats, Actions, Any]):
         self._opponent, self._partner = opponent_and_partner(found, self._options, opponent, partner)
         self._seeds = np.random.default_rng(checked_seed(seed))
         self._batch: Batch | None = None
+        self._threads = checked_threads(threads)
 
         self.num_envs = whole_number("the number of games", n, 1, MOST_GAMES)
         self._resting = np.zeros(self.num_envs, np.bool_)  # The rows whose next action is ignored.
@@ -194,9 +196,9 @@ class VectorEnvironment(gymnasium.vector.VectorEnv[Floats, Actions, Any]):
         games.put(rows, self._dealt(len(rows)))
 
     def _dealt(self, games: int) -> Batch:
-        history = self._opponent.history or self._partner.history
+        history, options = self._opponent.history or self._partner.history, self._options.model_dump()
         return make_batch(
-            self._variant.name, games, seed=self._fresh_seed(), history=history, **self._options.model_dump()
+            self._variant.name, games, seed=self._fresh_seed(), history=history, threads=self._threads, **options
         )
 
     def _info(self) -> dict[str, Any]:
@@ -215,6 +217,7 @@ def make_vector(
     seed: int | None = None,
     on_illegal: str = "forfeit",
     autoreset_mode: "str | AutoresetMode" = SAME_STEP,
+    threads: int = 1,
     **options: Any,
 ) -> VectorEnvironment:
     """`n` games as a Gymnasium vector environment, with masks that are never empty in `info["action_mask"]`.
@@ -226,6 +229,7 @@ def make_vector(
     - "NextStep": that step returns the last observation, with the next game's mask. The following step ignores the
       row's action, pays 0 and returns the first observation. Gymnasium's observation wrappers need this mode.
 
-    The other keywords are those of the single Gymnasium environment. `seed` serves until `reset` is given one.
+    `threads` is as in `envs.make_batch`. The other keywords are those of the single Gymnasium environment. `seed`
+    serves until `reset` is given one.
     """
-    return VectorEnvironment(variant, n, opponent, partner, seed, on_illegal, autoreset_mode, options)
+    return VectorEnvironment(variant, n, opponent, partner, seed, on_illegal, autoreset_mode, threads, options)

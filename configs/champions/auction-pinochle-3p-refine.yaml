@@ -14,5 +14,6 @@ ppo:
   log_barrier: 0.002
   gae_lambda: 0.8
   prune: 0.01
+  thinning: 0
   normalize_by_turn: true
 evaluation: {against: [heuristic], every: 4e6, deals: 300}

@@ -13,5 +13,6 @@ ppo:
   entropy: 0.02
   gae_lambda: 0.6
   prune: 0.003
+  thinning: 0
   normalize_by_turn: false
 evaluation: {against: [heuristic], every: 1e7, deals: 200}

@@ -11,5 +11,6 @@ ppo:
   entropy: 0.04
   gae_lambda: 0.8
   prune: 0.01
+  thinning: 0
   normalize_by_turn: true
 evaluation: {against: [heuristic], every: 1e7, deals: 200}

@@ -9,7 +9,7 @@ from meldzoo.envs.auction_pinochle.observation import layout_of, observe, reveal
 from meldzoo.envs.auction_pinochle.presentation import PRESENTATION
 from meldzoo.envs.auction_pinochle.presentation.help import rules_in_force
 from meldzoo.envs.auction_pinochle.rules import double_deck, single_deck
-from meldzoo.envs.auction_pinochle.rules.actions import DOUBLE_DECK_BIDS, SINGLE_DECK_BIDS
+from meldzoo.envs.auction_pinochle.rules.actions import BID, DOUBLE_DECK_BIDS, FIRST, SINGLE_DECK_BIDS
 from meldzoo.envs.auction_pinochle.rules.options import CutthroatOptions, DoubleDeckOptions, Options
 from meldzoo.envs.auction_pinochle.rules.scoring import widest_margin
 from meldzoo.envs.auction_pinochle.rules.state import SCORE_ITEMS, TALLIES, configure
@@ -36,6 +36,7 @@ PARTNERSHIP = Definition(
     },
     score_items=SCORE_ITEMS,
     configure=configure,
+    first_bid=int(FIRST[BID]),
 )
 CUTTHROAT = replace(PARTNERSHIP, variants={"auction-pinochle-3p": Seating(seats=3, sides=3)}, options=CutthroatOptions)
 DOUBLE_DECK = replace(

@@ -1,18 +1,21 @@
 """Many games, stepped together by one compiled loop."""
 
+from collections.abc import Callable
 from contextlib import AbstractContextManager
 from functools import cached_property
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from meldzoo.common.errors import BadInput, IllegalMove, within_memory
+from meldzoo.common.threads import MOST_THREADS, in_parts
 from meldzoo.common.validation import brief, whole_number
+from meldzoo.envs.batches import arrays
 from meldzoo.envs.batches.legal_actions import LegalActions
 from meldzoo.envs.batches.outcomes import Outcomes
 from meldzoo.envs.core.layout import feature_names
-from meldzoo.envs.core.loops import NO_FAULT, fill_masks
+from meldzoo.envs.core.loops import fill_masks
 from meldzoo.envs.core.options import MatchOptions
 from meldzoo.envs.core.state import Indices, States
 from meldzoo.envs.core.variant import Variant
@@ -22,7 +25,9 @@ from meldzoo.envs.history.of_batch import BatchHistory, UnreadHistory
 from meldzoo.envs.history.of_game import History
 from meldzoo.envs.seeds import Purpose, checked_seed, streams
 
-ROOM_A_GAME = 16  # For its legal actions, at first.
+T = TypeVar("T")
+
+HEAVY_PART = 512  # Games. What is written of so many is also still in the processor's cache when it is read.
 
 
 class BatchFeatures(NamedTuple):
@@ -46,6 +51,8 @@ class Batch:
     `legal` has the legal `actions` [choices], the `rows` [choices] that they are in, and their `counts` [n].
     `truncated` [n] says which of the games that the last step finished were cut off. `origins` [n] has each game's
     row in the batch that it was first taken from.
+
+    It works on so many `threads`, and so do its copies. Their number changes no result.
     """
 
     def __init__(
@@ -56,16 +63,15 @@ class Batch:
         ids: Indices | None = None,
         origins: Indices | None = None,
         past: BatchHistory | UnreadHistory | None = None,
+        threads: int = 1,
     ) -> None:
         n = len(state_array)
-        self._past = past
+        self._past, self.threads = past, threads
         self.spec, self.rule_options, self.state_array = variant, rule_options, state_array
         self._ids, self._begun_anew = fresh_ids(n) if ids is None else ids, np.zeros(n, np.bool_)
         self.origins = np.arange(n) if origins is None else origins
-        self._to_move = state_array["to_move"]
-        self.seats = self._to_move.copy()
+        self.seats = state_array["to_move"].copy()
         self.truncated = np.zeros(n, np.bool_)
-        self._room = n * ROOM_A_GAME + variant.actions
 
     @property
     def variant(self) -> str:
@@ -92,23 +98,22 @@ class Batch:
 
     @cached_property
     def legal(self) -> LegalActions:
-        listed, bounds = np.empty(self._room, np.int64), np.empty(len(self.seats) + 1, np.int64)
-        while not self.spec.rule_loops.list_actions(self.state_array, self.seats, listed, bounds):
-            self._room *= 2
-            listed = np.empty(self._room, np.int64)
-        return LegalActions(listed[: bounds[-1]], bounds)
+        listed = self._in_parts(lambda part: arrays.list_actions(self.spec, self.state_array[part]))
+        return LegalActions.joined(listed, self.threads)
 
     @cached_property
     def observations(self) -> NDArray[np.float32]:
         with room_for(len(self)):
-            return self._observe(np.empty((len(self), self.spec.observation_size), np.float32))
+            out, rows = np.empty((len(self), self.spec.observation_size), np.float32), np.arange(len(self))
+        self._in_parts(lambda part: arrays.observe(self.spec, self.state_array, rows[part], out[part]), is_heavy=True)
+        return out
 
     @cached_property
     def masks(self) -> NDArray[np.int8]:
         with room_for(len(self)):
-            masks = np.empty((len(self), self.spec.actions), np.int8)
-        fill_masks(self.legal.actions, self.legal.bounds, masks)
-        return masks
+            out, legal = np.empty((len(self), self.spec.actions), np.int8), self.legal
+        self._in_parts(lambda part: fill_masks(legal.actions, legal.bounds[part.start :], out[part]))
+        return out
 
     def __len__(self) -> int:
         return len(self.state_array)
@@ -118,28 +123,29 @@ class Batch:
 
         A finished game starts anew. If any action is illegal, `IllegalMove` names the game and no game moves.
         """
-        n, kept = len(self), self.kept_history()
+        n, kept, states, loops = len(self), self.kept_history(), self.state_array, self.spec.rule_loops
         made = checked_actions(actions, n)
+        if not all(self._in_parts(lambda part: loops.all_legal(states[part], made[part]))):
+            self._refuse(np.asarray(actions).reshape(n))
         rewards, done = np.zeros((n, self.spec.seats), np.float32), np.zeros(n, np.bool_)
-        before = self.state_array.take(np.arange(n)) if kept else self.state_array
-        row = self.spec.rule_loops.step(self.state_array, made, self.spec.no_decks, rewards, done, self.final_states)
-        if row != NO_FAULT:
-            try:
-                self.game(row).move_of(np.asarray(actions)[row])
-            except IllegalMove as fault:
-                raise IllegalMove(f"game {row} of the batch: {fault}") from None
+        before, final, no_decks = states.take(np.arange(n)) if kept else states, self.final_states, self.spec.no_decks
+        self._refresh(
+            lambda part: loops.step(
+                states[part], made[part], no_decks, rewards[part], done[part], final[part], self.seats[part]
+            )
+        )
         self._past = kept
         if kept:
-            kept.append_step(before, made, self.state_array, done)
-        np.logical_and(done, self.final_states["truncated"], out=self.truncated)
+            kept.append_step(before, made, states, done)
+        if self.rule_options.match:
+            np.logical_and(done, final["truncated"], out=self.truncated)
         self._begun_anew |= done
-        self._refresh()
         return rewards, done
 
     def states(self) -> NDArray[np.float32]:
         """[n, ...]: everything about each game, hidden cards included, as the environment's `state` gives it."""
         with room_for(len(self)):
-            return np.hstack([self.observations, hidden_of(self.spec, self.state_array)])
+            return np.hstack([self.observations, arrays.hidden_of(self.spec, self.state_array)])
 
     def features(self, version: int | None = None) -> BatchFeatures:
         """What the built-in networks read beyond the observation: a player's arithmetic, from what the seat knows.
@@ -147,17 +153,18 @@ class Batch:
         Without a `version`, they are the newest.
         """
         version = self.spec.features_version if version is None else version
-        contract, legal = self.spec.features(version), self.legal
-        kinds = contract.POSITION_FEATURES, contract.ACTION_FEATURES
-        names = [feature_names(kind) for kind in kinds]
-        positions, actions = (
-            np.zeros((rows, len(columns)), np.float32)
-            for rows, columns in zip((len(self), len(legal.actions)), names, strict=True)
-        )
-        records = (array.reshape(-1).view(kind) for array, kind in zip((positions, actions), kinds, strict=True))
-        spare = np.empty(2, self.state_array.dtype)
-        self.spec.feature_loop(version)(self.state_array, legal.actions, legal.bounds, *records, spare)
-        return BatchFeatures(positions, actions, *names)
+        contract, legal, rows = self.spec.features(version), self.legal, np.arange(len(self))
+        names = feature_names(contract.POSITION_FEATURES), feature_names(contract.ACTION_FEATURES)
+        positions = np.empty((len(self), len(names[0])), np.float32)
+        by_action = np.empty((len(legal.actions), len(names[1])), np.float32)
+
+        def compute(part: slice) -> None:
+            bounds = legal.bounds[part.start : part.stop + 1]
+            out = positions[part], by_action[bounds[0] : bounds[-1]]
+            arrays.compute_features(self.spec, version, self.state_array, rows[part], legal.actions, bounds, *out)
+
+        self._in_parts(compute, is_heavy=True)
+        return BatchFeatures(positions, by_action, *names)
 
     def history(self, length: int) -> Indices:
         """[n, length, 3]: the last events that each seat to move has watched, oldest first, padded in front with -1.
@@ -172,11 +179,23 @@ class Batch:
 
     def take(self, rows: ArrayLike) -> Self:
         """A batch of copies of some of the games. A row may be named many times."""
-        rows = self._checked_rows(rows)
-        past = self._past and self._past.take(rows)
-        return type(self)(
-            self.spec, self.rule_options, self.state_array.take(rows), self.ids[rows], self.origins[rows], past
-        )
+        rows = self.checked_rows(rows)
+        return self._with_rows(rows, self.state_array.take(rows))
+
+    def without(self, done: NDArray[np.bool_]) -> Self:
+        """The games that are not `done`, at the cost of few copies. This batch is used up.
+
+        The last games move into the rows that fall free, so go by `origins`.
+        """
+        if np.shape(done) != (len(self),) or np.asarray(done).dtype != np.bool_:
+            raise BadInput(f"done has a flag for each of the {len(self)} games, and is not {brief(done)}")
+        rows = np.arange(left := len(self) - np.count_nonzero(done))
+        free = np.flatnonzero(done[:left])
+        rows[free] = left + np.flatnonzero(np.logical_not(done[left:]))
+        self.state_array.put(free, self.state_array.take(rows[free]))
+        rest = self._with_rows(rows, self.state_array[:left])
+        rest.final_states = self.final_states[:left]
+        return rest
 
     def copy(self, *, match: bool = True, history: bool | None = None) -> Self:
         """A copy whose `origins` are its own rows.
@@ -189,7 +208,7 @@ class Batch:
         if options.match and not match:
             states["match"], states["first_scores"], options = False, 0, options.model_copy(update={"match": False})
         past = self._read_history() if history and self._past else None if history is False else self._past
-        return type(self)(self.spec, options, states, self.ids, None, past and past.take(rows))
+        return type(self)(self.spec, options, states, self.ids, None, past and past.take(rows), self.threads)
 
     def until_next_deal(self) -> Self:
         """A copy in which a match that the deal in hand does not decide is cut off at the end of that deal."""
@@ -213,14 +232,15 @@ class Batch:
         states["stream"] = streams(Purpose.RESAMPLE, checked_seed(seed), len(self))
         self.spec.rule_loops.resample(states, self.seats, np.empty_like(self.spec.pack.cards, np.int64))
         past = self._past and self._past.kept_by(self.seats)
-        return type(self)(self.spec, self.rule_options, states, self.ids, self.origins, past)
+        return type(self)(self.spec, self.rule_options, states, self.ids, self.origins, past, self.threads)
 
     def put(self, rows: ArrayLike, games: "Batch") -> None:
         """The reverse of `take`: those rows become copies of the games of another batch, which is like this one."""
-        rows = self._checked_rows(rows)
+        rows = self.checked_rows(rows)
         if len(rows) != len(games) or (games.spec, games.rule_options) != (self.spec, self.rule_options):
             raise BadInput("put needs a batch of the same variant and options, with a game for each row")
         self.state_array.put(rows, games.state_array)
+        self.seats[:] = self.state_array["to_move"]
         self._ids = self.ids.copy()
         self._ids[rows] = games.ids
         self._past = self.kept_history()
@@ -241,23 +261,23 @@ class Batch:
         """[n]: for reward shaping, the lead of the side to move as a reward. In a match, which pays only wins, 0."""
         if self.rule_options.match:
             return np.zeros(len(self), np.float32)
-        return self._lead_since(0)
+        return self._leads(in_this_deal=False)
 
     def deal_leads(self) -> NDArray[np.float32]:
         """[n]: the lead of the side to move in the deal in hand alone, as the reward of a single deal would have it."""
-        return self._lead_since(self.opening_scores())
+        return self._leads(in_this_deal=True)
 
     def opening_scores(self) -> NDArray[np.int64]:
         """[n, sides]: the scores at which each game's deal in hand began."""
         return self.state_array["opening_scores"][:, : self.spec.sides].astype(np.int64)
 
     def __getstate__(self) -> tuple[Any, ...]:
-        return self.spec, self.rule_options, self.state_array, self.ids, self.truncated, self._past
+        return self.spec, self.rule_options, self.state_array, self.ids, self.truncated, self._past, self.threads
 
     def __setstate__(self, fields: tuple[Any, ...]) -> None:
-        variant, options, states, ids, truncated, past = fields
+        variant, options, states, ids, truncated, past, threads = fields
         past = past and past.take(np.arange(len(states)))
-        Batch.__init__(self, variant, options, states.copy().view(variant.rules.STATE), ids, None, past)
+        Batch.__init__(self, variant, options, states.copy().view(variant.rules.STATE), ids, None, past, threads)
         self.truncated[:] = truncated
 
     def release_arrays(self) -> None:
@@ -269,21 +289,37 @@ class Batch:
         """The history, if it has been asked for. One that has not is dropped at the first step."""
         return self._past if isinstance(self._past, BatchHistory) else None
 
-    def _lead_since(self, scores: ArrayLike) -> NDArray[np.float32]:
-        sides, scale = self.spec.sides, self.spec.points_per_reward
-        standings = np.empty((len(self), sides), np.int64)
-        self.spec.rule_loops.standings(self.state_array, standings)
-        standings -= np.asarray(scores)
-        own = standings[np.arange(len(self)), self.seats % sides]
-        return ((own * sides - standings.sum(axis=1)) / ((sides - 1) * scale)).astype(np.float32)
-
-    def _checked_rows(self, rows: ArrayLike) -> Indices:
+    def checked_rows(self, rows: ArrayLike) -> Indices:
         rows = np.asarray(rows)
         if rows.ndim != 1 or (len(rows) and rows.dtype.kind not in "iu"):
             raise BadInput(f"rows are a list of whole numbers, not {brief(rows)}")
         if len(rows) and not -len(self) <= rows.min() <= rows.max() < len(self):
             raise BadInput(f"the batch has the rows 0 to {len(self) - 1}, and not all of {brief(rows.tolist())}")
-        return rows.astype(np.int64, copy=False)
+        return np.ascontiguousarray(rows, np.int64)
+
+    def _in_parts(self, work: Callable[[slice], T], *, is_heavy: bool = False) -> list[T]:
+        """Heavy work is cut finer, so that a thread on a slower core can take less of it."""
+        if is_heavy and self.threads > 1:
+            return in_parts(work, len(self.seats), self.threads, most_rows=HEAVY_PART)
+        return in_parts(work, len(self.seats), self.threads)
+
+    def _with_rows(self, rows: Indices, states: States) -> Self:
+        past = self._past and self._past.take(rows)
+        return type(self)(self.spec, self.rule_options, states, self.ids[rows], self.origins[rows], past, self.threads)
+
+    def _refuse(self, actions: NDArray[np.integer[Any]]) -> None:
+        """Say why the first illegal action is."""
+        legal = self.legal
+        row = int(np.logical_or.reduceat(legal.actions == actions[legal.rows], legal.starts).argmin())
+        try:
+            self.game(row).move_of(actions[row])
+        except IllegalMove as fault:
+            raise IllegalMove(f"game {row} of the batch: {fault}") from None
+
+    def _leads(self, *, in_this_deal: bool) -> NDArray[np.float32]:
+        leads = np.empty(len(self), np.float32)
+        self._in_parts(lambda part: self.spec.rule_loops.leads(self.state_array[part], in_this_deal, leads[part]))
+        return leads
 
     def _read_history(self) -> BatchHistory:
         if isinstance(self._past, UnreadHistory):
@@ -291,19 +327,31 @@ class Batch:
         assert self._past
         return self._past
 
-    def _refresh(self) -> None:
-        """The observations and the masks are each kept up from the first time that they are asked for."""
-        self.__dict__.pop("legal", None)
-        if "masks" in self.__dict__:
-            fill_masks(self.legal.actions, self.legal.bounds, self.masks)  # Listing them writes the seats too.
-        else:
-            self.seats[:] = self._to_move
-        if "observations" in self.__dict__:
-            self._observe(self.observations)
+    def _refresh(self, change: Callable[[slice], None] = lambda part: None) -> None:
+        """Make a `change` to each part of the games, and then bring its arrays up to date.
 
-    def _observe(self, out: NDArray[np.float32]) -> NDArray[np.float32]:
-        self.spec.observation_loops.observe_movers(self.state_array, out, out.reshape(-1).view(self.spec.layout.record))
-        return out
+        The observations and the masks are each kept up from the first time that they are asked for.
+        """
+        self.__dict__.pop("legal", None)
+        masks, observations, states = self.__dict__.get("masks"), self.__dict__.get("observations"), self.state_array
+
+        def refresh_part(part: slice) -> LegalActions | None:
+            change(part)
+            if observations is not None:
+                arrays.observe(self.spec, states, np.arange(part.start, part.stop), observations[part])
+            if masks is None:
+                return None
+            legal = arrays.list_actions(self.spec, states[part])
+            fill_masks(legal.actions, legal.bounds, masks[part])
+            return legal
+
+        listed = self._in_parts(refresh_part, is_heavy=observations is not None)
+        if masks is not None:
+            self.legal = LegalActions.joined([each for each in listed if each], self.threads)
+
+
+def checked_threads(threads: Any) -> int:
+    return whole_number("threads", threads, 1, MOST_THREADS)
 
 
 def checked_actions(actions: ArrayLike, games: int) -> Indices:
@@ -317,10 +365,3 @@ def checked_actions(actions: ArrayLike, games: int) -> Indices:
 
 def room_for(games: int) -> AbstractContextManager[None]:
     return within_memory(f"a batch of {games:,} games", "lower the number of games, n")
-
-
-def hidden_of(variant: Variant, states: States) -> NDArray[np.float32]:
-    """[n, hidden size]: what the full state adds to the observation of the seat to move."""
-    hidden = np.zeros((len(states), variant.hidden.size), np.float32)
-    variant.observation_loops.reveal(states, hidden.reshape(-1).view(variant.hidden.record))
-    return hidden

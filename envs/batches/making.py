@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from meldzoo.common.errors import BadInput
+from meldzoo.common.threads import in_parts
 from meldzoo.common.validation import brief, whole_number
-from meldzoo.envs.batches.batch import Batch, room_for
+from meldzoo.envs.batches.batch import Batch, checked_threads, room_for
 from meldzoo.envs.core.options import MatchOptions
 from meldzoo.envs.core.state import NOBODY
 from meldzoo.envs.core.variant import Variant
@@ -27,17 +28,20 @@ def make_batch(
     seed: int | None = None,
     scores: Sequence[int] | None = None,
     history: bool = False,
+    threads: int = 1,
     **options: Any,
 ) -> Batch:
     """`n` games under the given rule options. The first is the one that `new_game` deals from the same seed.
 
     Every match begins at `scores`, if they are given. With `history`, the batch keeps what each seat has watched.
+    It steps, observes and works out features on so many `threads`, whose number changes no result.
     """
     found = spec(variant)
     rules = found.keyword_options(options)
     starts = streams(Purpose.PLAY, checked_seed(seed), whole_number("the number of games", n, 1, MOST_GAMES))
     with room_for(n):
-        return deal_batch(found, rules, starts, found.checked_scores(rules, scores), history=history)
+        first_scores = found.checked_scores(rules, scores)
+        return deal_batch(found, rules, starts, first_scores, history=history, threads=checked_threads(threads))
 
 
 def deal_batch(
@@ -47,16 +51,19 @@ def deal_batch(
     scores: ArrayLike = (),
     *,
     history: bool = False,
+    threads: int = 1,
 ) -> Batch:
     """Deal a game from each random stream, and deal again any that is over before its first move."""
     states = variant.blank_states(options, starts, scores)
-    rows = np.arange(len(states))
+    in_parts(lambda part: variant.rule_loops.begin(states[part], variant.no_decks), len(states), threads)
+    rows = np.flatnonzero(states["to_move"] == NOBODY)
     while len(rows):
         dealt = states.take(rows)
         variant.rule_loops.begin(dealt, variant.no_decks)
         states.put(rows, dealt)
         rows = rows[dealt["to_move"] == NOBODY]
-    return Batch(variant, options, states, past=BatchHistory.dealt(variant, states) if history else None)
+    past = BatchHistory.dealt(variant, states) if history else None
+    return Batch(variant, options, states, past=past, threads=threads)
 
 
 def batch_of(games: Iterable[Game], *, history: bool = False) -> Batch:

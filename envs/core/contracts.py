@@ -133,6 +133,8 @@ class Definition:
     """Write the game's own options into a blank state."""
     named_rules: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     """Well-known sets of house rules."""
+    first_bid: int | None = None
+    """In a game with bidding, the actions from this one on are its bids. They are listed last, the lowest first."""
 
     def play_figures(self, tallies: Sequence[float]) -> dict[str, float]:
         """How an agent plays, from the means of its tallies."""

@@ -26,16 +26,16 @@ def compiled(function: F) -> F:
     return cast(F, register_jitable(_nrt=False, forceinline=True, error_model="numpy")(function))
 
 
-def entry(subject: str) -> Callable[[F], F]:
+def entry(subject: str, *, nogil: bool = False) -> Callable[[F], F]:
     """Compile a function that Python calls, on first use, and cache it on disk. Call it with one signature only.
 
     `subject` is what the user is told is being compiled. It also tells apart the closures of one function, so that each
-    has cache files of its own.
+    has cache files of its own. With `nogil`, other threads run meanwhile, which pays only for a loop over many games.
     """
 
     def decorate(function: F) -> F:
         function.__qualname__ = f"{function.__name__}_{'_'.join(re.findall(r'[A-Za-z0-9]+', subject))}"
-        dispatcher = numba.njit(function, _nrt=False, error_model="numpy")
+        dispatcher = numba.njit(function, _nrt=False, nogil=nogil, error_model="numpy")
         if not numba.config.DISABLE_JIT:
             # Numba has no public way to give a function another cache.
             dispatcher._cache = CheckedCache(function, subject)  # noqa: SLF001

@@ -1,6 +1,7 @@
 """The compiled entry points, written once for all games: deals and matches, stepping, observing and resampling.
 
-Each is a closure over a game's rules, observation or features, and is compiled when it is first called.
+Each is a closure over a game's rules, observation or features, and is compiled when it is first called. Those for a
+batch let go of the GIL and touch only the games that they are given, so threads can each take some.
 """
 
 from collections.abc import Callable
@@ -14,12 +15,22 @@ from meldzoo.envs.core.contracts import Features, Observation, Rules
 from meldzoo.envs.core.events import DEAL, log_event
 from meldzoo.envs.core.jit import compiled, entry
 from meldzoo.envs.core.rewards import pay
-from meldzoo.envs.core.state import ALLOWED, NOBODY, Ints, State, States, best_side, left_of, random_below, shuffle
+from meldzoo.envs.core.state import (
+    ALLOWED,
+    NOBODY,
+    Ints,
+    State,
+    States,
+    best_side,
+    left_of,
+    random_below,
+    shuffle,
+    side_of,
+)
 
 Floats = NDArray[np.float32]
 Flags = NDArray[np.bool_]
 
-NO_FAULT = -1
 CLEARED_AHEAD = 2  # Adding to an observation that has only just been zeroed stalls the processor.
 UPHILL_ODDS = 30  # Resampling keeps one in this many of the exchanges that make things a step worse.
 
@@ -29,9 +40,10 @@ class RuleLoops(NamedTuple):
     refusal: Callable[[States, int], int]
     legal: Callable[[States, Ints], int]
     play: Callable[[States, int, Ints], int]
-    step: Callable[[States, Ints, Ints, Floats, Flags, States], int]
-    list_actions: Callable[[States, Ints, Ints, Ints], bool]
-    standings: Callable[[States, Ints], None]
+    all_legal: Callable[[States, Ints], bool]
+    step: Callable[[States, Ints, Ints, Floats, Flags, States, Ints], None]
+    list_actions: Callable[[States, Ints, Ints], bool]
+    leads: Callable[[States, bool, Floats], None]
     resample: Callable[[States, Ints, Ints], None]
     log_deal: Callable[[States, Any], None]
     log_move: Callable[[States, int, States, Any], None]
@@ -39,7 +51,7 @@ class RuleLoops(NamedTuple):
 
 class ObservationLoops(NamedTuple):
     observe: Callable[[States, int, Any, Ints, Ints], None]
-    observe_movers: Callable[[States, Floats, Any], None]
+    observe_movers: Callable[[States, Ints, Floats, Any], None]
     reveal: Callable[[States, Any], None]
 
 
@@ -96,7 +108,7 @@ def forget_game(state: State) -> None:
         clear(state.tallies[side])
 
 
-@entry("action masks")
+@entry("action masks", nogil=True)
 def fill_masks(legal: Ints, bounds: Ints, masks: Ints) -> None:
     masks.fill(0)
     for row in range(len(masks)):
@@ -106,9 +118,10 @@ def fill_masks(legal: Ints, bounds: Ints, masks: Ints) -> None:
 
 @cache
 def rule_loops(rules: Rules, title: str) -> RuleLoops:
-    compile_entry, pack = entry(f"{title} rules"), rules.PACK.cards
+    compile_entry, for_batch = entry(f"{title} rules"), entry(f"{title} rules", nogil=True)
+    pack = rules.PACK.cards
 
-    @compile_entry
+    @for_batch
     def begin(states: States, decks: Ints) -> None:
         """Deal each game's first deal. A dealer's first points can win a very short match there and then."""
         for state in states:
@@ -136,15 +149,18 @@ def rule_loops(rules: Rules, title: str) -> RuleLoops:
                 rules.deal(state)
         return refused
 
-    @compile_entry
-    def step(states: States, actions: Ints, no_decks: Ints, rewards: Floats, done: Flags, finished: States) -> int:
-        """Move in every game, or in none: then return the first game whose action is illegal.
-
-        A game that ends is paid, copied to `finished` and begun anew.
-        """
+    @for_batch
+    def all_legal(states: States, actions: Ints) -> bool:
         for row, action in enumerate(actions):
             if not 0 <= action < rules.ACTIONS or rules.refusal(states[row], action) != ALLOWED:
-                return row
+                return False
+        return True
+
+    @for_batch
+    def step(
+        states: States, actions: Ints, no_decks: Ints, rewards: Floats, done: Flags, finished: States, seats: Ints
+    ) -> None:
+        """Make a legal move in every game. A game that ends is paid, copied to `finished` and begun anew."""
         for row, action in enumerate(actions):
             state = states[row]
             rules.apply(state, action)
@@ -157,24 +173,27 @@ def rule_loops(rules: Rules, title: str) -> RuleLoops:
                     state.dealer = NOBODY
                 prepare_deal(state, pack, no_decks)
                 rules.deal(state)
-        return NO_FAULT
+            seats[row] = state.to_move
 
-    @compile_entry
-    def list_actions(states: States, seats: Ints, legal: Ints, bounds: Ints) -> bool:
+    @for_batch
+    def list_actions(states: States, legal: Ints, bounds: Ints) -> bool:
         """List the legal actions of game `i` in `legal[bounds[i] : bounds[i + 1]]`, and say whether there was room."""
         bounds[0] = 0
         for row, state in enumerate(states):
             if bounds[row] + rules.ACTIONS > len(legal):
                 return False
-            seats[row] = state.to_move
             bounds[row + 1] = bounds[row] + rules.legal_actions(state, legal[bounds[row] :])
         return True
 
-    @compile_entry
-    def standings(states: States, out: Ints) -> None:
+    @for_batch
+    def leads(states: States, in_this_deal: bool, out: Floats) -> None:
+        """The standing of each side to move beyond the mean of the others', as a reward."""
         for row, state in enumerate(states):
+            lead, own = 0, side_of(state, state.to_move)
             for side in range(state.sides):
-                out[row, side] = rules.standing(state, side)
+                standing = rules.standing(state, side) - state.opening_scores[side] * in_this_deal
+                lead += standing * (state.sides - 1 if side == own else -1)
+            out[row] = lead / ((state.sides - 1) * state.points_per_reward)
 
     @compile_entry
     def resample(states: States, seats: Ints, room: Ints) -> None:
@@ -209,16 +228,22 @@ def rule_loops(rules: Rules, title: str) -> RuleLoops:
     def log_move(before: States, action: int, after: States, logs: Any) -> None:
         rules.log_move(before[0], action, after[0], logs[0])
 
-    return RuleLoops(begin, refusal, legal, play, step, list_actions, standings, resample, log_deal, log_move)
+    return RuleLoops(begin, refusal, legal, play, all_legal, step, list_actions, leads, resample, log_deal, log_move)
 
 
 @cache
-def feature_loop(features: Features, title: str) -> Callable[[States, Ints, Ints, Any, Any, States], None]:
-    @entry(f"{title} features")
-    def compute(states: States, legal: Ints, bounds: Ints, positions: Any, by_action: Any, spare: States) -> None:
-        for row, state in enumerate(states):
-            first, last = bounds[row], bounds[row + 1]
-            features.compute_features(state, legal[first:last], positions[row], by_action[first:last], spare)
+def feature_loop(features: Features, title: str) -> Callable[[States, Ints, Ints, Ints, Any, Any, States], None]:
+    @entry(f"{title} features", nogil=True)
+    def compute(
+        states: States, rows: Ints, legal: Ints, bounds: Ints, positions: Any, by_action: Any, spare: States
+    ) -> None:
+        """For the games in `rows`. `by_action` begins with the choice `legal[bounds[0]]`."""
+        for index, row in enumerate(rows):
+            first, last = bounds[index], bounds[index + 1]
+            own = by_action[first - bounds[0] : last - bounds[0]]
+            clear(positions[index : index + 1].view(np.float32))
+            clear(own.view(np.float32))
+            features.compute_features(states[row], legal[first:last], positions[index], own, spare)
 
     return compute
 
@@ -226,7 +251,8 @@ def feature_loop(features: Features, title: str) -> Callable[[States, Ints, Ints
 @cache
 def observation_loops(rules: Rules, observation: Observation, variant: str) -> ObservationLoops:
     """The entry points that write observations, whose layout differs from variant to variant."""
-    compile_entry, observe_seat, reveal_cards = entry(f"{variant} observation"), observation.observe, observation.reveal
+    compile_entry, for_batch = entry(f"{variant} observation"), entry(f"{variant} observation", nogil=True)
+    observe_seat, reveal_cards = observation.observe, observation.reveal
 
     @compile_entry
     def observe(states: States, seat: int, out: Any, mask: Ints, room: Ints) -> None:
@@ -237,15 +263,15 @@ def observation_loops(rules: Rules, observation: Observation, variant: str) -> O
             for action in room[: rules.legal_actions(state, room)]:
                 mask[action] = 1
 
-    @compile_entry
-    def observe_movers(states: States, flat: Floats, out: Any) -> None:
-        """Observe for each seat to move; `flat` and `out` are the same memory."""
-        for row in range(min(len(states), CLEARED_AHEAD)):
-            clear(flat[row])
-        for row, state in enumerate(states):
-            if row + CLEARED_AHEAD < len(states):
-                clear(flat[row + CLEARED_AHEAD])
-            observe_seat(state, state.to_move, out[row])
+    @for_batch
+    def observe_movers(states: States, rows: Ints, flat: Floats, out: Any) -> None:
+        """Observe for the seat to move in each of the games in `rows`. `flat` and `out` are the same memory."""
+        for index in range(min(len(rows), CLEARED_AHEAD)):
+            clear(flat[index])
+        for index, row in enumerate(rows):
+            if index + CLEARED_AHEAD < len(rows):
+                clear(flat[index + CLEARED_AHEAD])
+            observe_seat(states[row], states[row].to_move, out[index])
 
     @compile_entry
     def reveal(states: States, out: Any) -> None:

@@ -120,7 +120,7 @@ class BatchHistory:
             after, again, variant = now.take(np.arange(len(now))), before.take(dealt), self.variant
             again["max_deals"], ended = 0, np.empty_like(again)
             unread = np.zeros((len(dealt), variant.seats), np.float32), np.zeros(len(dealt), np.bool_)
-            variant.rule_loops.step(again, actions[dealt], variant.no_decks, *unread, ended)
+            variant.rule_loops.step(again, actions[dealt], variant.no_decks, *unread, ended, np.empty_like(dealt))
             after.put(dealt, ended)
             for row, scores in zip(dealt.tolist(), ended["scores"][:, : variant.sides].tolist(), strict=True):
                 self.scores[row] = () if done[row] else (*self.scores[row][-MOST_KEPT:], tuple(scores))

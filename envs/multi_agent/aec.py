@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from meldzoo.common.errors import BadInput, IllegalMove
 from meldzoo.common.validation import unknown
-from meldzoo.envs.batches.batch import hidden_of
+from meldzoo.envs.batches.arrays import hidden_of
 from meldzoo.envs.core.rewards import pay
 from meldzoo.envs.game import Game, checked_deal, deal_game
 from meldzoo.envs.registry import VARIANTS, environment_id, spec

@@ -138,3 +138,22 @@ def test_a_file_that_names_its_format_is_told_what_that_changes(here):
     (here / "a.yaml").write_text("format: 1\nvariant: pinochle-2p\n")
     (doubt,) = doubted("a.yaml", {}).values()
     assert all(each in doubt for each in ["workers=1", "network.architecture=card-v0", "ppo.optimizer=adam"])
+
+
+def test_the_gpu_preset_is_the_variants_with_larger_updates(variant):
+    usual, for_gpu = (resolve(name, {}) for name in (variant, f"{variant}-gpu"))
+    assert (for_gpu.device, for_gpu.deals > usual.deals, for_gpu.network) == ("cuda", True, usual.network)
+
+
+@pytest.mark.parametrize(
+    ("settings", "bids"),
+    [
+        ({}, 8),
+        ({"network.class": "user_networks:Tied"}, None),
+        ({"start_from": "champion@0.2"}, None),
+        ({"start_from": "champion@0.2", "network.lowest_bids": 5}, 5),
+    ],
+    ids=str,
+)
+def test_only_a_new_built_in_network_is_limited_to_the_lowest_bids_unasked(settings, bids):
+    assert resolve("auction-pinochle-4p", settings).network.lowest_bids == bids

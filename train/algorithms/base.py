@@ -26,9 +26,9 @@ class Algorithm:
     def explore(self, scores: Floats, legal: LegalActions, random: np.random.Generator) -> Indices:
         """The behaviour policy: for each position, the place of an action among its own choices.
 
-        This one samples from the softmax of the scores, since the highest after Gumbel noise is such a sample.
+        This one samples from the softmax of the scores.
         """
-        return legal.best(scores + random.gumbel(size=len(scores)))
+        return legal.sample(scores, random)
 
     def update(self, rollout: Rollout, learner: Learner) -> Mapping[str, float] | None:
         """Learn from the rollout. Any figures that are returned go to TensorBoard."""

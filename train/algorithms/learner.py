@@ -15,6 +15,7 @@ from meldzoo.agents.networks.model import Model
 from meldzoo.envs.core.state import Indices
 from meldzoo.train.algorithms.optimizer import Optimizer
 from meldzoo.train.rollout import Rollout
+from meldzoo.train.runtime.bus import Bus
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ class Minibatch:
     @cached_property
     def log_probs(self) -> Tensor:
         """[choices]: the policy, if the scores are taken for logits."""
-        return log_softmax(self.scores, self.rows)
+        return log_softmax(self.scores, self.rows, len(self.decisions))
 
     def entropy(self) -> Tensor:
         """The mean of that policy's."""
@@ -48,13 +49,13 @@ class Learner:
 
     def __init__(self, model: Model, optimizer: Optimizer, random: np.random.Generator) -> None:
         self.network, self.random = model.network, random
-        self._model, self._optimizer = model, optimizer
+        self._model, self._optimizer, self._bus = model, optimizer, Bus(model.device)
         self._own_losses: dict[str, Tensor] = {}
         self._figures: defaultdict[str, list[Tensor]] = defaultdict(list)
 
     def tensor(self, array: ArrayLike) -> Tensor:
         """On the network's device."""
-        return torch.as_tensor(array, device=self._model.device)
+        return self._bus.send(array)
 
     def minibatches(self, rollout: Rollout, decisions: Indices | None = None) -> Iterator[Minibatch]:
         """The decisions, by default all: shuffled, for as many `epochs` and `minibatches` as the config says."""

@@ -38,7 +38,9 @@ class Muon(torch.optim.Optimizer):
         for matrix in matrices:
             if not (state := self.state[matrix]):
                 state["momentum"] = torch.zeros_like(matrix)
-            momentum = state["momentum"] = state["momentum"].lerp_(matrix.grad, 1 - MOMENTUM).hardshrink(FADED)
+            momentum = state["momentum"].lerp_(matrix.grad, 1 - MOMENTUM)
+            if momentum.is_cpu:
+                momentum = state["momentum"] = momentum.hardshrink(FADED)
             worker = loads.index(min(loads))
             loads[worker] += _cost(matrix)
             is_own = worker == ranks.rank % len(loads)

@@ -27,6 +27,7 @@ class Optimizer:
         others = [each for each in self._parameters.values() if each not in self._matrices]
         self._adam = torch.optim.Adam([{"params": others}], settings.learning_rate, eps=1e-5, fused=True)
         self._muon = Muon(matrices, settings.learning_rate, ranks)
+        self._norms: list[Tensor] = []
 
     def schedule(self, progress: float) -> float:
         """Set the learning rate for a run that is `progress` of the way through, and return it."""
@@ -54,10 +55,17 @@ class Optimizer:
             used = [parameter for parameter in self._parameters.values() if parameter.grad is not None]
             with self._stopwatch("waiting"):
                 self._ranks.average([parameter.grad for parameter in used if parameter.grad is not None])
-            if not nn.utils.clip_grad_norm_(used, self._settings.max_grad_norm).isfinite():
-                raise FloatingPointError("the loss is not finite")
+            self._norms.append(norm := nn.utils.clip_grad_norm_(used, self._settings.max_grad_norm))
+            if norm.is_cpu:
+                self.check()
             self._adam.step()
             self._muon.step()
+
+    def check(self) -> None:
+        """Refuse a gradient that was not finite. On a GPU this waits for the device, so it ends an update."""
+        norms, self._norms = self._norms, []
+        if norms and not torch.stack(norms).isfinite().all():
+            raise FloatingPointError("the loss is not finite")
 
     def tensors(self) -> dict[str, Tensor]:
         """The state, by moment and parameter name."""

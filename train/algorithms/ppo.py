@@ -11,6 +11,7 @@ from meldzoo.train.config.settings import PPOSettings
 from meldzoo.train.rollout import Floats, Rollout
 
 SETTLED_STRIDE = 4
+LEAST_CHANCE = 0.2  # Of being kept in thinning. Even a decision with no advantage has its entropy to teach.
 PRIOR_DECISIONS = 20  # A turn's variance is drawn toward the update's, as if by so many decisions.
 
 
@@ -26,28 +27,33 @@ class PPO(Algorithm):
         legal = rollout.legal
         estimates = rollout.advantages(gamma=settings.gamma, gae_lambda=settings.gae_lambda)
         returns = learner.tensor(estimates + rollout.values)
-        advantages, weights = map(
-            learner.tensor, normalized(estimates, rollout.turns if settings.normalize_by_turn else None)
-        )
-        old_log_probs = log_softmax(learner.tensor(rollout.scores), learner.tensor(legal.rows))
-        old_log_probs = old_log_probs[legal.starts + rollout.chosen]
+        scaled, by_turn = normalized(estimates, rollout.turns if settings.normalize_by_turn else None)
+        old_log_probs = log_softmax(learner.tensor(rollout.scores), learner.tensor(legal.rows), len(rollout))
+        old_log_probs = old_log_probs.index_select(0, learner.tensor(legal.starts + rollout.chosen))
 
         # A decision that pruning has left with one choice can teach only the critic, for which a sample will do.
         is_used = legal.counts > 1
         is_used[np.flatnonzero(~is_used)[::SETTLED_STRIDE]] = True
 
-        for minibatch in learner.minibatches(rollout, np.flatnonzero(is_used)):
-            log_ratio = minibatch.log_probs.index_select(0, minibatch.chosen) - old_log_probs[minibatch.decisions]
-            ratio, advantage = log_ratio.exp(), advantages[minibatch.decisions]
+        used, counts_for = thinned(np.flatnonzero(is_used), scaled, settings.thinning, learner.random)
+        advantages, value_weights, weights = map(
+            learner.tensor, (scaled * counts_for, by_turn * counts_for, counts_for)
+        )
+
+        for minibatch in learner.minibatches(rollout, used):
+            decisions, log_probs = minibatch.decisions, minibatch.log_probs
+            log_ratio = log_probs.index_select(0, minibatch.chosen) - old_log_probs.index_select(0, decisions)
+            ratio, advantage = log_ratio.exp(), advantages.index_select(0, decisions)
 
             clipped = ratio.clamp(1 - settings.clip, 1 + settings.clip)
             policy_loss = -torch.minimum(ratio * advantage, clipped * advantage).mean()
-            errors = (minibatch.values - returns[minibatch.decisions]).square()
-            value_loss = (errors * weights[minibatch.decisions]).mean() / 2
-            entropy = minibatch.entropy()
+            errors = (minibatch.values - returns.index_select(0, decisions)).square()
+            value_loss = (errors * value_weights.index_select(0, decisions)).mean() / 2
+            weighted_log_probs = log_probs * weights.index_select(0, decisions).index_select(0, minibatch.rows)
+            entropy = -(log_probs.exp() * weighted_log_probs).sum() / len(decisions)
             bonus = settings.entropy * entropy
             if settings.log_barrier:  # The entropy's pull on an action fades with its probability, and this does not.
-                bonus = bonus + settings.log_barrier * minibatch.log_probs.mean()
+                bonus = bonus + settings.log_barrier * weighted_log_probs.mean()
             learner.step(
                 policy_loss + settings.value_weight * value_loss - bonus,
                 policy_loss=policy_loss,
@@ -70,3 +76,20 @@ def normalized(estimates: Floats, turns: Indices | None) -> tuple[Floats, Floats
     squares = np.bincount(turns, centred**2) + PRIOR_DECISIONS * (estimates.var() + 1e-16)
     spreads = np.sqrt(squares / (np.bincount(turns) + PRIOR_DECISIONS)).astype(np.float32)[turns]
     return centred / spreads, np.mean(spreads**2) / (spreads.mean() * spreads)
+
+
+def thinned(
+    decisions: Indices, advantages: Floats, below: float, random: np.random.Generator
+) -> tuple[Indices, Floats]:
+    """A sample of the decisions, and a weight for each of the rollout's that makes a mean over the sample unbiased.
+
+    The gradients of the policy and of the value are both in proportion to the advantage. So one that is smaller than
+    `below` is kept by a chance in that proportion, and little is lost with those that are left out.
+    """
+    if not below:
+        return decisions, np.ones_like(advantages)
+    chances = np.clip(np.abs(advantages) / np.float32(below), LEAST_CHANCE, 1)
+    kept = decisions[random.random(len(decisions)) < chances[decisions]]
+    if not len(kept):
+        return decisions, np.ones_like(advantages)
+    return kept, (len(kept) / len(decisions) / chances).astype(np.float32)

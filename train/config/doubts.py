@@ -2,6 +2,7 @@
 
 from meldzoo.agents.networks.architectures import BUILT_IN
 from meldzoo.common.yaml_files import flattened
+from meldzoo.envs import spec
 from meldzoo.train.config.resolving import Layers
 from meldzoo.train.config.settings import BUILT_IN_ALGORITHMS, USER_ALGORITHM, Config
 
@@ -59,6 +60,8 @@ def _idle(config: Config) -> dict[str, str]:
         idle["matches.single_deals"] = "whole matches are played"
     if config.positions.source is None:
         idle["positions"] = "there is no positions.source"
+    if spec(config.variant).definition.first_bid is None:
+        idle["network.lowest_bids"] = f"{config.variant} has no bidding"
     if network.user_class:
         why = f"{network.user_class} is given only network.arguments"
         return idle | {f"network.{name}": why for name in WIDTHS}

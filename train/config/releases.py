@@ -1,6 +1,7 @@
 """What the configs of earlier releases mean. A run that began under one goes on as it began.
 
-A setting that is added with a default which changes training needs a row in `LEGACY_DEFAULTS`.
+A setting that is added with a default which changes training needs a row in `LEGACY_DEFAULTS`, and any default that
+changes needs one in `FORMER_DEFAULTS`.
 """
 
 from collections.abc import Mapping
@@ -13,12 +14,15 @@ from meldzoo.train.config.settings import FORMAT
 # A stored config names its format. If it lacks one of these settings, its run began before that setting existed.
 LEGACY_DEFAULTS = {
     "workers": 1,
-    "network": {"architecture": "card-v0", "features_version": 0},
-    "ppo": {"optimizer": "adam", "prune": 0.0, "normalize_by_turn": False},
+    "network": {"architecture": "card-v0", "features_version": 0, "lowest_bids": None},
+    "ppo": {"optimizer": "adam", "prune": 0.0, "thinning": 0.0, "normalize_by_turn": False},
     "dmc": {"optimizer": "adam"},
     "matches": {"by_deal": False},
     "evaluation": {"against": ["random", "heuristic"]},
 }
+
+# What release 0.2 gave a file that names no format, where today's default differs. A study that began then keeps it.
+FORMER_DEFAULTS = {"network.lowest_bids": None, "ppo.thinning": 0.0}
 
 
 def legacy_defaults(given: Mapping[str, Any], source: str) -> dict[str, Any]:

@@ -22,6 +22,7 @@ from meldzoo.train.config.releases import legacy_defaults
 from meldzoo.train.config.settings import Config, Evaluation, defaults
 
 CONFIG = "config.yaml"  # In a run's folder.
+FOR_A_GPU = "-gpu"  # After a variant's name, it names the preset for a GPU.
 # The settings that name agents and files, which stay text even if those are called `2024`.
 NAMES = ("start_from", "evaluation.against", "positions.source")
 
@@ -44,6 +45,12 @@ class Layers(NamedTuple):
         """The preset or YAML file that `source` names, and the dotted `settings`."""
         if isinstance(source, str) and source in rows_by_variant():
             given: Values = {"variant": source}
+        elif (
+            isinstance(source, str)
+            and source.removesuffix(FOR_A_GPU) in rows_by_variant()
+            and not Path(source).is_file()
+        ):
+            given = read_mapping(PRESETS / "gpu.yaml") | {"variant": source.removesuffix(FOR_A_GPU)}
         elif Path(source).exists() or Path(source).suffix:
             given = read_mapping(Path(source), NAMES)
         else:
@@ -112,6 +119,7 @@ def _added_up(values: Values, *layers: Values) -> Config:
 
 def _champion_of_shape(config: Config, asked: set[str]) -> str:
     """A config that spells out the widths of a past release's champion still starts from that one."""
+    asked = asked - {"lowest_bids"}
     wanted = config.network.model_dump(include=asked)
     shapes = {name: network_of(bot_path(name, config.variant), []) for name in champions_of(config.variant)}
     return next((name for name, shape in shapes.items() if shape.model_dump(include=asked) == wanted), "champion")
@@ -128,13 +136,15 @@ def _implied_evaluation(config: Config) -> Evaluation:
 
 def _implied_network(config: Config, asked: set[str]) -> NetworkConfig:
     """What the user has not `asked` for follows the bot that the run starts from, or else the user's own class."""
+    if config.network.user_class and "lowest_bids" not in asked:  # A user's class is shown every bid.
+        config = config.model_copy(update={"network": config.network.model_copy(update={"lowest_bids": None})})
     if {"architecture", "features_version"} <= asked:  # So a run resumes whatever has become of its first bot.
         return config.network
     if config.start_from:
         first = network_of(bot_path(config.start_from, config.variant), config.user_networks)
-        if not asked:
-            return first
-        implied = {"features_version": first.features_version}
+        if asked <= {"lowest_bids"}:
+            return first.model_copy(update=config.network.model_dump(include=asked))
+        implied = first.model_dump(include={"features_version", "lowest_bids"})
         if not (first.user_class or config.network.user_class):
             implied |= first.model_dump(include={"architecture"})
     else:

@@ -9,7 +9,8 @@ from meldzoo.agents.networks.architectures import check_architecture
 from meldzoo.agents.networks.config import NetworkConfig
 from meldzoo.common.errors import BadInput
 from meldzoo.common.processes.cores import checked_workers
-from meldzoo.common.validation import Settings, unknown
+from meldzoo.common.threads import MOST_THREADS
+from meldzoo.common.validation import Settings, unknown, whole_number
 from meldzoo.envs.registry import spec
 from meldzoo.envs.seeds import HIGHEST_SEED
 
@@ -27,6 +28,10 @@ Optimizer = Annotated[
 ]
 LearningRate = Annotated[float, Field(gt=0, description="The rate at the start.")]
 Minibatches = Annotated[int, Field(ge=1, le=1024, description="Gradient steps in a pass.")]
+
+
+def _checked_game_threads(threads: Any) -> Any:
+    return threads if threads == "auto" else whole_number("game_threads, if it is not auto,", threads, 1, MOST_THREADS)
 
 
 class OptimizerSettings(Settings):
@@ -55,6 +60,12 @@ class PPOSettings(OptimizerSettings):
         ge=0,
         le=0.1,
         description="An action less likely than this is left out of the update, unless it was played.",
+    )
+    thinning: float = Field(
+        default=1.0,
+        ge=0,
+        le=5,
+        description="A decision whose normalized advantage is smaller than this is learned from only now and then.",
     )
     normalize_by_turn: bool = Field(
         default=True, description="Scale each advantage and value error by the spread of those at the same turn."
@@ -141,13 +152,17 @@ class Config(Settings):
         default=[], description="Your own network classes, as `module:Class`, for other bots that the run names."
     )
     device: Literal["auto", "cpu", "cuda", "mps"] = Field(
-        default="auto", description="`auto` is CUDA if present, else the CPU."
+        default="auto", description="`auto` is CUDA if a trial finds it faster, and else the CPU."
     )
     workers: Annotated[int | Literal["auto"], BeforeValidator(checked_workers)] = Field(
         default="auto", description="Processes that share each update. `auto` is one for each core, if `deals` allows."
     )
     threads: int = Field(
         default=1, ge=1, le=1024, description="PyTorch's threads in each process. `workers` does better."
+    )
+    game_threads: Annotated[int | Literal["auto"], BeforeValidator(_checked_game_threads)] = Field(
+        default="auto",
+        description="Threads in each process that play the games and prepare the inputs. `auto` shares out the cores.",
     )
     precision: Literal["auto", "float32", "bfloat16"] = Field(
         default="auto", description="`auto` is bfloat16 where the hardware has instructions for it."

@@ -28,6 +28,8 @@ class Counters(Settings):
     seconds: float = Field(default=0, ge=0)
     home: str | None = None
     """The folder in which the run was begun, where the user's modules that it names are looked for."""
+    device: str | None = None
+    """The kind that it was trained on, which `device: auto` keeps to."""
     first_weights: str | None = None
     """The digest of the weights that `start_from` named, by which a study knows that its runs began alike."""
     bots: dict[str, BotMetadata] = Field(default={})

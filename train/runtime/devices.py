@@ -1,24 +1,58 @@
 """Which device and number type a run uses."""
 
 import os
+import warnings
 
 import torch
 from llvmlite.binding import get_host_cpu_features
 
 from meldzoo.common.errors import BadInput
+from meldzoo.common.processes.cores import cores
+from meldzoo.common.threads import MOST_THREADS
 from meldzoo.train.config import Config
+from meldzoo.train.runtime.distributed import Ranks
 
 
-def pick_device(config: Config) -> torch.device:
-    """The ranks on one machine take its GPUs in turn, and share them if there are too few."""
-    name = config.device
-    if name == "auto":
-        name = "cuda" if torch.cuda.is_available() else "cpu"
-    if name != "cpu" and not (torch.cuda if name == "cuda" else torch.backends.mps).is_available():
+def pick_device(name: str) -> torch.device:
+    """`auto` is a CUDA device that works, or else the CPU.
+
+    The ranks on one machine take its GPUs in turn, and share them if there are too few.
+    """
+    if name == "cpu" or (name == "auto" and not torch.cuda.is_available()):
+        return torch.device("cpu")
+    if not (torch.backends.mps if name == "mps" else torch.cuda).is_available():
         raise BadInput(f"the device {name} is not available to this PyTorch; set device to auto or cpu")
-    if name != "cuda":
+    if name == "mps":
         return torch.device(name)
-    return torch.device(name, int(os.environ.get("LOCAL_RANK", 0)) % torch.cuda.device_count())
+    os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")  # Older PyTorch needs it for repeatable products.
+    gpu = torch.device("cuda", int(os.environ.get("LOCAL_RANK", 0)) % torch.cuda.device_count())
+    try:
+        _run_kernels(gpu)
+    except RuntimeError as fault:
+        if name != "auto":
+            raise BadInput(f"{gpu_fault(fault)}; set device to auto or cpu") from None
+        warnings.warn(f"training on the CPU, since {gpu_fault(fault)}", stacklevel=2)
+        return torch.device("cpu")
+    return gpu
+
+
+def _run_kernels(device: torch.device) -> None:
+    """PyTorch calls a GPU available even if it was built with no kernels for it."""
+    square = torch.ones(8, 8, device=device)
+    (square @ square).relu().sum().item()
+
+
+def gpu_fault(fault: RuntimeError) -> str:
+    first_line = str(fault).strip().partition("\n")[0]
+    return f"this PyTorch cannot compute on the GPU ({first_line})"
+
+
+def game_threads(config: Config, ranks: Ranks) -> int:
+    """`auto` divides the cores among the workers, and among the ranks or a study's runs on this machine."""
+    if config.game_threads != "auto":
+        return config.game_threads
+    processes = int(os.environ.get("LOCAL_WORLD_SIZE", 1)) * (ranks.count if ranks.are_workers else 1)
+    return max(1, min(MOST_THREADS, cores() // processes))
 
 
 def pick_dtype(config: Config, device: torch.device, *, mixed_precision: bool = True) -> torch.dtype:

@@ -32,16 +32,20 @@ LAST_WORDS_SECONDS = 30  # For a worker that has left the group to say why.
 _trainers: list[Trainer] = []  # In a worker, its own.
 
 
+def workers_on_the_cpu(config: Config) -> int:
+    if config.workers != "auto":
+        return config.workers
+    if config.algorithm not in BUILT_IN_ALGORITHMS:
+        return 1  # A user's algorithm may keep a state, or count its steps, in a way that does not allow for others.
+    return max(1, min(cores() // config.threads, config.deals // FEWEST_DEALS))
+
+
 def worker_count(trainer: Trainer) -> int:
     """The first process included."""
     config = trainer.config
     if config.workers == "auto":
-        # A user's algorithm may keep a state, or count its steps, in a way that does not allow for others.
-        is_alone = (
-            trainer.ranks.count > 1 or trainer.device.type != "cpu" or config.algorithm not in BUILT_IN_ALGORITHMS
-        )
-        most = min(cores() // config.threads, config.deals // FEWEST_DEALS, trainer.games)
-        return 1 if is_alone else max(1, most)
+        is_alone = trainer.ranks.count > 1 or trainer.device.type != "cpu"
+        return 1 if is_alone else min(workers_on_the_cpu(config), trainer.games)
     if config.workers > 1 and trainer.ranks.count > 1:
         raise BadInput("under torchrun, leave workers at auto, and give the processes by --nproc-per-node")
     if config.workers > trainer.games:
@@ -148,7 +152,7 @@ def _prepare(main_code: bytes, settings: str, first_checkpoint: tuple[bytes, byt
     vars(sys.modules["__main__"]).update(cloudpickle.loads(main_code))
     config, checkpoint = Config.model_validate_json(settings), Checkpoint.from_message(*first_checkpoint)
     with threads(config.threads):
-        _trainers.append(trainer := Trainer(config, Ranks(), checkpoint))
+        _trainers.append(trainer := Trainer(config, Ranks(), checkpoint, checkpoint.counters.device))
         trainer.restore(checkpoint)
 
 

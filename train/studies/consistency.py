@@ -22,6 +22,9 @@ def check_settings(run: Run) -> None:
     """A run that has learned nothing yet may have any settings, since it will begin anew."""
     if has_trained(run.folder) and (run.folder / CONFIG).exists():
         had, wanted = (dict(flattened(each.model_dump())) for each in (resolve(run.folder / CONFIG, {}), run.config))
+        if had["device"] == "auto":  # Release 0.2 left the choice to each run.
+            had["device"] = wanted["device"]
+        had["game_threads"] = wanted["game_threads"]  # They change no result.
         if name := next((name for name in had | wanted if had.get(name) != wanted.get(name)), None):
             raise BadInput(
                 f"{run.folder} has {name}={had.get(name)}, and the study now has {wanted.get(name)}: "

@@ -1,6 +1,7 @@
 """One run of a study, in a process of its own: train it to its end, and then benchmark its bot."""
 
 import json
+import os
 import traceback
 import warnings
 from pathlib import Path
@@ -20,8 +21,12 @@ RESULT, LOG = "result.json", "log.txt"
 WARNING = "warning: "  # Begins the lines of the log that the study passes on.
 
 
-def train_and_benchmark(folder: Path, deals: int) -> None:
-    """The decks come from the run's seed, so an interval over seeds also covers the luck of the cards."""
+def train_and_benchmark(folder: Path, deals: int, slot: int, slots: int) -> None:
+    """The decks come from the run's seed, so an interval over seeds also covers the luck of the cards.
+
+    The job has one of the `slots` of those that run at once. They share the GPUs and the cores as ranks do.
+    """
+    os.environ.update(LOCAL_RANK=str(slot), LOCAL_WORLD_SIZE=str(slots))
     warnings.showwarning = lambda message, *_, **__: print(WARNING + " ".join(str(message).splitlines()), flush=True)
     try:
         resume(folder)

@@ -5,6 +5,8 @@ import json
 import os
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from functools import cache, partial
 from itertools import product
 from math import prod
 from pathlib import Path
@@ -15,12 +17,14 @@ from pydantic import Field
 from meldzoo.agents.importing import name_of
 from meldzoo.common.errors import BadInput
 from meldzoo.common.validation import Settings, brief, validated
-from meldzoo.common.yaml_files import read_mapping
+from meldzoo.common.yaml_files import flattened, laid_over, nested, read_mapping
 from meldzoo.envs.seeds import HIGHEST_SEED
-from meldzoo.train.config import NAMES, Config
+from meldzoo.train.config import CONFIG, NAMES, Config, resolve
 from meldzoo.train.config.doubts import doubts
+from meldzoo.train.config.releases import FORMER_DEFAULTS
 from meldzoo.train.config.resolving import Layers
 from meldzoo.train.config.settings import Count
+from meldzoo.train.runtime.folder import has_trained
 
 MOST_RUNS = 1000
 LONGEST_NAME = 100
@@ -68,7 +72,7 @@ def read_plan(source: str | os.PathLike[str] | Mapping[str, Any], out: Path) -> 
     if (count := len(study.seeds) * prod(map(len, varied.values()))) > MOST_RUNS:
         raise BadInput(f"{where} has {count:,} runs, and a study may have {MOST_RUNS:,}")
 
-    plan = []
+    plan, former_defaults = [], cache(partial(_former_defaults, out))
     for combination in product(*varied.values()):
         changes = dict(zip(varied, combination, strict=True))
         parts = [
@@ -76,10 +80,15 @@ def read_plan(source: str | os.PathLike[str] | Mapping[str, Any], out: Path) -> 
             for name, value in changes.items()
         ]
         layers = Layers.of(given, changes, where)
-        config = layers.config()
+        todays = layers.config()
+        config = layers._replace(preset=laid_over(layers.preset, former_defaults(todays.variant))).config()
         doubted = doubts(layers, config)
+        if kept := [f"{name}={value}" for name, value in sorted(_changes(todays, config).items())]:
+            doubted["format"] = f"the study in {out} began with {'; '.join(kept)}, so all its runs keep that"
         if config.workers == "auto":  # The cores go to the runs, which is more efficient than sharing one.
             config = config.model_copy(update={"workers": 1})
+        if config.device == "auto":  # So that all the runs have the same kind, and they do not crowd one GPU.
+            config = config.model_copy(update={"device": "cpu"})
         if not config.evaluation.against:
             raise BadInput("a study needs an agent in evaluation.against, to measure its bots by")
         deals = study.benchmark_deals or 4 * config.evaluation.deals
@@ -99,6 +108,21 @@ def doubts_about(plan: list[Setting]) -> list[str]:
             if name in setting.changes or name == "format" or all(name in other.doubts for other in plan):
                 found.setdefault(name, doubt)
     return list(found.values())
+
+
+def _former_defaults(out: Path, variant: str) -> dict[str, Any]:
+    """Those that the study's runs of a variant have already trained with."""
+    for path in sorted(out.glob(f"*/{CONFIG}")):
+        with suppress(BadInput):  # The run itself will say what is wrong with it.
+            if has_trained(path.parent) and (config := resolve(path, {})).variant == variant:
+                had = dict(flattened(config.model_dump()))
+                return nested({name: value for name, value in FORMER_DEFAULTS.items() if had.get(name) == value})
+    return {}
+
+
+def _changes(before: Config, after: Config) -> dict[str, Any]:
+    old, new = (dict(flattened(each.model_dump())) for each in (before, after))
+    return {name: new.get(name) for name in old | new if new.get(name) != old.get(name)}
 
 
 def _lists(vary: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, list[Any]]]:

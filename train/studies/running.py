@@ -8,6 +8,8 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
+import torch
+
 from meldzoo.common.console import notify
 from meldzoo.common.errors import BadInput
 from meldzoo.common.processes.child import Child, describe
@@ -23,7 +25,7 @@ from meldzoo.train.studies.job import LOG, RESULT, WARNING, read_result, train_a
 from meldzoo.train.studies.plan import MOST_RUNS, Run, doubts_about, read_plan
 from meldzoo.train.studies.summary import FIGURE, Study, summed_up, write_summary
 
-Jobs = dict[Future[None], tuple[Child, Run]]
+Jobs = dict[Future[None], tuple[Child, Run, int]]  # With its slot.
 
 POLL_SECONDS = 0.05
 PATIENCE_SECONDS = 60  # For a run that has been asked to stop.
@@ -33,7 +35,8 @@ def study(config: PathLike | Mapping[str, Any], *, out: PathLike | None = None, 
     """Train every combination of the settings under `vary` with each of the `seeds`, and sum them up.
 
     `config` is a YAML file, or a mapping like it. `out` is by default the file's name without its suffix. Runs that it
-    already holds are carried on, or kept if they are done. `jobs` runs train at once, by default one for each core.
+    already holds are carried on, or kept if they are done. `jobs` runs train at once, by default one for each core,
+    or for each GPU if `device` names one.
     """
     if out is None and (isinstance(config, Mapping) or not Path(config).suffix):
         raise BadInput("say which folder the study goes to, with out")
@@ -43,8 +46,7 @@ def study(config: PathLike | Mapping[str, Any], *, out: PathLike | None = None, 
         warnings.warn(doubt, stacklevel=2)
     # Seed by seed, so that a study that is stopped early has as much of one setting as of another.
     runs = [run for same_seed in zip(*(setting.runs for setting in plan), strict=True) for run in same_seed]
-    threads = max(run.config.threads * int(run.config.workers) for run in runs)
-    jobs = max(1, cores() // threads) if jobs is None else whole_number("jobs", jobs, 1, MOST_RUNS)
+    jobs = _room_for(runs) if jobs is None else whole_number("jobs", jobs, 1, MOST_RUNS)
     if (folder / CONFIG).exists():
         raise BadInput(f"{folder} holds a run, and a study needs a folder of its own")
 
@@ -74,9 +76,16 @@ def study(config: PathLike | Mapping[str, Any], *, out: PathLike | None = None, 
     return found
 
 
+def _room_for(runs: list[Run]) -> int:
+    """How many of them the machine can train at once."""
+    most = {"cpu": MOST_RUNS, "cuda": torch.cuda.device_count(), "mps": 1}
+    threads = max(run.config.threads * int(run.config.workers) for run in runs)
+    return max(1, min(cores() // threads, *(most[run.config.device] for run in runs)))
+
+
 def _run_all(runs: list[Run], jobs: int) -> dict[Path, BaseException]:
     """Returns what each run that failed raised."""
-    waiting, stop = deque(runs), Stop()
+    waiting, stop, slots = deque(runs), Stop(), min(jobs, len(runs))
     running: Jobs = {}
     faults: dict[Path, BaseException] = {}
     warned: set[str] = set()
@@ -87,10 +96,12 @@ def _run_all(runs: list[Run], jobs: int) -> dict[Path, BaseException]:
                 raise Stopped("Stopped. The runs are saved, and the same study carries them on.", stop.signal_number)
             while waiting and len(running) < jobs:
                 child = _child_for(run := waiting.popleft())
-                running[child.call(train_and_benchmark, run.folder, run.benchmark_deals)] = child, run
+                slot = min(set(range(slots)) - {taken for _, _, taken in running.values()})
+                job = child.call(train_and_benchmark, run.folder, run.benchmark_deals, slot, slots)
+                running[job] = child, run, slot
                 notify(f"Training {run.folder}")
             for job in wait(running, POLL_SECONDS, FIRST_COMPLETED).done:
-                child, run = running.pop(job)
+                child, run, _ = running.pop(job)
                 child.end()
                 _pass_on_warnings(run.folder, warned)
                 if fault := job.exception():
@@ -128,7 +139,7 @@ def _show_traceback(fault: BaseException, earlier: Mapping[Path, BaseException])
 def _stop_all(running: Jobs) -> None:
     """They get time to save, unless a second signal comes."""
     with ExitStack() as last_resort:
-        for child, _ in running.values():
+        for child, _, _ in running.values():
             child.ask_to_stop()
             last_resort.callback(child.end)
         wait(running, PATIENCE_SECONDS)

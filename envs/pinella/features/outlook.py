@@ -31,6 +31,7 @@ from meldzoo.envs.pinella.rules.targets import freeable
 
 FOR_NEEDS = 100  # What it is worth to have what closing needs, beyond the bonus.
 ODDS = np.array([1, 1 / 2, 1 / 4, 1 / 8, 0, 0, 0, 0])  # A rough chance of getting so many cards.
+MOST_LACKING = int(np.flatnonzero(ODDS)[-1])
 
 
 class Outlook(NamedTuple):
@@ -64,8 +65,9 @@ def sesta_promise(state: State, rungs: int, suit: int, bag: Bag, live: Bag) -> f
         in_reach, to_come = rungs | rungs_of(bag.once, suit), rungs_of(live.once, suit)
         for low in range(RUNGS - state.sesta_length + 1):
             window = (1 << state.sesta_length) - 1 << low
-            if size(window & rungs) >= 2 and not window & ~in_reach & ~to_come:
-                best = max(best, ODDS[size(window & ~in_reach)] * plain_points(state, window))
+            lacking = window & ~in_reach
+            if (size(window & rungs) >= 2) & (size(lacking) <= MOST_LACKING) & (lacking & ~to_come == 0):
+                best = max(best, ODDS[size(lacking)] * plain_points(state, window))
     return best
 
 
@@ -85,13 +87,16 @@ def lay_on(state: State, meld: Meld, side: int, bag: Bag, live: Bag) -> tuple[Ba
     left = Bag(left.once, left.twice, left.wilds + size(swapped))
     if not own:
         return left, 0, 0.0
-    points = natural_points(state, meld, naturals | added)
     if meld.kind == RUN:
         promise = sesta_promise(state, naturals | added, meld.line, left, live)
     else:
         lacking = cards_at(meld, 0b1111 & ~naturals & ~added)
-        promise = ODDS[size(lacking)] * points if lacking and not lacking & ~live.once & ~left.once else 0.0
-    return left, points - natural_points(state, meld, naturals) - state.wild_points * size(swapped), promise
+        is_open = lacking and not lacking & ~live.once & ~left.once
+        promise = ODDS[size(lacking)] * natural_points(state, meld, naturals | added) if is_open else 0.0
+    if not added:
+        return left, 0, promise
+    gain = natural_points(state, meld, naturals | added) - natural_points(state, meld, naturals)
+    return left, gain - state.wild_points * size(swapped), promise
 
 
 @compiled

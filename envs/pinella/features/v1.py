@@ -5,19 +5,29 @@ The same figures describe the seat's standing now, and the change that each of i
 
 from typing import NamedTuple
 
+import numpy as np
 from numba import literal_unroll
 
 from meldzoo.envs.core.bits import has, lowest, size
 from meldzoo.envs.core.jit import compiled
 from meldzoo.envs.core.layout import FeatureRecord, features_type
+from meldzoo.envs.core.loops import clear
 from meldzoo.envs.core.match_features import RACE, best_rival, note_opening, note_race
 from meldzoo.envs.core.state import NO_CARD, Ints, State, States, left_of, side_of, stock_size
 from meldzoo.envs.pinella.features.bags import Bag, plus
-from meldzoo.envs.pinella.features.closing import Openings, after_a_draw, any_opening, openings_of, plan
-from meldzoo.envs.pinella.features.outlook import outlook
+from meldzoo.envs.pinella.features.closing import Openings, Plan, after_a_draw, any_opening, openings_of, plan
+from meldzoo.envs.pinella.features.knowledge import Knowledge, chance_to_meld, copies
+from meldzoo.envs.pinella.features.outlook import Outlook, outlook
+from meldzoo.envs.pinella.features.pile import (
+    Takes,
+    fill_chances,
+    note_own_takes,
+    note_rivals_take,
+    own_takes,
+    takes_after_discard,
+)
 from meldzoo.envs.pinella.features.v0 import (
     HUNDREDTH,
-    PARTNERS,
     bag_of,
     count_of,
     hand_of,
@@ -27,6 +37,7 @@ from meldzoo.envs.pinella.features.v0 import (
 )
 from meldzoo.envs.pinella.rules.actions import CARD, DISCARD, DRAW, VERB, VERBS, WILD
 from meldzoo.envs.pinella.rules.cards import (
+    EVERY_NATURAL,
     JOKER,
     KINDS,
     NATURALS,
@@ -37,7 +48,7 @@ from meldzoo.envs.pinella.rules.cards import (
 )
 from meldzoo.envs.pinella.rules.points import points_in, points_of
 from meldzoo.envs.pinella.rules.scoring import closing_bonus, penalty
-from meldzoo.envs.pinella.rules.state import own_side, unseen
+from meldzoo.envs.pinella.rules.state import own_side, receive, unseen
 from meldzoo.envs.pinella.rules.turns import move_open_cards
 
 ACTION_CARDS = CARD
@@ -123,20 +134,19 @@ ACTION_FEATURES = features_type(
 )
 
 
-class Knowledge(NamedTuple):
-    """What the seat to move knows of the cards that it does not hold."""
+class Hand(NamedTuple):
+    """That of the seat to move, and what can be made of it."""
 
-    unseen: Bag
-    live: Bag  # The unseen cards and the pile.
-    known: Bag  # In the rival's hand.
-    partners: int  # The set of naturals in the partner's.
-    share: float  # The chance that the rival holds a given unseen card.
-    rival_ready: float
+    bag: Bag
+    openings: Openings
+    outlook: Outlook
+    plan: Plan
 
 
 @compiled
-def copies(bag: Bag, naturals: int) -> int:
-    return size(bag.once & naturals) + size(bag.twice & naturals)
+def appraised(state: State, openings: Openings, live: Bag) -> Hand:
+    bag = hand_of(state, state.to_move)
+    return Hand(bag, openings, outlook(state, own_side(state), bag, live), plan(bag, openings))
 
 
 @compiled
@@ -149,75 +159,20 @@ def gains(state: State, side: int, bag: Bag) -> float:
 
 
 @compiled
-def chance_to_meld(card: int, certain: int, knows: Knowledge) -> float:
-    """That the rival has a pair for a natural, among the set `certain` and its concealed cards."""
-    none = 1.0
-    for index in range(PARTNERS.shape[1]):
-        if PARTNERS[card, index, 0] == NO_CARD:
-            break
-        both = 1.0
-        for other in PARTNERS[card, index]:
-            both *= 1.0 if has(certain, other) else min(1.0, knows.share * copies(knows.unseen, 1 << other))
-        none *= 1 - both
-    return 1 - none
-
-
-@compiled
-def note_rivals_take(state: State, knows: Knowledge, out: FeatureRecord) -> None:
-    rival = left_of(state, state.to_move, 1)
-    wanted = state.wanted[side_of(state, rival)] * state.opened[rival]
-    known, points = knows.known, 0
-    for depth in range(1, state.pile_size + 1):
-        card = state.pile[state.pile_size - depth]
-        points += state.points[card]
-        is_sure = card >= NATURALS or has(
-            wanted | (pairing(known.once) if known.wilds else completing(known.once)), card
-        )
-        chance = 1.0 if is_sure else chance_to_meld(card, known.once, knows)
-        out.rival_takes += (1 - out.rival_takes) * chance
-        out.rival_points += (points * HUNDREDTH - out.rival_points) * chance
-        out.rival_reach = 0.1 * depth if is_sure else out.rival_reach
-        known = plus(known, card)
-    out.rival_haul = haul(state, knows.known, knows.live, True) - knows.rival_ready
-
-
-@compiled
-def note_own_take(state: State, hand: Bag, openings: Openings, loose: int, live: Bag, out: FeatureRecord) -> None:
-    wanted, fewest, deepest = state.wanted[own_side(state)], loose + 1, hand
-    for depth in range(1, state.pile_size + 1):
-        card = state.pile[state.pile_size - depth]
-        is_natural = card >= NATURALS or has(wanted | completing(hand.once), card)
-        is_possible = is_natural or (hand.wilds > 0 and has(pairing(hand.once), card))
-        hand = plus(hand, card)
-        if is_possible:
-            fewest, deepest, out.wild_reach = min(fewest, plan(hand, openings).loose), hand, 0.1 * depth
-            out.reach = 0.1 * depth if is_natural else out.reach
-    if out.wild_reach:
-        out.haul = worth(outlook(state, own_side(state), deepest, live)) - out.ready - out.with_wilds - out.promise
-        out.take_helps, out.take_closes = (loose + 1 - fewest) * 0.25, fewest <= 1
-
-
-@compiled
-def note_standing(state: State, knows: Knowledge, most_loose: int, out: FeatureRecord) -> None:
-    """Trying every draw takes most of the time, so it is done only if at most `most_loose` cards are loose."""
+def note_standing(state: State, knows: Knowledge, hand: Hand, takes: Takes, out: FeatureRecord) -> None:
+    """All but the draw and the rival's take."""
     seat, side = state.to_move, own_side(state)
-    hand, openings = hand_of(state, seat), openings_of(state, side)
-    view, now = outlook(state, side, hand, knows.live), plan(hand, openings)
+    bag, openings, view, now = hand
     out.ready, out.with_wilds = view.ready * HUNDREDTH, view.with_wilds * HUNDREDTH
     out.promise, out.loose_points = view.promise * HUNDREDTH, view.loose_points * HUNDREDTH
-    out.outs, out.paired, out.wilds = view.outs * 0.1, view.paired * 0.2, hand.wilds * 0.5
+    out.outs, out.paired, out.wilds = view.outs * 0.1, view.paired * 0.2, bag.wilds * 0.5
 
     out.loose, out.near_out, out.goes_out = now.loose * 0.2, 1 / (1 + now.loose), now.loose <= 1 and view.can_close == 1
-    out.unmelded, out.lay_offs = size(now.unmelded) * 0.2, copies(knows.unseen, any_opening(now.openings)) * 0.1
-    out.hooks = copies(knows.unseen, completing(hand.once)) * 0.1
-    if now.loose <= most_loose:
-        mean, out.draw_closes, out.draw_nears = after_a_draw(hand, openings, now, knows.unseen)
-        out.draw_helps = now.loose + 1 - mean
+    out.unmelded, out.lay_offs = size(now.unmelded.once) * 0.2, copies(knows.unseen, any_opening(now.openings)) * 0.1
+    out.hooks = copies(knows.unseen, completing(bag.once)) * 0.1
     out.cards, out.nearly_empty = state.hand_size[seat] * 0.1, 1 / (1 + state.hand_size[seat])
     out.penalty = (
-        penalty(
-            state, seat, points_of(state, hand.once) + points_of(state, hand.twice) + state.wild_points * hand.wilds
-        )
+        penalty(state, seat, points_of(state, bag.once) + points_of(state, bag.twice) + state.wild_points * bag.wilds)
         * HUNDREDTH
     )
     out.opened, out.bonus = state.opened[seat], closing_bonus(state) * view.can_close * HUNDREDTH - 1
@@ -226,16 +181,24 @@ def note_standing(state: State, knows: Knowledge, most_loose: int, out: FeatureR
         out.lead += state.laid[other] * HUNDREDTH * (1 if other == side else -1 / (state.sides - 1))
     out.wanted, out.withheld = (
         gains(state, side, knows.unseen),
-        gains(state, side_of(state, left_of(state, seat, 1)), hand),
+        gains(state, side_of(state, left_of(state, seat, 1)), bag),
     )
     out.table_outs = copies(knows.unseen, any_opening(openings)) * 0.1
     out.partner_outs = size(knows.partners & any_opening(openings)) * 0.5
     out.exposed = 0.5 * (copies(knows.live, state.under_joker[side]) + copies(knows.known, state.under_joker[side]))
 
     out.pile_size = state.pile_size * 0.1
-    note_own_take(state, hand, openings, now.loose, knows.live, out)
-    out.draw_closes *= view.can_close
+    note_own_takes(takes, now.loose, out)
     out.take_closes *= view.can_close
+
+
+@compiled
+def note_draw(hand: Hand, discard: int, then: Hand, knows: Knowledge, memo: Ints, out: FeatureRecord) -> None:
+    mean, out.draw_closes, out.draw_nears = after_a_draw(
+        hand.bag, hand.openings, hand.plan, discard, then.plan, knows.unseen, memo
+    )
+    out.draw_helps = then.plan.loose + 1 - mean
+    out.draw_closes *= then.outlook.can_close
 
 
 @compiled
@@ -315,8 +278,15 @@ def compute_features(
     knows = Knowledge(hidden, live, known, partners, share, haul(state, known, live, False))
     discarded = at_least(state.discarded[rival], 1)
 
-    note_standing(state, knows, -1, position)
-    note_rivals_take(state, knows, position)
+    room = spare[1:].view(np.int64)
+    memo, chances = room[:KINDS], room[KINDS:].view(np.float64)
+    clear(memo)
+    fill_chances(state, knows, chances)
+
+    hand = appraised(state, openings_of(state, side), live)
+    takes = own_takes(state, hand.bag, hand.openings, live)
+    note_standing(state, knows, hand, takes, position)
+    note_rivals_take(state, knows, chances, EVERY_NATURAL, position)
     note_others(state, knows, position)
     position.laying, position.stock, position.unseen_wilds = (
         state.laying,
@@ -328,19 +298,34 @@ def compute_features(
     if state.match:
         note_match(state, position)
 
+    spare[0] = state
     for index, action in enumerate(actions):
         out, verb, card = by_action[index], VERB[action], CARD[action]
-        spare[0] = state
+        natural = 1 << card if verb == DISCARD and card < NATURALS else 0
         move_open_cards(after, action)
-        note_standing(after, knows, round(position.loose * 5) if verb in (DISCARD, DRAW) else -1, out)
+        then, takes_then = hand, takes
+        if verb != DRAW:
+            then = appraised(after, hand.openings if verb == DISCARD else openings_of(after, side), live)
+        if verb == DISCARD:
+            takes_then = takes_after_discard(after, then.bag, takes, hand.plan.loose, worth(hand.outlook))
+        elif verb != DRAW:
+            takes_then = own_takes(after, then.bag, then.openings, live)
+        note_standing(after, knows, then, takes_then, out)
+        # Trying every draw takes much of the time, so it is not done for a discard that breaks a meld.
+        if verb in (DISCARD, DRAW) and then.plan.loose <= hand.plan.loose:
+            note_draw(hand, card, then, knows, memo, out)
         if after.pile_size == state.pile_size:
             out.rival_takes, out.rival_points = position.rival_takes, position.rival_points
             out.rival_reach, out.rival_haul = position.rival_reach, position.rival_haul
         else:
-            note_rivals_take(after, knows, out)
+            note_rivals_take(after, knows, chances, ~pairing(natural) * (verb == DISCARD), out)
         subtract_standing(position, out)
         out.verb[verb], out.laid = 1, (after.laid[side] - state.laid[side]) * HUNDREDTH
         out.joker, out.pinella = max(card, WILD[action]) == JOKER, max(card, WILD[action]) == PINELLA
         out.points = 0 if card == NO_CARD else state.points[card] * 0.1
         if verb == DISCARD:
             note_discard(state, card, knows, discarded, out)
+            receive(after, seat, card)  # That undoes all of it that is read here, and is quicker than a copy.
+            after.pile_size -= 1
+        elif verb != DRAW:
+            spare[0] = state

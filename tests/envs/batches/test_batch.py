@@ -7,6 +7,7 @@ import pytest
 from positions import random_positions
 
 from meldzoo import agents, arena, envs
+from meldzoo.agents.self_play import sample_positions
 
 
 @pytest.fixture
@@ -85,7 +86,7 @@ def test_what_cannot_be_a_batch_is_refused():
 
 def test_a_batch_finds_room_for_more_legal_actions_than_it_expected(monkeypatch):
     expected = envs.make_batch("pinochle-2p", 200, seed=0)
-    monkeypatch.setattr("meldzoo.envs.batches.batch.ROOM_A_GAME", 0)
+    monkeypatch.setattr("meldzoo.envs.batches.arrays.ROOM_A_GAME", 0)
     assert np.array_equal(envs.make_batch("pinochle-2p", 200, seed=0).masks, expected.masks)
 
 
@@ -103,3 +104,34 @@ def test_put_is_the_reverse_of_take_history_included():
 def test_a_game_out_of_a_batch_says_truly_why_it_has_no_record():
     with pytest.raises(ValueError, match="not one that was taken out of a batch"):
         envs.make_batch("pinochle-2p", 1, seed=0).game(0).record()
+
+
+def test_without_keeps_the_other_games_and_their_origins_and_history():
+    batch = envs.make_batch("pinella-2p", 9, seed=0, history=True)
+    whole, done = batch.copy(), np.isin(np.arange(9), [0, 3, 7])
+    rest = batch.without(done)
+    assert rest.origins.tolist() == [6, 1, 2, 8, 4, 5]
+    assert np.array_equal(rest.states(), whole.states()[rest.origins])
+    assert np.array_equal(rest.history(30), whole.history(30)[rest.origins])
+    with pytest.raises(ValueError, match="a flag for each of the 6 games"):
+        rest.without(np.arange(6))
+
+
+def test_decisions_show_what_copies_of_their_games_would(variant):
+    batch = sample_positions(agents.load("random", 0), envs.make_batch(variant, 8, seed=0), 12, 2)
+    decisions, copies = envs.Decisions(batch, rows := [5, -1, 5, 0]), batch.take(rows)
+    assert np.array_equal(decisions.legal.actions, copies.legal.actions)
+    assert np.array_equal(decisions.legal.rows, copies.legal.rows)
+    assert np.array_equal(batch.legal.actions[decisions.places], copies.legal.actions)
+    assert np.array_equal(decisions.observations(), copies.observations)
+    assert all(map(np.array_equal, decisions.features(0, slice(1, 3)), copies.take([1, 2]).features(0)[:2]))
+    with pytest.raises(ValueError, match="the batch has the rows"):
+        envs.Decisions(batch, [len(batch)])
+
+
+def test_decisions_can_keep_only_the_lowest_bids_and_every_other_action():
+    game = envs.new_game("auction-pinochle-4p", seed=0)
+    actions = envs.Decisions(envs.batch_of([game]), lowest_bids=2).legal.actions
+    assert [game.move_of(action) for action in actions] == ["pass", "bid 250", "bid 260"]
+    batch = envs.make_batch("pinochle-2p", 2, seed=0)
+    assert np.array_equal(envs.Decisions(batch, lowest_bids=1).legal.actions, batch.legal.actions)

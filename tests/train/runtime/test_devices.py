@@ -1,5 +1,6 @@
 """Devices are simulated here, and the real one is used where there is a GPU."""
 
+import os
 from concurrent.futures import ThreadPoolExecutor
 from unittest.mock import Mock
 
@@ -11,8 +12,10 @@ from torch.nn.utils import clip_grad
 
 from meldzoo import train
 from meldzoo.agents.networks.torch_state import seeded
+from meldzoo.train import device_trial
 from meldzoo.train.config import resolve
 from meldzoo.train.reporting.metrics import read_metrics
+from meldzoo.train.runtime import devices, workers
 from meldzoo.train.runtime.devices import pick_device
 from meldzoo.train.runtime.distributed import Ranks
 
@@ -20,6 +23,63 @@ from meldzoo.train.runtime.distributed import Ranks
 def same_weights(*runs):
     one, other = (safetensors.torch.load_file(run / "bot.safetensors") for run in runs)
     return all(one[name].equal(other[name]) for name in one)
+
+
+@pytest.fixture
+def gpu(monkeypatch):
+    """One that PyTorch calls available. The mock stands for running a kernel on it."""
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 1)
+    monkeypatch.setattr(os, "environ", {key: value for key, value in os.environ.items() if "CUBLAS" not in key})
+    monkeypatch.setattr(devices, "_run_kernels", kernels := Mock())
+    return kernels
+
+
+def test_a_gpu_without_kernels_is_left_for_the_cpu_with_a_word_unless_it_was_asked_for(gpu, here, quick):
+    gpu.side_effect = RuntimeError("CUDA error: no kernel image is available\nCompile with ...")
+    with pytest.warns(
+        UserWarning, match=r"training on the CPU, since .* \(CUDA error: no kernel image is available\)$"
+    ):
+        train.run("pinochle-2p", steps=1, settings=quick | {"device": "auto"})
+    with pytest.raises(ValueError, match=r"no kernel image is available\); set device to auto or cpu"):
+        train.run("pinochle-2p-gpu", steps=1)
+
+
+@pytest.mark.parametrize(("cores", "faster"), [(2, "cuda"), (4, "cpu")])
+def test_auto_sets_the_gpu_against_all_the_workers_that_the_cpu_would_have(gpu, cores, faster, monkeypatch, capsys):
+    monkeypatch.setattr(device_trial, "steps_a_second", lambda _, device, **more: {"cuda": 30, "cpu": 10}[device])
+    for module in (device_trial, workers):
+        monkeypatch.setattr(module, "cores", lambda: cores)
+    assert device_trial.faster_device(resolve("pinochle-2p", {})) == faster
+    assert f"Training on {faster}. In a trial, cuda made 30 steps a second" in capsys.readouterr().err
+    assert os.environ["CUBLAS_WORKSPACE_CONFIG"] == ":4096:8"
+
+
+def test_the_trial_runs_no_hook_of_the_users(quick):
+    config = resolve("pinochle-2p", quick | {"reward": "user_hooks:divided_by_zero"})
+    assert device_trial.steps_a_second(config, deals=8) > 0
+
+
+def test_a_run_that_auto_began_on_the_cpu_resumes_there(here, quick, monkeypatch, request):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    run = train.run("pinochle-2p", steps=1, settings=quick | {"device": "auto"})
+    kernels = request.getfixturevalue("gpu")
+    assert (read_metrics(train.resume(run, steps=3000))[-1]["steps"] >= 3000, kernels.called) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("setting", "on_machine", "processes", "threads"), [("auto", 1, 1, 16), ("auto", 2, 4, 2), (3, 2, 4, 3)]
+)
+def test_the_cores_are_shared_out_among_the_processes(setting, on_machine, processes, threads, monkeypatch):
+    monkeypatch.setattr(devices, "cores", lambda: 16)
+    monkeypatch.setenv("LOCAL_WORLD_SIZE", str(on_machine))
+    config = resolve("pinochle-2p", {"game_threads": setting})
+    assert devices.game_threads(config, Ranks(0, processes, workers=Mock())) == threads
+
+
+def test_the_game_threads_change_no_weight(here, quick):
+    settings = quick | {"deals": 300, "workers": 1, "opponents.heuristic": 0.1, "evaluation.against": []}
+    assert same_weights(*(train.run("pinochle-2p", steps=1, settings=settings | {"game_threads": n}) for n in (1, 2)))
 
 
 def test_it_trains_on_a_device_without_foreach_kernels_as_mps_is(here, quick, monkeypatch):
@@ -37,14 +97,14 @@ def test_it_trains_on_a_device_without_foreach_kernels_as_mps_is(here, quick, mo
         ("cpu", 2, True, "cpu", False),
     ],
 )
+@pytest.mark.usefixtures("gpu")
 def test_a_rank_gets_a_device_that_exists_and_a_back_end_for_it(device, gpus, has_nccl, picked, uses_nccl, monkeypatch):
     monkeypatch.setenv("LOCAL_RANK", "1")
-    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
     monkeypatch.setattr(torch.cuda, "device_count", lambda: gpus)
     monkeypatch.setattr(distributed, "is_nccl_available", lambda: has_nccl)
     twins = Mock(allreduce=lambda tensors: Mock(wait=lambda: tensors[0].mul_(2)))
     monkeypatch.setattr(distributed, "new_group", lambda backend, timeout: backend)
-    found, ranks = pick_device(resolve("pinochle-2p", {"device": device})), Ranks(1, 2, twins)
+    found, ranks = pick_device(device), Ranks(1, 2, twins)
     ranks.connect(found)
     assert (str(found), ranks.gpu_group) == (picked, "nccl" if uses_nccl else None)
 
@@ -73,11 +133,11 @@ def test_runs_in_threads_give_the_weights_that_each_gives_alone(network, here, q
 )
 def test_on_cuda_a_resumed_run_has_the_weights_of_an_unbroken_one(more, here, quick):
     settings = (
-        quick | more | {"device": "cuda", "deals": 256, "opponents.pool": 1, "ppo.anneal": False, "dmc.anneal": False}
+        quick | more | {"device": "cuda", "deals": 600, "opponents.pool": 1, "ppo.anneal": False, "dmc.anneal": False}
     )
-    part, whole = (train.run("pinella-2p", steps=steps, settings=settings) for steps in (1, 60_000))
+    part, whole = (train.run("pinella-2p", steps=steps, settings=settings) for steps in (1, 200_000))
     assert not same_weights(part, whole)
-    assert same_weights(train.resume(part, steps=60_000), whole)
+    assert same_weights(train.resume(part, steps=200_000), whole)
     assert not torch.are_deterministic_algorithms_enabled()
 
 

@@ -211,12 +211,12 @@ def interrupting(monkeypatch, owner, method, times):
     """Ctrl-C is pressed so many `times` in the third call of a method. Returns a list of the calls that ended."""
     original, ended = getattr(owner, method), []
 
-    def interrupted(*arguments):
+    def interrupted(*arguments, **keywords):
         for _ in range(times * (len(ended) == 2)):
             signal.raise_signal(signal.SIGINT)
             signal.raise_signal(signal.SIGINT)  # As `timeout` would repeat it.
             time.sleep(0.1)
-        ended.append(original(*arguments))
+        ended.append(original(*arguments, **keywords))
         return ended[-1]
 
     monkeypatch.setattr(owner, method, interrupted)

@@ -1,6 +1,12 @@
+import shutil
+from pathlib import Path
+
 import pytest
+import torch
 
 from meldzoo import train
+from meldzoo.train.config import resolve
+from meldzoo.train.studies import running
 from meldzoo.train.studies.plan import doubts_about, read_plan
 
 BASE = {"variant": "pinochle-2p", "steps": 1}
@@ -46,3 +52,22 @@ def test_a_study_warns_of_a_varied_setting_without_effect_but_not_of_one_that_so
     swept = read_plan(BASE | {"algorithm": "dmc", "vary": {"ppo.learning_rate": [0.1, 0.2]}}, here)
     assert [doubt.split(",")[0] for doubt in doubts_about(swept)] == ["ppo.learning_rate has no effect"]
     assert doubts_about(read_plan(BASE | {"ppo": {"clip": 0.1}, "vary": {"algorithm": ["ppo", "dmc"]}}, here)) == []
+
+
+@pytest.mark.parametrize(
+    ("device", "gpus", "planned", "jobs"), [("auto", 1, "cpu", 8), ("cuda", 1, "cuda", 1), ("cuda", 3, "cuda", 3)]
+)
+def test_a_study_does_not_crowd_a_gpu(here, device, gpus, planned, jobs, monkeypatch):
+    monkeypatch.setattr(running, "cores", lambda: 8)
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: gpus)
+    (setting,) = read_plan(BASE | {"device": device}, here)
+    assert ({run.config.device for run in setting.runs}, running._room_for(setting.runs)) == ({planned}, jobs)
+
+
+def test_a_study_that_began_with_the_defaults_of_0_2_keeps_them_for_the_runs_still_to_come(here):
+    shutil.copytree(Path(__file__).parents[2] / "samples" / "release-0.2" / "bidding", here / "old" / "seed=1")
+    study = {"variant": resolve(here / "old" / "seed=1" / "config.yaml", {}).variant, "steps": 1}
+    (old,), (new,) = (read_plan(study, here / name) for name in ("old", "new"))
+    found = [(each.runs[-1].config.ppo.thinning, each.runs[-1].config.network.lowest_bids) for each in (old, new)]
+    assert found == [(0, None), (1, 8)]
+    assert ("ppo.thinning=0.0, so all its runs keep that" in doubts_about([old])[0], doubts_about([new])) == (True, [])
