@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 from meldzoo.agents.base import Agent, RandomAgent
 from meldzoo.agents.bots.champion import CHAMPIONS, Champion, champion_file
+from meldzoo.agents.bots.fallible import Fallible, Manner
 from meldzoo.agents.external import ExternalAgent
-from meldzoo.agents.heuristics import Heuristic
+from meldzoo.agents.heuristics import HEURISTICS, Heuristic
 from meldzoo.agents.importing import imported, is_class_name
 from meldzoo.agents.partnership import Partnership
 from meldzoo.agents.search.determinized import Search, SearchSettings
@@ -28,7 +29,7 @@ MOST_COMMAS = MOST_PLUSES = 100
 SEARCHES = ("search", "ismcts")  # Their names may go on with settings.
 BUILT_IN: dict[str, Callable[[str, int | None], Agent]] = {
     "random": RandomAgent,
-    "heuristic": Heuristic,
+    **dict.fromkeys(HEURISTICS, Heuristic),
     **dict.fromkeys(CHAMPIONS, Champion),
 }
 
@@ -37,11 +38,14 @@ def load(agent: Any, seed: int | None = None, *, network: Any = None, variant: s
     """The agent that `agent` names. `seed` fixes whatever it leaves to chance.
 
     It is `"random"`, `"heuristic"`, `"champion"`, `"search"` (with settings: `"search,base=heuristic,budget=64"`), a
-    bot file, a folder that holds `bot.safetensors`, or `"my_module:MyBot"` for a class of your own. `"champion@0.1"` is
-    that release's champion, `"ismcts"` OpenSpiel's search, and `"a+b"` a partnership of two agents. An object with
-    `choose(game)` or `act(batch)` is taken as it is. A bot that was trained with your own network needs its class as
-    `network`, which may also be a list of classes in which it finds its own. With a `variant`, a champion is
-    that variant's bot, which has a `network`.
+    bot file, a folder that holds `bot.safetensors`, or `"my_module:MyBot"` for a class of your own. `"champion@0.1"`
+    and `"heuristic@0.2"` are those of a release, `"ismcts"` OpenSpiel's search, and `"a+b"` a partnership of two
+    agents. A champion or a bot plays worse with `",level=1"` to `4` after its name, and samples its policy with
+    `",temperature=1"`.
+
+    An object with `choose(game)` or `act(batch)` is taken as it is. A bot that was trained with your own network needs
+    its class as `network`, which may also be a list of classes in which it finds its own. With a `variant`, a champion
+    is that variant's bot, which has a `network`.
     """
     networks = [] if network is None else list(network) if isinstance(network, list | tuple) else [network]
     if variant is not None and isinstance(agent, str) and agent in CHAMPIONS:
@@ -62,6 +66,8 @@ class Loader:
     """The bot file behind each name."""
     bots: "dict[str, StoredBot]" = field(default_factory=dict)
     """What that file held."""
+    baselines: str | None = None
+    """The release whose agents the bare names `heuristic` and `champion` stand for. By default the newest."""
     has_imported: bool = False
     """Whether any of the agents runs a user's code."""
 
@@ -73,9 +79,15 @@ class Loader:
         name = os.fsdecode(agent)
         if isinstance(agent, str):
             if name in BUILT_IN:
-                return BUILT_IN[name](name, seed)
+                released = pinned if (pinned := f"{name}@{self.baselines}") in BUILT_IN else name
+                built_in = BUILT_IN[released](released, seed)
+                built_in.name = name
+                return built_in
             if halves := self._partners(name):
                 return Partnership(name, (self.load(halves[0]), self.load(halves[1])), seed)
+            if parts := self._bot_and_manner(name):
+                manner = validated(Manner, read_assignments(parts[1:]), "setting")
+                return Fallible(name, self.load(parts[0]), manner, seed)
             if name.split(",")[0] == "ismcts" and not self._is_bot(name):
                 return ISMCTS(name, validated(ISMCTSSettings, read_assignments(name.split(",")[1:]), "setting"), seed)
             if name.split(",")[0] == "search":
@@ -107,8 +119,21 @@ class Loader:
             raise BadInput(f"there is no bot file or run folder at {name}, nor is it a partnership of two agents")
         return halves
 
+    def _bot_and_manner(self, name: str) -> list[str] | None:
+        """The name of a champion or a bot, and then the settings that follow it. A path may have commas of its own."""
+        parts = name.split(",")
+        if len(parts) > MOST_COMMAS or self._is_bot(name):
+            return None
+        for count in range(len(parts) - 1, 0, -1):
+            if (bot := ",".join(parts[:count])) in CHAMPIONS or (bot not in SEARCHES and self._is_bot(bot)):
+                return [bot, *parts[count:]]
+        if len(parts) > 1 and parts[0] in BUILT_IN:
+            raise BadInput(f"{parts[0]} takes no settings: a level or a temperature is for a champion or a bot")
+        return None
+
     def _is_one_agent(self, name: str) -> bool:
-        return name in BUILT_IN or name.split(",")[0] in SEARCHES or self._is_bot(name) or is_class_name(name)
+        is_named = name in BUILT_IN or name.split(",")[0] in SEARCHES or is_class_name(name)
+        return is_named or self._is_bot(name) or bool(self._bot_and_manner(name))
 
     def _path(self, name: str) -> Path | None:
         places = [Path(name)] if self.home is None else [self.home / name, Path(name)]

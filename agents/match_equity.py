@@ -11,14 +11,16 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from meldzoo.agents.heuristics import Heuristic
-from meldzoo.agents.self_play import final_scores, single_deals
-from meldzoo.envs import Batch, Outcomes, spec
+from meldzoo.agents.self_play import final_scores, mixed_deals, single_deals
+from meldzoo.envs import Batch, Outcomes, RuleMix, spec
 from meldzoo.envs.core.options import MatchOptions
+from meldzoo.envs.core.state import Indices
 from meldzoo.envs.core.variant import Variant
 
 Floats = NDArray[np.float64]
 
-SAMPLE_DEALS = 512
+SAMPLE_DEALS, MIXED_SAMPLE_DEALS = 512, 2048
+LEAST_SPREAD = 0.25  # Of a deal under one set of a mix, as a share of that over the whole mix.
 PROBIT_TO_LOGIT = 1.7
 OVERSHOOT = 0.5  # Deals by which a match outlasts the moment at which its leader reaches the target.
 LEAST_SLOPE = 0.25  # As a share of the slope at level scores.
@@ -30,12 +32,21 @@ class MatchEquity:
     def __init__(self, variant: str, **options: Any) -> None:
         self._variant = spec(variant)
         rules = self._variant.keyword_options(options)
-        self._target = rules.target
+        # Each is one number, or under a mix of rules [n, 1].
+        self._target: Any = rules.target
         self._mean, self._spread = _typical_deal(self._variant, rules.model_dump_json())
 
     @classmethod
     def of(cls, batch: Batch) -> Self:
         return cls(batch.variant, **batch.options)
+
+    @classmethod
+    def under(cls, mix: RuleMix, sets: Indices | None) -> Self:
+        """For `n` games, each under its own of the mix's `sets`. Its methods then take a row for each of them."""
+        equity = cls(mix.variant.name, **mix.usual.model_dump())
+        if mix and sets is not None:
+            equity._target, equity._mean, equity._spread = _typical_deals(mix)[:, sets, None]
+        return equity
 
     def chances(self, scores: ArrayLike) -> Floats:
         """[n, sides]: that each side wins, from `scores` [n, sides] that have not decided the match."""
@@ -76,10 +87,25 @@ class MatchEquity:
 
 
 @lru_cache
-def _typical_deal(variant: Variant, rules: str) -> tuple[float, float]:
+def _typical_deal(variant: Variant, rules: str) -> tuple[Any, Any]:
     """A side's mean score, and the standard deviation of its lead over one other side."""
     options: MatchOptions = variant.definition.options.model_validate_json(rules)
-    scores = final_scores(Heuristic("heuristic", 0), single_deals(variant, options, SAMPLE_DEALS))
+    # Released bots' values in a match rest on the heuristic of their time.
+    scores = final_scores(Heuristic("heuristic@0.2", 0), single_deals(variant, options, SAMPLE_DEALS))
     spread = max(1.0, float((scores - np.roll(scores, 1, axis=1)).std()))
     # Even where the sides lose points on average, the leader's score grows by chance.
     return max(float(scores.mean()), spread / 4), spread
+
+
+@lru_cache(maxsize=4)
+def _typical_deals(mix: RuleMix) -> Floats:
+    """[3, sets]: the target, and `_typical_deal`. The sets are too many to play, so each value adds an effect."""
+    batch = mixed_deals(mix, MIXED_SAMPLE_DEALS)
+    sampled, scores = mix.indicators[batch.rule_sets], final_scores(Heuristic("heuristic", 0), batch)
+    leads = scores - np.roll(scores, 1, axis=1)
+    # The size of a lead is steadier than its square, which a rare huge meld would swamp.
+    sizes, spread = np.abs(leads).mean(axis=1), max(1.0, float(leads.std()))
+    effects = np.linalg.lstsq(sampled, np.c_[scores.mean(axis=1), sizes / max(1.0, sizes.mean())], rcond=1e-6)[0]
+    means, spreads = (mix.indicators @ effects).T
+    spreads = spread * spreads.clip(LEAST_SPREAD)
+    return np.array([[each.target for each in mix.sets], np.maximum(means, spreads / 4), spreads])

@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from meldzoo.agents.base import Agent
-from meldzoo.envs import Batch
-from meldzoo.envs.batches.making import deal_batch
+from meldzoo.envs import Batch, RuleMix
+from meldzoo.envs.batches.making import deal_batch, deal_mixed
 from meldzoo.envs.core.options import MatchOptions
 from meldzoo.envs.core.variant import Variant
 from meldzoo.envs.seeds import Purpose, streams
@@ -14,6 +14,15 @@ from meldzoo.envs.seeds import Purpose, streams
 def single_deals(variant: Variant, options: MatchOptions, n: int, *, history: bool = False) -> Batch:
     rules = options.model_copy(update={"match": False})
     return deal_batch(variant, rules, streams(Purpose.SAMPLING, 0, n), history=history)
+
+
+def mixed_deals(mix: RuleMix, n: int, *, history: bool = False) -> Batch:
+    """Single deals, whose rules are drawn from the mix."""
+    sets = mix.draw(n, np.random.default_rng(0))
+    if sets is None:
+        return single_deals(mix.variant, mix.usual, n, history=history)
+    batch = deal_mixed(mix, sets, streams(Purpose.SAMPLING, 0, n), history=history)
+    return batch.copy(match=False)
 
 
 def sample_positions(agent: Agent, batch: Batch, steps: int, stride: int) -> Batch:
@@ -27,10 +36,10 @@ def sample_positions(agent: Agent, batch: Batch, steps: int, stride: int) -> Bat
 
 
 def final_scores(agent: Agent, batch: Batch) -> NDArray[np.int64]:
-    """[n, sides], in the order in which the games end. The batch is used up."""
-    scores = []
+    """[n, sides]. The batch is new, and is used up."""
+    scores = np.empty((len(batch), batch.spec.sides), np.int64)
     while len(batch):
         rewards, done = batch.step(agent.act(batch))
-        scores.append(batch.outcomes(rewards, done).scores[:, : batch.spec.sides])
+        scores[batch.origins[done]] = batch.outcomes(rewards, done).scores[:, : batch.spec.sides]
         batch = batch.subset(np.flatnonzero(~done))
-    return np.concatenate(scores)
+    return scores

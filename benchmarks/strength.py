@@ -1,15 +1,20 @@
 """The tables of the manual that say how strong the champions are."""
 
-from typing import Annotated
+from itertools import pairwise
+from pathlib import Path
+from typing import Annotated, Any
 
+import numpy as np
 import typer
 
-from meldzoo import agents, arena, envs
+from meldzoo import agents, arena, envs, train
 from meldzoo.agents.bots.champion import champions_of
+from meldzoo.agents.bots.fallible import LEVELS
 from meldzoo.configs import PRESETS
-from meldzoo.train.config import resolve
+from meldzoo.train.config import CONFIG, resolve
 
 YARDSTICK = "champion@0.1"
+SPECIALIST_STEPS = 4_000_000
 Variants = Annotated[list[str] | None, typer.Argument()]
 app = typer.Typer()
 
@@ -24,10 +29,28 @@ class ShownNoScore:
         return self._champion.act(batch.copy(match=False))
 
 
-def points(variant: str, agent: str, opponent: str, deals: int) -> str:
+class NeverBidding:
+    """The heuristic, but that it always passes."""
+
+    def __init__(self) -> None:
+        self._heuristic = agents.load("heuristic")
+
+    def act(self, batch: envs.Batch):
+        is_bid = batch.legal.actions >= batch.spec.definition.first_bid
+        return batch.legal.best_actions(np.where(is_bid, -1e9, self._heuristic.scores(batch)))
+
+
+def specialist(variant: str, options: dict[str, Any], folder: Path) -> Path:
+    """The preset, trained from scratch under those rules."""
+    if (folder / CONFIG).exists():
+        return train.resume(folder)
+    return train.run(variant, out=folder, steps=SPECIALIST_STEPS, settings={"rules": options, "evaluation.against": []})
+
+
+def points(variant: str, agent: str, opponent: object, deals: int, **options: Any) -> str:
     if opponent == YARDSTICK and YARDSTICK not in champions_of(variant):
         return ""
-    pair = arena.benchmark(variant, [agent, opponent], deals).pairs[0]
+    pair = arena.benchmark(variant, [agent, opponent], deals, **options).pairs[0]
     return "{:+.1f} ({:+.1f} to {:+.1f})".format(pair.points_per_deal, *pair.interval)
 
 
@@ -77,6 +100,32 @@ def search(variants: Variants = None, deals: int = 1000, agent: str = "search") 
     for variant in variants or envs.VARIANTS:
         oldest = champions_of(variant)[-1]
         print_row(f"`{variant}`", f"`{oldest}`", f"{deals:,}", points(variant, agent, oldest, deals))
+
+
+@app.command()
+def levels(variants: Variants = None, deals: int = 2000) -> None:
+    """Level 1 against the heuristic, and each other level against the one below."""
+    names = ["heuristic", *(f"champion,level={level}" for level in LEVELS)]
+    print_head("Variant", "1 against `heuristic`", *(f"{level} against {level - 1}" for level in list(LEVELS)[1:]))
+    for variant in variants or envs.VARIANTS:
+        print_row(f"`{variant}`", *(points(variant, above, below, deals) for below, above in pairwise(names)))
+
+
+@app.command()
+def rules(
+    variants: Variants = None, deals: int = 2000, bot: str = "champion", out: Path = Path("runs/specialists")
+) -> None:
+    """Under each named set of rules, against a specialist. Those that are already in `out` are kept."""
+    print_head(
+        "Variant", "Rules", f"`{bot}`", "`heuristic`", "`heuristic@0.2`", "`heuristic` against itself never bidding"
+    )
+    for variant in variants or envs.VARIANTS:
+        for name, options in envs.spec(variant).named_rules.items():
+            rival = specialist(variant, options, out / f"{variant}-{name}")
+            cells = [points(variant, each, rival, deals, **options) for each in (bot, "heuristic", "heuristic@0.2")]
+            has_bids = envs.spec(variant).definition.first_bid is not None
+            cells.append(points(variant, "heuristic", NeverBidding(), deals, **options) if has_bids else "")
+            print_row(f"`{variant}`", f"`{name}`", *cells)
 
 
 if __name__ == "__main__":

@@ -40,20 +40,23 @@ def rule_options(
     from meldzoo.common.yaml_files import laid_over, nested, read_assignments
     from meldzoo.envs.registry import spec
 
-    given = laid_over(_rules_in(file) if file else {}, nested(read_assignments(assignments or [])))
+    given = laid_over(_rules_in(file, variant) if file else {}, nested(read_assignments(assignments or [])))
     given |= {"match": True} if match else {}
     return given if variant is None else spec(variant).options(given).model_dump()
 
 
-def _rules_in(file: Path) -> dict[str, Any]:
-    """If there is no such file, it may be a game's name for a set of rules."""
+def _rules_in(file: Path, variant: str | None) -> dict[str, Any]:
+    """If there is no such file, it may be a game's name for a set of rules. Games that share a name share the set."""
+    from meldzoo.common.errors import BadInput
     from meldzoo.common.yaml_files import nested, read_mapping
     from meldzoo.envs.registry import VARIANTS, spec
 
-    for variant in () if file.exists() and not file.is_dir() else VARIANTS:
-        if str(file) in spec(variant).named_rules:
-            return spec(variant).named_rules[str(file)]
-    return nested(read_mapping(file))
+    is_file, name = file.exists() and not file.is_dir(), str(file)
+    if is_file or not (owners := [each for each in VARIANTS if name in spec(each).named_rules]):
+        return nested(read_mapping(file))
+    if variant is not None and name not in spec(variant).named_rules:
+        raise BadInput(f"the rules {name} are for {' and '.join(owners)}, and not for {variant}")
+    return spec(owners[0]).named_rules[name]
 
 
 def setting_changes(settings: list[str] | None, rule: list[str] | None, rules: Path | None) -> dict[str, Any]:

@@ -15,6 +15,7 @@ from meldzoo.envs.multi_agent.aec import make
 from meldzoo.envs.multi_agent.parallel import make_parallel
 from meldzoo.envs.records import replay
 from meldzoo.envs.registry import VARIANTS, segments, spec
+from meldzoo.envs.rule_mix import RuleMix
 
 __all__ = [
     "VARIANTS",
@@ -23,6 +24,7 @@ __all__ = [
     "Game",
     "IllegalMove",
     "Outcomes",
+    "RuleMix",
     "auction_pinochle",
     "batch_of",
     "make",

@@ -43,6 +43,13 @@ class Session:
     def awaits_person(self) -> bool:
         return self.game.to_move == self.seat
 
+    def caveats(self) -> list[str]:
+        """Why the agents, or the adviser, may play badly under these rules."""
+        agents = filter(None, [*self.players, self.adviser])
+        return list(
+            dict.fromkeys(each for agent in agents for each in agent.caveats(self.game.spec, self.game.rule_options))
+        )
+
     def record(self) -> dict[str, Any]:
         """`Game.record`, without replaying the game. It tells every card, so it is not for the person's eyes."""
         return self._record | {"moves": list(self._record["moves"])}

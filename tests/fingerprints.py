@@ -56,7 +56,7 @@ def moves_on(batch, step, advised):
 
 
 def batch_parts(variant, options):
-    batch, heuristic = envs.make_batch(variant, 16, seed=1, **options), agents.load("heuristic")
+    batch, heuristic = envs.make_batch(variant, 16, seed=1, **options), agents.load("heuristic@0.2")
     for step in range(200):
         advised, masks = heuristic.act(batch), batch.masks
         yield from [("observations", batch.observations), ("masks", masks), ("states", batch.states())]
@@ -99,7 +99,7 @@ def fingerprint(variant):
 
 
 def positions(variant, steps, **options):
-    batch, heuristic = envs.make_batch(variant, 16, seed=1, **options), agents.load("heuristic")
+    batch, heuristic = envs.make_batch(variant, 16, seed=1, **options), agents.load("heuristic@0.2")
     for step in range(steps):
         yield batch
         moves_on(batch, step, heuristic.act(batch))

@@ -48,6 +48,7 @@ declare namespace Api {
     log: string[];
     sheet: ScoreSheet;
     deal_end: Scene | null;
+    caveats: string[];
     rules: string;
   }
 

@@ -1,6 +1,7 @@
 """The points of the learning curves: the bot against fixed opponents, on deals that are the same in every run."""
 
 import warnings
+from itertools import product
 
 from meldzoo.arena.duplicate import duel
 from meldzoo.arena.results import cut_off_note
@@ -17,6 +18,11 @@ class Evaluator:
         settings = trainer.config.evaluation
         self._trainer = trainer
         self._opponents = [trainer.seat(name) for name in settings.against]
+        mix, variant = trainer.mix, trainer.variant
+        usual = mix.usual.model_dump()
+        named = {name: variant.options(usual | rules) for name, rules in variant.named_rules.items()}
+        within = [name for name, options in named.items() if mix and not mix.unmet(options, in_matches=False)]
+        self._named_rules = {name: named[name] for name in (within if settings.rules is None else settings.rules)}
         self._starts = streams(Purpose.EVALUATION, 0, settings.deals)
 
     def figures(self) -> dict[str, float]:
@@ -35,6 +41,18 @@ class Evaluator:
             figures |= {f"interval/{name}/low": low, f"interval/{name}/high": high}
             play = trainer.variant.definition.play_figures(result.tallies[0].tolist())
             figures |= {f"play/{name}": figure for name, figure in play.items()}
+        return figures | self._under_named_rules()
+
+    def _under_named_rules(self) -> dict[str, float]:
+        """Against the last opponent."""
+        trainer = self._trainer
+        figures: dict[str, float] = {}
+        for opponent, (name, options) in product(self._opponents[-1:], self._named_rules.items()):
+            opponent.reseed(0)
+            with trainer.repeatable(0):
+                result = duel(trainer.variant, options, trainer.bot(), opponent, self._starts)
+            mean, (low, high) = mean_and_interval(result.margins)
+            figures |= {f"rules/{name}": mean, f"interval/rules/{name}/low": low, f"interval/rules/{name}/high": high}
         return figures
 
     def sample_deal(self) -> str:

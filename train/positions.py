@@ -9,10 +9,8 @@ from numpy.typing import NDArray
 
 from meldzoo.agents.importing import imported, is_class_name
 from meldzoo.common.errors import BadInput
-from meldzoo.envs import Batch, batch_of, replay
-from meldzoo.envs.batches.making import deal_batch
-from meldzoo.envs.core.options import MatchOptions
-from meldzoo.envs.core.variant import Variant
+from meldzoo.envs import Batch, RuleMix, batch_of, replay
+from meldzoo.envs.batches.making import deal_mixed
 from meldzoo.envs.records import read_record
 from meldzoo.train.config.settings import Positions
 from meldzoo.train.matches import MatchDeals
@@ -20,17 +18,10 @@ from meldzoo.train.matches import MatchDeals
 
 class Dealer:
     def __init__(
-        self,
-        variant: Variant,
-        options: MatchOptions,
-        settings: Positions,
-        home: Path,
-        matches: MatchDeals | None,
-        *,
-        history: bool,
+        self, mix: RuleMix, settings: Positions, home: Path, matches: MatchDeals | None, *, history: bool
     ) -> None:
-        self._matches = matches
-        self._variant, self._options, self._settings, self._history = variant, options, settings, history
+        self._mix, self._matches, self._settings, self._history = mix, matches, settings, history
+        self._variant, self._options = mix.variant, mix.usual
         self._given = self._checked(settings.source, home) if settings.source else None
 
     def deal(self, starts: NDArray[np.uint64], random: np.random.Generator, threads: int) -> Batch:
@@ -38,7 +29,9 @@ class Dealer:
         if self._matches:
             batch = self._matches.deal(starts, random, history=self._history, threads=threads)
         else:
-            batch = deal_batch(self._variant, self._options, starts, history=self._history, threads=threads)
+            batch = deal_mixed(
+                self._mix, self._mix.draw(len(starts), random), starts, history=self._history, threads=threads
+            )
         if self._given is not None:
             rows = np.flatnonzero(random.random(len(starts)) < self._settings.share)
             drawn = self._given.take(random.integers(len(self._given), size=len(rows)))
@@ -55,6 +48,8 @@ class Dealer:
         found = {"variant": batch.variant} | batch.options
         if name := next((name for name in wanted if found.get(name) != wanted[name]), None):
             raise BadInput(f"the positions of {source} have {name}={found[name]!r}, and the run has {wanted[name]!r}")
+        if batch.rule_mix:
+            raise BadInput(f"the positions of {source} have a rule_mix, and must all have the run's usual rules")
         if not len(batch):
             raise BadInput(f"{source} gives no positions")
         batch = batch.copy(history=self._history)

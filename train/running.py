@@ -16,6 +16,7 @@ from meldzoo.agents.loading import bot_path
 from meldzoo.agents.networks.config import NetworkConfig
 from meldzoo.agents.networks.storage import digest_of
 from meldzoo.agents.networks.torch_state import threads
+from meldzoo.agents.networks.widening import can_widen, widened
 from meldzoo.common.console import shell_word
 from meldzoo.common.errors import BadInput, within_memory
 from meldzoo.common.validation import brief
@@ -111,8 +112,7 @@ def _train(config: Config, folder: Path | None, ranks: Ranks, callbacks: Iterabl
                 raise BadInput(f"the checkpoint in {folder} cannot be resumed: {fault}") from None
         else:
             if ranks.writes and config.start_from:
-                trainer.network.load_state_dict(weights := _first_weights(config.start_from, trainer))
-                trainer.counters = trainer.counters.model_copy(update={"first_weights": digest_of(weights)})
+                _start_from(config.start_from, trainer)
             if ranks.count > 1 and (first := from_first_rank(trainer.checkpoint(), ranks)):
                 trainer.restore(first)
 
@@ -164,13 +164,16 @@ def _train_safely(loop: Loop, folder: Path, processes: int) -> None:
         raise Stopped(f"Stopped and saved at {trainer.counters.steps:,} steps. {advice}", trainer.stop.signal_number)
 
 
-def _first_weights(name: str, trainer: Trainer) -> dict[str, torch.Tensor]:
+def _start_from(name: str, trainer: Trainer) -> None:
     stored, config = read_bot(bot_path(name, trainer.variant.name)), trainer.config
     build_bot(name, stored, networks=trainer.loader.networks).check(trainer.variant, trainer.options)
     # The same weights serve for any number of bids.
     shape = stored.metadata.network.model_copy(update={"lowest_bids": config.network.lowest_bids})
     if shape.user_class and config.network.user_class:  # The class may have been renamed, and its weights do fit.
         shape = shape.model_copy(update={"user_class": class_among(shape.user_class, trainer.loader.networks)})
+    version, weights = config.network.features_version, stored.weights
+    if is_widened := shape.features_version < version and can_widen(shape, version, config.variant):
+        shape = shape.model_copy(update={"features_version": version})
     if shape != config.network:
         wanted = " ".join(f"network.{key}={value}" for key, value in shape.model_dump().items())
         raise BadInput(f"{name} has another shape of network: to start from it, set {wanted}")
@@ -180,4 +183,8 @@ def _first_weights(name: str, trainer: Trainer) -> dict[str, torch.Tensor]:
         warnings.warn(
             f"{name} was trained by {algorithm}, so its scores mean something else to {config.algorithm}", stacklevel=2
         )
-    return stored.weights
+    if is_widened:
+        trainer.calibrate()
+        weights = widened(weights, trainer.network.state_dict())
+    trainer.network.load_state_dict(weights)
+    trainer.counters = trainer.counters.model_copy(update={"first_weights": digest_of(stored.weights)})

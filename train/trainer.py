@@ -20,7 +20,7 @@ from meldzoo.agents.loading import Loader
 from meldzoo.agents.networks.architectures import new_model
 from meldzoo.agents.networks.model import Model
 from meldzoo.agents.networks.torch_state import seeded
-from meldzoo.agents.self_play import sample_positions, single_deals
+from meldzoo.agents.self_play import mixed_deals, sample_positions
 from meldzoo.arena.playing import Played, play_games
 from meldzoo.common.errors import BadInput
 from meldzoo.envs import Batch
@@ -57,8 +57,9 @@ class Trainer:
         """
         self.config, self.ranks, self.stop = config, ranks, Stop(ranks.count)
         self.variant, self._stopwatch = spec(config.variant), Stopwatch()
-        self.options = self.variant.options(config.rules)
-        self.loader = Loader(config.user_networks, Path.cwd())
+        self.mix = config.mix()
+        self.options = self.mix.usual
+        self.loader = Loader(config.user_networks, Path.cwd(), baselines=config.baselines)
         if checkpoint:
             self.loader.home, self.loader.bots = Path(checkpoint.counters.home or Path.cwd()), checkpoint.bots
         self.device = pick_device(device or config.device)
@@ -66,17 +67,15 @@ class Trainer:
         ranks.connect(self.device)
         self.model = self._new_model()
         self.network, home = self.model.network, self.loader.home or Path.cwd()
-        self.league = League(config.opponents, config.pool.size, self.seat)
+        self.league = League(config.opponents, config.pool.size, self._seat_opponent)
         self._reward, build_algorithm = reward_function(config.reward, home), algorithm_class(config, home)
-        self._matches = (
-            MatchDeals(self.variant, self.options, config.matches.single_deals) if config.learns_match_equity else None
-        )
+        self._matches = MatchDeals(self.mix, config.matches.single_deals) if config.learns_match_equity else None
         with self.repeatable(config.seed):
             if self.model.calibrates and not (checkpoint or config.start_from):
-                self._calibrate()
+                self.calibrate()
             self.algorithm = build_algorithm()
             history = bool(self.model.history) or self.league.reads_history
-            self._dealer = Dealer(self.variant, self.options, config.positions, home, self._matches, history=history)
+            self._dealer = Dealer(self.mix, config.positions, home, self._matches, history=history)
         dtype = pick_dtype(config, self.device, mixed_precision=self.network.mixed_precision)
         self.collector = RolloutCollector(self.model, self.algorithm.explore, dtype, self._stopwatch, self._potentials)
         self.optimizer = Optimizer(self.network, config.algorithm_settings, ranks, self._stopwatch)
@@ -86,6 +85,13 @@ class Trainer:
         """Load an agent, and find out now whether it can play this game."""
         agent = self.loader.load(name)
         agent.check(self.variant, self.options)
+        return agent
+
+    def _seat_opponent(self, name: str) -> Agent:
+        """It is warned of the first set of the mix under which it may play badly."""
+        agent = self.seat(name)
+        if unknown_to_it := next((each for each in self.mix.sets if agent.caveats(self.variant, each)), None):
+            agent.check(self.variant, unknown_to_it)
         return agent
 
     def repeatable(self, seed: int) -> AbstractContextManager[None]:
@@ -112,6 +118,7 @@ class Trainer:
         metadata = BotMetadata(
             variant=self.variant.name,
             rules=self.options.stored(),
+            rule_mix=self.mix.values,
             observation_version=self.variant.version,
             network=self.config.network,
             training={
@@ -131,6 +138,7 @@ class Trainer:
             self.variant, self.variant.options({}), streams(Purpose.TRAINING, 0, 1), history=self.collector.history
         )
         self.collector.reset(0)
+        self._dealer.deal(streams(Purpose.TRAINING, 0, 1), np.random.default_rng(0), 1)
         with self.repeatable(0):
             played = play_games(batch, [self.collector])
         self.collector.rollout(played.outcomes.rewards).pruned(0).advantages()
@@ -189,9 +197,11 @@ class Trainer:
             return np.zeros(len(batch), np.float32)
         return batch.deal_leads() if self._matches else batch.potentials()
 
-    def _calibrate(self) -> None:
-        games = single_deals(self.variant, self.options, CALIBRATION_GAMES, history=bool(self.model.history))
-        sample = sample_positions(Heuristic("heuristic", 0), games, CALIBRATION_STEPS, stride=4)
+    def calibrate(self) -> None:
+        games = mixed_deals(self.mix, CALIBRATION_GAMES, history=bool(self.model.history))
+        sample = sample_positions(
+            Heuristic(f"heuristic@{self.config.baselines}", 0), games, CALIBRATION_STEPS, stride=4
+        )
         decisions = self.model.decisions(sample, np.flatnonzero(sample.legal.counts > 1))
         self.network.calibrate(self.model.reader().read(decisions))
 

@@ -1,10 +1,12 @@
 """A trained network as an agent."""
 
 import warnings
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic import Field
 
 from meldzoo.agents.base import LOGIT_PRUNE_MARGIN, Actions, Agent, Evaluation, Scores, by_move
 from meldzoo.agents.match_equity import MatchEquity
@@ -13,7 +15,8 @@ from meldzoo.agents.networks.config import NetworkConfig
 from meldzoo.agents.networks.model import Model
 from meldzoo.common.errors import BadInput
 from meldzoo.common.validation import Settings
-from meldzoo.envs import Batch, Game
+from meldzoo.common.yaml_files import flattened, nested
+from meldzoo.envs import Batch, Game, RuleMix
 from meldzoo.envs.core.options import MatchOptions
 from meldzoo.envs.core.variant import Variant
 
@@ -23,9 +26,16 @@ class BotMetadata(Settings):
     format: int = 1
     variant: str
     rules: dict[str, Any]
+    rule_mix: dict[str, list[Any]] = Field(default={})
+    """By an option's dotted name, the values that it has met, in place of the one in `rules`."""
     observation_version: int
     network: NetworkConfig
     training: dict[str, Any]
+
+    def rules_met(self) -> RuleMix:
+        fixed = dict(flattened(self.rules))
+        varied = [name for name in fixed for each in self.rule_mix if f"{name}.".startswith(f"{each}.")]
+        return RuleMix(self.variant, self.rule_mix, **nested({name: fixed[name] for name in fixed.keys() - varied}))
 
     @property
     def run_config(self) -> dict[str, Any] | None:
@@ -73,6 +83,10 @@ class Bot(Agent):
     def network(self) -> Network:
         return self.model.network
 
+    @cached_property
+    def _rules_met(self) -> RuleMix:
+        return self.metadata.rules_met()
+
     def act(self, batch: Batch) -> Actions:
         """A forced move does not go through the network."""
         self.check(batch.spec, batch.rule_options)
@@ -110,10 +124,9 @@ class Bot(Agent):
         self._checked = variant, options
 
     def caveats(self, variant: Variant, options: MatchOptions) -> list[str]:
-        trained, played = variant.options(self.metadata.rules).model_dump(), options.model_dump()
-        if not trained["match"] or self.metadata.has_match_equity:
-            trained = {key: value for key, value in trained.items() if key not in MatchOptions.model_fields}
-        changes = [f"{key}={value!r}, not {played[key]!r}" for key, value in trained.items() if value != played[key]]
+        changes = self._rules_met.unmet(
+            options, in_matches=self._trained_on_matches and not self.metadata.has_match_equity
+        )
         return [f"{self.name} was trained under other rules: {'; '.join(changes)}"] if changes else []
 
     def _expected_rewards(self, batch: Batch, values: Scores) -> Scores | None:

@@ -37,6 +37,7 @@ def build_bot(
     try:
         variant = spec(metadata.variant)
         variant.options(metadata.rules)
+        metadata.rules_met()
         check_architecture(variant, metadata.network)
     except BadInput as fault:
         raise BadInput(f"{name} needs a later meldzoo, or is damaged: {fault}") from None

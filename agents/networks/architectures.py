@@ -71,12 +71,13 @@ def new_model(
     device: torch.device = CPU,
 ) -> Model:
     """A network with first weights from `seed`."""
-    # A first import may draw from the generators, so it comes before they are seeded.
-    build = imported(user_class, "network", home) if isinstance(user_class, str) else user_class
-    with seeded(seed, device):
-        model = Model(ARCHITECTURES[config.architecture](variant, config, build).to(device).eval(), config)
-        if config.user_class:
-            model.materialize(variant.name)
+    with variant.as_of_features(config.features_version):
+        # A first import may draw from the generators, so it comes before they are seeded.
+        build = imported(user_class, "network", home) if isinstance(user_class, str) else user_class
+        with seeded(seed, device):
+            model = Model(ARCHITECTURES[config.architecture](variant, config, build).to(device).eval(), config)
+            if config.user_class:
+                model.materialize(variant.name)
     for parameter in model.network.parameters():  # Fused Adam reads a weight in the order of its memory.
         parameter.data = parameter.data.contiguous()
     return model

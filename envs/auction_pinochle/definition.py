@@ -4,12 +4,12 @@ from dataclasses import replace
 from functools import partial
 
 from meldzoo.envs.auction_pinochle.audit import count_cards
-from meldzoo.envs.auction_pinochle.features import v0
+from meldzoo.envs.auction_pinochle.features import v0, v1
 from meldzoo.envs.auction_pinochle.observation import layout_of, observe, reveal
 from meldzoo.envs.auction_pinochle.presentation import PRESENTATION
 from meldzoo.envs.auction_pinochle.presentation.help import rules_in_force
 from meldzoo.envs.auction_pinochle.rules import double_deck, single_deck
-from meldzoo.envs.auction_pinochle.rules.actions import BID, DOUBLE_DECK_BIDS, FIRST, SINGLE_DECK_BIDS
+from meldzoo.envs.auction_pinochle.rules.actions import BID, DOUBLE_DECK_BIDS, FIRST, SINGLE_DECK_BIDS, TRUMP
 from meldzoo.envs.auction_pinochle.rules.options import CutthroatOptions, DoubleDeckOptions, Options
 from meldzoo.envs.auction_pinochle.rules.scoring import widest_margin
 from meldzoo.envs.auction_pinochle.rules.state import SCORE_ITEMS, TALLIES, configure
@@ -21,7 +21,8 @@ PARTNERSHIP = Definition(
     help=rules_in_force,
     rules=single_deck,
     observation=Observation(partial(layout_of, copies=2, bids=len(SINGLE_DECK_BIDS)), observe, reveal),
-    features=[v0],
+    features=[v0, v1],
+    fixed_rules_features=0,
     presentation=PRESENTATION,
     heuristic="meldzoo.agents.heuristics.auction_pinochle",
     options=Options,
@@ -36,9 +37,13 @@ PARTNERSHIP = Definition(
     },
     score_items=SCORE_ITEMS,
     configure=configure,
+    named_rules={"no-passing": {"pass_cards": 0}, "pass-three": {"pass_cards": 3}},
     first_bid=int(FIRST[BID]),
+    first_of_contract=int(FIRST[TRUMP]),
 )
-CUTTHROAT = replace(PARTNERSHIP, variants={"auction-pinochle-3p": Seating(seats=3, sides=3)}, options=CutthroatOptions)
+CUTTHROAT = replace(
+    PARTNERSHIP, variants={"auction-pinochle-3p": Seating(seats=3, sides=3)}, options=CutthroatOptions, named_rules={}
+)
 DOUBLE_DECK = replace(
     PARTNERSHIP,
     title="double-deck Pinochle",
@@ -47,5 +52,6 @@ DOUBLE_DECK = replace(
     observation=Observation(partial(layout_of, copies=4, bids=len(DOUBLE_DECK_BIDS)), observe, reveal),
     options=DoubleDeckOptions,
     points_per_reward=500,
+    named_rules={"pass-three": {"pass_cards": 3}},
 )
 DEFINITIONS = [PARTNERSHIP, CUTTHROAT, DOUBLE_DECK]

@@ -23,6 +23,7 @@ from meldzoo.envs.game import Game, fresh_ids
 from meldzoo.envs.history.loops import MOST_KEPT
 from meldzoo.envs.history.of_batch import BatchHistory, UnreadHistory
 from meldzoo.envs.history.of_game import History
+from meldzoo.envs.rule_mix import RuleMix
 from meldzoo.envs.seeds import Purpose, checked_seed, streams
 
 T = TypeVar("T")
@@ -64,9 +65,10 @@ class Batch:
         origins: Indices | None = None,
         past: BatchHistory | UnreadHistory | None = None,
         threads: int = 1,
+        rule_mix: RuleMix | None = None,
     ) -> None:
         n = len(state_array)
-        self._past, self.threads = past, threads
+        self._past, self.threads, self.rule_mix = past, threads, rule_mix
         self.spec, self.rule_options, self.state_array = variant, rule_options, state_array
         self._ids, self._begun_anew = fresh_ids(n) if ids is None else ids, np.zeros(n, np.bool_)
         self.origins = np.arange(n) if origins is None else origins
@@ -79,8 +81,13 @@ class Batch:
 
     @property
     def options(self) -> dict[str, Any]:
-        """Every rule option."""
+        """Every rule option. Under a `rule_mix` they are its usual ones, and `game(row).options` has a game's own."""
         return self.rule_options.model_dump()
+
+    @property
+    def rule_sets(self) -> Indices:
+        """[n]: the place of each game's options in `rule_mix.sets`. A game keeps them when it starts anew."""
+        return self.state_array["rule_set"].astype(np.int64)
 
     @property
     def ids(self) -> Indices:
@@ -208,7 +215,9 @@ class Batch:
         if options.match and not match:
             states["match"], states["first_scores"], options = False, 0, options.model_copy(update={"match": False})
         past = self._read_history() if history and self._past else None if history is False else self._past
-        return type(self)(self.spec, options, states, self.ids, None, past and past.take(rows), self.threads)
+        return type(self)(
+            self.spec, options, states, self.ids, None, past and past.take(rows), self.threads, self.rule_mix
+        )
 
     def until_next_deal(self) -> Self:
         """A copy in which a match that the deal in hand does not decide is cut off at the end of that deal."""
@@ -224,7 +233,11 @@ class Batch:
             history = History(states.take([0]), self._past.entries(row))
         elif self._past:
             history = History(states.take([0]), (), unread=self._past.take(np.array([row])).entries)
-        return Game(self.spec, self.rule_options, states, game_id=int(self.ids[row]), history=history)
+        options = self.rule_options
+        if self.rule_mix:
+            options = self.rule_mix.sets[states["rule_set"][0]].model_copy(update={"match": options.match})
+            states["rule_set"] = 0
+        return Game(self.spec, options, states, game_id=int(self.ids[row]), history=history)
 
     def resample(self, seed: int | None = None) -> Self:
         """Determinizations: copies in which all that each seat to move cannot know is dealt anew."""
@@ -232,12 +245,15 @@ class Batch:
         states["stream"] = streams(Purpose.RESAMPLE, checked_seed(seed), len(self))
         self.spec.rule_loops.resample(states, self.seats, np.empty_like(self.spec.pack.cards, np.int64))
         past = self._past and self._past.kept_by(self.seats)
-        return type(self)(self.spec, self.rule_options, states, self.ids, self.origins, past, self.threads)
+        return type(self)(
+            self.spec, self.rule_options, states, self.ids, self.origins, past, self.threads, self.rule_mix
+        )
 
     def put(self, rows: ArrayLike, games: "Batch") -> None:
         """The reverse of `take`: those rows become copies of the games of another batch, which is like this one."""
         rows = self.checked_rows(rows)
-        if len(rows) != len(games) or (games.spec, games.rule_options) != (self.spec, self.rule_options):
+        is_alike = (games.spec, games.rule_options) == (self.spec, self.rule_options)
+        if len(rows) != len(games) or not is_alike or games.rule_mix not in (None, self.rule_mix):
             raise BadInput("put needs a batch of the same variant and options, with a game for each row")
         self.state_array.put(rows, games.state_array)
         self.seats[:] = self.state_array["to_move"]
@@ -272,12 +288,21 @@ class Batch:
         return self.state_array["opening_scores"][:, : self.spec.sides].astype(np.int64)
 
     def __getstate__(self) -> tuple[Any, ...]:
-        return self.spec, self.rule_options, self.state_array, self.ids, self.truncated, self._past, self.threads
+        return (
+            self.spec,
+            self.rule_options,
+            self.state_array,
+            self.ids,
+            self.truncated,
+            self._past,
+            self.threads,
+            self.rule_mix,
+        )
 
     def __setstate__(self, fields: tuple[Any, ...]) -> None:
-        variant, options, states, ids, truncated, past, threads = fields
+        variant, options, states, ids, truncated, past, *shared = fields
         past = past and past.take(np.arange(len(states)))
-        Batch.__init__(self, variant, options, states.copy().view(variant.rules.STATE), ids, None, past, threads)
+        Batch.__init__(self, variant, options, states.copy().view(variant.rules.STATE), ids, None, past, *shared)
         self.truncated[:] = truncated
 
     def release_arrays(self) -> None:
@@ -305,7 +330,9 @@ class Batch:
 
     def _with_rows(self, rows: Indices, states: States) -> Self:
         past = self._past and self._past.take(rows)
-        return type(self)(self.spec, self.rule_options, states, self.ids[rows], self.origins[rows], past, self.threads)
+        return type(self)(
+            self.spec, self.rule_options, states, self.ids[rows], self.origins[rows], past, self.threads, self.rule_mix
+        )
 
     def _refuse(self, actions: NDArray[np.integer[Any]]) -> None:
         """Say why the first illegal action is."""

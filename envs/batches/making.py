@@ -1,6 +1,6 @@
 """Making batches: of new games, or of games in progress."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,11 +11,11 @@ from meldzoo.common.threads import in_parts
 from meldzoo.common.validation import brief, whole_number
 from meldzoo.envs.batches.batch import Batch, checked_threads, room_for
 from meldzoo.envs.core.options import MatchOptions
-from meldzoo.envs.core.state import NOBODY
+from meldzoo.envs.core.state import NOBODY, Indices, States
 from meldzoo.envs.core.variant import Variant
 from meldzoo.envs.game import Game
 from meldzoo.envs.history.of_batch import BatchHistory, UnreadHistory
-from meldzoo.envs.registry import spec
+from meldzoo.envs.rule_mix import RuleMix
 from meldzoo.envs.seeds import Purpose, checked_seed, streams
 
 MOST_GAMES = 2**20
@@ -29,19 +29,22 @@ def make_batch(
     scores: Sequence[int] | None = None,
     history: bool = False,
     threads: int = 1,
+    rule_mix: Mapping[str, Any] | None = None,
     **options: Any,
 ) -> Batch:
     """`n` games under the given rule options. The first is the one that `new_game` deals from the same seed.
 
     Every match begins at `scores`, if they are given. With `history`, the batch keeps what each seat has watched.
     It steps, observes and works out features on so many `threads`, whose number changes no result.
+    With a `rule_mix`, like `{"pass_cards": [0, 3, 4]}`, each game draws its own value for those options.
     """
-    found = spec(variant)
-    rules = found.keyword_options(options)
-    starts = streams(Purpose.PLAY, checked_seed(seed), whole_number("the number of games", n, 1, MOST_GAMES))
+    mix, seed = RuleMix(variant, {} if rule_mix is None else rule_mix, **options), checked_seed(seed)
+    starts = streams(Purpose.PLAY, seed, whole_number("the number of games", n, 1, MOST_GAMES))
+    for target in mix.values.get("target", [mix.usual.target]):
+        first_scores = mix.variant.checked_scores(mix.usual.model_copy(update={"target": target}), scores)
     with room_for(n):
-        first_scores = found.checked_scores(rules, scores)
-        return deal_batch(found, rules, starts, first_scores, history=history, threads=checked_threads(threads))
+        sets = mix.draw(n, np.random.default_rng(seed))
+        return deal_mixed(mix, sets, starts, first_scores, history=history, threads=checked_threads(threads))
 
 
 def deal_batch(
@@ -53,8 +56,33 @@ def deal_batch(
     history: bool = False,
     threads: int = 1,
 ) -> Batch:
-    """Deal a game from each random stream, and deal again any that is over before its first move."""
-    states = variant.blank_states(options, starts, scores)
+    """Deal a game from each random stream."""
+    states = _dealt(variant, variant.blank_states(options, starts, scores), threads)
+    past = BatchHistory.dealt(variant, states) if history else None
+    return Batch(variant, options, states, past=past, threads=threads)
+
+
+def deal_mixed(
+    mix: RuleMix,
+    sets: Indices | None,
+    starts: NDArray[np.uint64],
+    scores: ArrayLike = (),
+    *,
+    history: bool = False,
+    threads: int = 1,
+) -> Batch:
+    """`deal_batch`, each game under its own of the mix's `sets`. Without them, all have the usual options."""
+    if sets is None:
+        return deal_batch(mix.variant, mix.usual, starts, scores, history=history, threads=threads)
+    states = mix.blank_states.take(sets)
+    states["stream"], states["first_scores"][:, : np.shape(scores)[-1]] = starts, scores
+    states = _dealt(mix.variant, states, threads)
+    past = BatchHistory.dealt(mix.variant, states) if history else None
+    return Batch(mix.variant, mix.usual, states, past=past, threads=threads, rule_mix=mix)
+
+
+def _dealt(variant: Variant, states: States, threads: int) -> States:
+    """A game that is over before its first move is dealt again."""
     in_parts(lambda part: variant.rule_loops.begin(states[part], variant.no_decks), len(states), threads)
     rows = np.flatnonzero(states["to_move"] == NOBODY)
     while len(rows):
@@ -62,8 +90,7 @@ def deal_batch(
         variant.rule_loops.begin(dealt, variant.no_decks)
         states.put(rows, dealt)
         rows = rows[dealt["to_move"] == NOBODY]
-    past = BatchHistory.dealt(variant, states) if history else None
-    return Batch(variant, options, states, past=past, threads=threads)
+    return states
 
 
 def batch_of(games: Iterable[Game], *, history: bool = False) -> Batch:

@@ -133,8 +133,12 @@ class Definition:
     """Write the game's own options into a blank state."""
     named_rules: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     """Well-known sets of house rules."""
+    fixed_rules_features: int | None = None
+    """The newest version of the features that does not show the options, if a later one does. The presets read it."""
     first_bid: int | None = None
     """In a game with bidding, the actions from this one on are its bids. They are listed last, the lowest first."""
+    first_of_contract: int | None = None
+    """Those from this one on settle the contract: bidding, passing, naming trumps and conceding."""
 
     def play_figures(self, tallies: Sequence[float]) -> dict[str, float]:
         """How an agent plays, from the means of its tallies."""

@@ -30,6 +30,7 @@ def state_type(
         ("sides", "i8"),
         ("match", "?"),
         ("truncated", "?"),  # The match was cut off at `max_deals`.
+        ("rule_set", "i4"),  # In a mix of rules, the index of this game's options.
         ("target", "i8"),
         ("max_deals", "i8"),
         ("points_per_reward", "i8"),

@@ -1,6 +1,9 @@
 """One variant of a game, with the compiled loops that run it."""
 
-from collections.abc import Callable, Mapping
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cached_property
 from typing import Any
 
@@ -16,6 +19,8 @@ from meldzoo.envs.core.options import MatchOptions
 from meldzoo.envs.core.state import NOBODY, States
 
 LOWEST_SCORE = -(10**9)
+
+_newest_features = ContextVar("newest_features", default=sys.maxsize)
 
 
 class Variant:
@@ -33,10 +38,28 @@ class Variant:
         self.summary_size = self.layout.summary_end - self.layout.planes_end
         self.action_cards = self.action_cards_of(0)
         self.hidden = hidden_layout(self.seats, len(self.pack.names), int(self.pack.counts.max()))
-        self.features_version = len(definition.features) - 1  # The newest.
+        fixed = definition.fixed_rules_features
+        self.fixed_rules_features = len(definition.features) - 1 if fixed is None else fixed
         self.points_per_reward = definition.points_per_reward
         self.named_rules = {name: dict(options) for name, options in definition.named_rules.items()}
         self.no_decks = self.pack.read_decks([])
+
+    @property
+    def features_version(self) -> int:
+        """The newest."""
+        return min(len(self.definition.features) - 1, _newest_features.get())
+
+    @contextmanager
+    def as_of_features(self, version: int) -> Iterator[None]:
+        """Meanwhile, hide the versions that are later than this one and than any of release 0.2.
+
+        A user's class may size its layers by the newest features, and must still fit the weights that it has stored.
+        """
+        token = _newest_features.set(max(version, self.fixed_rules_features))
+        try:
+            yield
+        finally:
+            _newest_features.reset(token)
 
     @cached_property
     def rule_loops(self) -> RuleLoops:

@@ -3,7 +3,7 @@
 from meldzoo.envs.core.contracts import Definition, Observation, Seating
 from meldzoo.envs.pinella import rules
 from meldzoo.envs.pinella.audit import count_cards
-from meldzoo.envs.pinella.features import v0, v1
+from meldzoo.envs.pinella.features import v0, v1, v2
 from meldzoo.envs.pinella.observation import layout, observe, reveal
 from meldzoo.envs.pinella.presentation import PRESENTATION
 from meldzoo.envs.pinella.presentation.help import rules_in_force
@@ -23,7 +23,8 @@ DEFINITIONS = [
         help=rules_in_force,
         rules=rules,
         observation=Observation(layout, observe, reveal),
-        features=[v0, v1],
+        features=[v0, v1, v2],
+        fixed_rules_features=1,
         presentation=PRESENTATION,
         heuristic="meldzoo.agents.heuristics.pinella",
         options=Options,

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from meldzoo.envs.core.contracts import Definition, Observation, Seating
 from meldzoo.envs.pinochle.audit import count_cards
-from meldzoo.envs.pinochle.features import v0, v1
+from meldzoo.envs.pinochle.features import v0, v1, v2
 from meldzoo.envs.pinochle.observation import layout, observe_three_or_four, observe_two_hand, reveal
 from meldzoo.envs.pinochle.presentation import PRESENTATION
 from meldzoo.envs.pinochle.presentation.help import for_three_or_four, for_two
@@ -19,7 +19,8 @@ TWO_HAND = Definition(
     help=for_two,
     rules=two_hand,
     observation=Observation(layout, observe_two_hand, reveal),
-    features=[v0, v1],
+    features=[v0, v1, v2],
+    fixed_rules_features=1,
     presentation=PRESENTATION,
     heuristic="meldzoo.agents.heuristics.pinochle",
     options=Options,

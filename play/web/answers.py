@@ -139,6 +139,7 @@ class PlayingFrame(Scene):
     log: list[str]
     sheet: ScoreSheet
     deal_end: Scene | None
+    caveats: list[str]
     rules: str
 
 

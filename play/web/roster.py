@@ -8,9 +8,12 @@ from meldzoo import agents, envs
 from meldzoo.agents.base import Actions, Agent
 from meldzoo.agents.bots.bot import Bot
 from meldzoo.agents.bots.champion import CHAMPIONS, champions_of
+from meldzoo.agents.bots.fallible import LEVELS, Fallible
 from meldzoo.agents.search.determinized import Search
 from meldzoo.common.errors import BadInput
 from meldzoo.common.validation import whole_number
+from meldzoo.envs.core.options import MatchOptions
+from meldzoo.envs.core.variant import Variant
 from meldzoo.play.web.helpers import Helpers
 
 SHIPPED = [
@@ -19,6 +22,7 @@ SHIPPED = [
     "heuristic",
     "random",
     *(name for name in CHAMPIONS if CHAMPIONS[name] != CHAMPIONS["champion"]),
+    *(f"champion,level={level}" for level in sorted(LEVELS)[:-1]),
 ]
 
 
@@ -42,11 +46,11 @@ class Roster:
     def set_apart(self, agent: Agent) -> Agent:
         """A search moves to a helper, if its name will load there."""
         is_slow = isinstance(agent, Search) and agent.is_portable and agent.name in self.names
-        return InHelper(agent.name, self._helpers) if is_slow else agent
+        return InHelper(agent, self._helpers) if is_slow else agent
 
 
 def _plays(agent: Agent, variant: str) -> bool:
-    if isinstance(agent, Search):
+    if isinstance(agent, Search | Fallible):
         return _plays(agent.base, variant)
     if isinstance(agent, Bot):
         return agent.metadata.variant == variant
@@ -54,9 +58,12 @@ def _plays(agent: Agent, variant: str) -> bool:
 
 
 class InHelper(Agent):
-    def __init__(self, name: str, helpers: Helpers) -> None:
-        super().__init__(name, 0)
-        self._helpers = helpers
+    def __init__(self, agent: Agent, helpers: Helpers) -> None:
+        super().__init__(agent.name, 0)
+        self._agent, self._helpers = agent, helpers
+
+    def caveats(self, variant: Variant, options: MatchOptions) -> list[str]:
+        return self._agent.caveats(variant, options)
 
     def act(self, batch: envs.Batch) -> Actions:
         return np.array([self._helpers.run(_action, self.name, batch.game(row)) for row in range(len(batch))])

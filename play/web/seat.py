@@ -80,6 +80,7 @@ class Seat:
         session = Session(saved.game, [agent and self._roster.set_apart(agent) for agent in players])
         self._log = [each.caption for each in scenes(checked_record(session.record()), session.seat)]
         self._saved, self._session, self._is_saved = saved, session, True
+        self._caveats = session.caveats()
         self._deal_end: envs.Game | None = None
         if updates := session.pass_unnoticed():
             self._save(updates)
@@ -128,6 +129,7 @@ class Seat:
             "log": [by_compass(game, line) for line in self._log[-LOG_LINES:]],
             "sheet": score_sheet(game, session.seat),
             "deal_end": scene(self._deal_end, session.seat, names) if self._deal_end else None,
+            "caveats": self._caveats,
             "rules": game.spec.definition.help(game.rule_options),
         }
 

@@ -1,7 +1,13 @@
+from pathlib import Path
+
+import numpy as np
 import pytest
 from positions import auction_game, played
+from strength import NeverBidding
 
-from meldzoo import agents, arena
+from meldzoo import agents, arena, envs
+from meldzoo.agents.loading import Loader
+from meldzoo.train.config import resolve
 
 STRONG = "AH AH TH KH QH JH 9H AS AD AC TS 9C"
 PARTNER = "TH KH QH JH AS KS QS 9S TD JD 9D JC"
@@ -20,6 +26,39 @@ def test_it_bids_a_strong_hand_and_passes_a_weak_one():
 
 def test_it_does_not_bid_its_partner_up():
     assert choice(auction_game(STRONG, WEAK, PARTNER, OTHER), "bid 250, pass, bid 260, pass") == "pass"
+
+
+def test_it_takes_the_bid_from_its_partner_for_a_double_run_which_that_of_0_2_did_not():
+    double_run, partner = "AH AH TH TH KH KH QH QH JH JH 9C TS", "9H AS AS AD AC KS QS 9S TD JD 9D JC"
+    game = played(auction_game(partner, WEAK, double_run, OTHER), "bid 250, pass, bid 260, pass, bid 270")
+    assert [agents.load(name).choose(game) for name in ("heuristic", "heuristic@0.2")] == ["bid 280", "pass"]
+
+
+@pytest.mark.parametrize(
+    "options", [{"pass_cards": 0}, {"pass_cards": 2}, {"min_meld": 250}, {"min_tricks": 220}], ids=str
+)
+def test_it_bids_less_where_a_contract_is_harder_to_make(options):
+    def opening_bids(name, **rules):
+        batch = envs.make_batch("auction-pinochle-4p", 400, seed=0, **rules)
+        return (agents.load(name).act(batch) >= batch.spec.definition.first_bid).sum()
+
+    assert opening_bids("heuristic", **options) < 0.95 * opening_bids("heuristic@0.2", **options)
+    assert opening_bids("heuristic") == opening_bids("heuristic@0.2")
+
+
+@pytest.mark.parametrize("variant", ["auction-pinochle-4p", "double-deck-pinochle-4p"])
+def test_under_each_named_set_it_beats_itself_never_bidding(variant):
+    for options in envs.spec(variant).named_rules.values():
+        result = arena.benchmark(variant, ["heuristic", NeverBidding()], 300, workers=1, **options)
+        assert result.pairs[0].interval[0] > 0
+
+
+def test_a_run_of_0_2_goes_on_meeting_the_heuristic_of_0_2():
+    batch = envs.make_batch("auction-pinochle-4p", 64, seed=0, pass_cards=0)
+    stored = resolve(Path(__file__).parents[1] / "samples" / "release-0.2" / "bidding" / "config.yaml", {})
+    met = Loader(baselines=stored.baselines).load("heuristic")
+    is_same = [np.array_equal(met.act(batch), agents.load(name).act(batch)) for name in ("heuristic@0.2", "heuristic")]
+    assert (met.name, is_same) == ("heuristic", [True, False])
 
 
 def test_it_names_its_run():

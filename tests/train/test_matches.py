@@ -10,8 +10,7 @@ from meldzoo.train.trainer import Trainer
 
 
 def played_deals(variant, **options):
-    spec = envs.spec(variant)
-    matches = MatchDeals(spec, spec.options({"match": True, **options}), 0.25)
+    matches = MatchDeals(envs.RuleMix(variant, options.pop("rule_mix", {}), match=True, **options), 0.25)
     first = matches.deal(np.arange(400, dtype=np.uint64), np.random.default_rng(0), history=False).until_next_deal()
     outcomes = play_games(first.copy(), [agents.load("heuristic")]).outcomes
     return first, outcomes, matches.rewards(first, outcomes)

@@ -11,7 +11,18 @@ WIDTHS = ("suit_width", "width", "action_width")
 
 def doubts(layers: Layers, config: Config) -> dict[str, str]:
     """A sentence for each, by the setting's dotted name."""
-    return _from_the_format(layers, config) | _without_effect(layers, config)
+    return _from_the_format(layers, config) | _without_effect(layers, config) | _about_the_mix(config)
+
+
+def _about_the_mix(config: Config) -> dict[str, str]:
+    mix, network, found = config.mix(), config.network, {}
+    if mix.refused:
+        found["rule_mix"] = f"some values of rule_mix are never drawn: {'; '.join(mix.refused)}"
+    if mix and (not network.features or network.features_version <= mix.variant.fixed_rules_features):
+        found["network.features_version"] = (
+            "the network is not shown the options that rule_mix varies: only a later version of the features has them"
+        )
+    return found
 
 
 def _from_the_format(layers: Layers, config: Config) -> dict[str, str]:

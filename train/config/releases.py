@@ -14,6 +14,7 @@ from meldzoo.train.config.settings import FORMAT
 # A stored config names its format. If it lacks one of these settings, its run began before that setting existed.
 LEGACY_DEFAULTS = {
     "workers": 1,
+    "baselines": "0.2",
     "network": {"architecture": "card-v0", "features_version": 0, "lowest_bids": None},
     "ppo": {"optimizer": "adam", "prune": 0.0, "thinning": 0.0, "normalize_by_turn": False},
     "dmc": {"optimizer": "adam"},
@@ -22,7 +23,7 @@ LEGACY_DEFAULTS = {
 }
 
 # What release 0.2 gave a file that names no format, where today's default differs. A study that began then keeps it.
-FORMER_DEFAULTS = {"network.lowest_bids": None, "ppo.thinning": 0.0}
+FORMER_DEFAULTS = {"baselines": "0.2", "network.lowest_bids": None, "ppo.thinning": 0.0}
 
 
 def legacy_defaults(given: Mapping[str, Any], source: str) -> dict[str, Any]:

@@ -11,6 +11,7 @@ from meldzoo.agents.importing import class_among
 from meldzoo.agents.loading import bot_path
 from meldzoo.agents.networks.config import NetworkConfig
 from meldzoo.agents.networks.storage import read_metadata
+from meldzoo.agents.networks.widening import can_widen
 from meldzoo.common.errors import BadInput
 from meldzoo.common.validation import unknown, validated
 from meldzoo.common.yaml_files import laid_over, nested, read_mapping
@@ -104,7 +105,7 @@ def resolve(source: str | os.PathLike[str], settings: Mapping[str, Any]) -> Conf
 def _preset(variant: Any) -> Values:
     """A game that has no preset yet trains with the defaults."""
     found = spec(variant)
-    values = laid_over(defaults(), {"network": {"features_version": found.features_version}})
+    values = laid_over(defaults(), {"network": {"features_version": found.fixed_rules_features}})
     path = PRESETS / f"{found.name}.yaml"
     return laid_over(values, read_mapping(path)) if path.exists() else values
 
@@ -128,7 +129,7 @@ def _champion_of_shape(config: Config, asked: set[str]) -> str:
 def _implied_evaluation(config: Config) -> Evaluation:
     """A champion is no yardstick under house rules, which it never learned, nor in a game that is newer than it."""
     variant, of_the_match = spec(config.variant), set(MatchOptions.model_fields)
-    usual, played = (variant.options(rules).model_dump(exclude=of_the_match) for rules in ({}, config.rules))
+    usual, played = (each.model_dump(exclude=of_the_match) for each in (variant.options({}), config.mix().usual))
     fair = champions_of(variant.name) if usual == played else []
     against = [name for name in config.evaluation.against if name in fair or name not in CHAMPIONS]
     return config.evaluation.model_copy(update={"against": against})
@@ -140,15 +141,17 @@ def _implied_network(config: Config, asked: set[str]) -> NetworkConfig:
         config = config.model_copy(update={"network": config.network.model_copy(update={"lowest_bids": None})})
     if {"architecture", "features_version"} <= asked:  # So a run resumes whatever has become of its first bot.
         return config.network
+    newest = {"features_version": spec(config.variant).features_version}
+    implied = newest if config.network.user_class or config.rule_mix else {}
     if config.start_from:
         first = network_of(bot_path(config.start_from, config.variant), config.user_networks)
-        if asked <= {"lowest_bids"}:
+        if config.rule_mix and can_widen(first, newest["features_version"], config.variant):
+            first = first.model_copy(update=newest)
+        if asked <= {"lowest_bids", "features_version"}:
             return first.model_copy(update=config.network.model_dump(include=asked))
         implied = first.model_dump(include={"features_version", "lowest_bids"})
         if not (first.user_class or config.network.user_class):
             implied |= first.model_dump(include={"architecture"})
-    else:
-        implied = {"features_version": spec(config.variant).features_version} if config.network.user_class else {}
     return config.network.model_copy(update={name: implied[name] for name in implied.keys() - asked})
 
 

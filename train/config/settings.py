@@ -12,6 +12,7 @@ from meldzoo.common.processes.cores import checked_workers
 from meldzoo.common.threads import MOST_THREADS
 from meldzoo.common.validation import Settings, unknown, whole_number
 from meldzoo.envs.registry import spec
+from meldzoo.envs.rule_mix import RuleMix
 from meldzoo.envs.seeds import HIGHEST_SEED
 
 FORMAT = 1
@@ -122,6 +123,10 @@ class Evaluation(Settings):
         default=["random", "champion@0.1", "heuristic"],
         description="The agents that the curves are against. By default, a champion only under its own rules.",
     )
+    rules: list[str] | None = Field(
+        default=None,
+        description="Named sets of rules with a curve each. By default, with a `rule_mix`, those that lie within it.",
+    )
     every: Count = Field(default=500_000, ge=1, description="Steps between points on the curves.")
     deals: int = Field(default=500, ge=2, le=10**6, description="Decks for each point, the same ones in every run.")
 
@@ -130,6 +135,10 @@ class Config(Settings):
     format: int = Field(default=FORMAT, ge=1, description="The version of this list of settings.")
     variant: str = Field(description="The game, whose preset gives whatever a file leaves out.")
     rules: dict[str, Any] = Field(default={}, description="Rule options.")
+    rule_mix: dict[str, Any] = Field(
+        default={},
+        description="For each option that varies from deal to deal, a list of the values that it draws from.",
+    )
     seed: int = Field(
         default=0, ge=0, le=HIGHEST_SEED, description="Fixes the first weights, the deals and the exploration."
     )
@@ -147,6 +156,9 @@ class Config(Settings):
     opponents: dict[str, Annotated[float, Field(ge=0)]] = Field(
         default={"self": 1.0},
         description="The league: a weight for `self`, for `pool`, and for any agent that `agents.load` takes.",
+    )
+    baselines: Annotated[Literal["0.2", "0.3"], BeforeValidator(str)] = Field(
+        default="0.3", description="The release whose agents the bare names `heuristic` and `champion` stand for."
     )
     networks: list[CodeName] = Field(
         default=[], description="Your own network classes, as `module:Class`, for other bots that the run names."
@@ -178,6 +190,11 @@ class Config(Settings):
     snapshot: Snapshot = Snapshot()
     evaluation: Evaluation = Evaluation()
 
+    def mix(self) -> RuleMix:
+        """The run's rules. Its `usual` options are those of the evaluations."""
+        spec(self.variant).options(self.rules)  # This names a misspelt option as a config has it, and not as a keyword.
+        return RuleMix(self.variant, self.rule_mix, **self.rules)
+
     @property
     def algorithm_section(self) -> str:
         return self.algorithm if self.algorithm in BUILT_IN_ALGORITHMS else USER_ALGORITHM
@@ -203,7 +220,10 @@ class Config(Settings):
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        spec(self.variant).options(self.rules)
+        self.mix()
+        for name in self.evaluation.rules or ():
+            if name not in (named := spec(self.variant).named_rules):
+                raise BadInput(unknown("set of rules", name, named) if named else f"{self.variant} has no named rules")
         check_architecture(spec(self.variant), self.network)
         if self.algorithm not in BUILT_IN_ALGORITHMS and not is_class_name(self.algorithm):
             raise BadInput(f"{unknown('algorithm', self.algorithm, BUILT_IN_ALGORITHMS)} (or give module:Class)")

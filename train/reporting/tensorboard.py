@@ -18,7 +18,6 @@ from tensorboard.summary.writer.record_writer import RecordWriter
 from torch.utils.tensorboard import summary as summaries
 
 from meldzoo.common.yaml_files import flattened
-from meldzoo.envs import spec
 from meldzoo.train.config.settings import BUILT_IN_ALGORITHMS, USER_ALGORITHM, Config
 
 
@@ -89,9 +88,13 @@ def _hyperparameters(config: Config) -> dict[str, Any]:
     """
     unused = {*BUILT_IN_ALGORITHMS, USER_ALGORITHM} - {config.algorithm_section}
     given = config.model_dump(exclude={"format", "checkpoint_seconds", *unused})
-    given["rules"] = spec(config.variant).options(config.rules).model_dump()
+    given["rules"] = config.mix().usual.model_dump()
     unset = dict.fromkeys(["start_from", "reward", "positions.source", "network.class"], "none")
-    mappings = {"opponents": config.opponents, "network.arguments": config.network.arguments}
+    mappings = {
+        "opponents": config.opponents,
+        "rule_mix": config.rule_mix,
+        "network.arguments": config.network.arguments,
+    }
     texts = {
         name: ", ".join(f"{key}={value}" for key, value in each.items()) or "none" for name, each in mappings.items()
     }

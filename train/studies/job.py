@@ -31,10 +31,17 @@ def train_and_benchmark(folder: Path, deals: int, slot: int, slots: int) -> None
     try:
         resume(folder)
         config, checkpoint = resolve(folder / CONFIG, {}), Checkpoint.read(folder / CHECKPOINT)
-        loader = Loader(config.user_networks, Path(checkpoint.counters.home or Path.cwd()), bots=checkpoint.bots)
+        loader = Loader(
+            config.user_networks,
+            Path(checkpoint.counters.home or Path.cwd()),
+            bots=checkpoint.bots,
+            baselines=config.baselines,
+        )
         players = [loader.load(folder.absolute()), loader.load(config.evaluation.against[-1])]
         players[0].name = folder.name
-        result = arena.benchmark(config.variant, players, deals, config.seed, workers=1, **config.rules)
+        result = arena.benchmark(
+            config.variant, players, deals, config.seed, workers=1, **config.mix().usual.model_dump()
+        )
         write_whole(folder / RESULT, json.dumps(result.as_json(), indent=2).encode())
     except Stopped as stop:
         raise InterruptedError(str(stop)) from None

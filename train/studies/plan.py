@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import re
+import sys
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import cache, partial
@@ -18,6 +19,7 @@ from meldzoo.agents.importing import name_of
 from meldzoo.common.errors import BadInput
 from meldzoo.common.validation import Settings, brief, validated
 from meldzoo.common.yaml_files import flattened, laid_over, nested, read_mapping
+from meldzoo.envs.registry import spec
 from meldzoo.envs.seeds import HIGHEST_SEED
 from meldzoo.train.config import CONFIG, NAMES, Config, resolve
 from meldzoo.train.config.doubts import doubts
@@ -81,7 +83,9 @@ def read_plan(source: str | os.PathLike[str] | Mapping[str, Any], out: Path) -> 
         ]
         layers = Layers.of(given, changes, where)
         todays = layers.config()
-        config = layers._replace(preset=laid_over(layers.preset, former_defaults(todays.variant))).config()
+        former, features_version = former_defaults(todays.variant)
+        with spec(todays.variant).as_of_features(features_version if todays.network.user_class else sys.maxsize):
+            config = layers._replace(preset=laid_over(layers.preset, former)).config()
         doubted = doubts(layers, config)
         if kept := [f"{name}={value}" for name, value in sorted(_changes(todays, config).items())]:
             doubted["format"] = f"the study in {out} began with {'; '.join(kept)}, so all its runs keep that"
@@ -110,14 +114,15 @@ def doubts_about(plan: list[Setting]) -> list[str]:
     return list(found.values())
 
 
-def _former_defaults(out: Path, variant: str) -> dict[str, Any]:
-    """Those that the study's runs of a variant have already trained with."""
+def _former_defaults(out: Path, variant: str) -> tuple[dict[str, Any], int]:
+    """Those that the study's runs of a variant have already trained with, and the newest features of their time."""
     for path in sorted(out.glob(f"*/{CONFIG}")):
         with suppress(BadInput):  # The run itself will say what is wrong with it.
             if has_trained(path.parent) and (config := resolve(path, {})).variant == variant:
                 had = dict(flattened(config.model_dump()))
-                return nested({name: value for name, value in FORMER_DEFAULTS.items() if had.get(name) == value})
-    return {}
+                former = {name: value for name, value in FORMER_DEFAULTS.items() if had.get(name) == value}
+                return nested(former), config.network.features_version if "baselines" in former else sys.maxsize
+    return {}, sys.maxsize
 
 
 def _changes(before: Config, after: Config) -> dict[str, Any]:

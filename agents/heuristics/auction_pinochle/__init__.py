@@ -1,6 +1,7 @@
 """A club player of Pinochle with bidding. It reads the features alone, and each phase has ratings of its own."""
 
 from meldzoo.agents.heuristics.auction_pinochle.bidding import rate_bid, rate_given, rate_put_away, rate_trump
+from meldzoo.agents.heuristics.auction_pinochle.house_rules import weights_under
 from meldzoo.agents.heuristics.auction_pinochle.playing import rate_card, rate_concession
 from meldzoo.agents.heuristics.auction_pinochle.weights import COLUMNS, WEIGHTS
 from meldzoo.envs.auction_pinochle.rules.actions import BID, CONCEDE, PASS, PLAY, TRUMP, VERB
@@ -9,7 +10,7 @@ from meldzoo.envs.core.jit import compiled
 from meldzoo.envs.core.layout import FeatureRecord
 from meldzoo.envs.core.state import State
 
-__all__ = ["COLUMNS", "WEIGHTS", "rate"]
+__all__ = ["COLUMNS", "WEIGHTS", "rate", "weights_under"]
 
 
 @compiled

@@ -4,14 +4,21 @@ from meldzoo.envs.core.jit import compiled
 from meldzoo.envs.core.layout import FeatureRecord
 from meldzoo.envs.tricks.cards import ACE, NINE, TEN
 
+HUGE_MELD = 2.0  # In units of the reward. Under the usual values it takes a double run.
+
 
 @compiled
 def rate_bid(position: FeatureRecord, weights: FeatureRecord) -> float:
-    """For the lowest bid that is open: what the hand should make beyond it. It never bids its partner up."""
-    if not position.can_name or (position.declaring and not position.rivals_left):
+    """For the lowest bid that is open: what the hand should make beyond it.
+
+    It bids its partner up only for a huge meld that other trumps would lose.
+    """
+    has_huge_meld = weights.takes_over > 0 and position.meld - position.least_meld >= HUGE_MELD
+    if not position.can_name or (position.declaring and not position.rivals_left and not has_huge_meld):
         return -1.0
     own = position.meld + weights.bid_prospects * position.prospects + weights.bid_winners * position.winners
     own += weights.bid_trumps * position.trumps - weights.bid_short_of_meld * position.short_of_meld
+    own -= weights.bid_short_of_tricks * max(0.0, weights.least_winners - position.winners)
     help_ = weights.bid_base + weights.bid_partner * position.partner_has_bid
     caution = weights.bid_over_partner * position.declaring - weights.bid_to_save * position.partner_is_stuck
     return own + help_ - caution - position.bid

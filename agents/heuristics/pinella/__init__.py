@@ -2,6 +2,7 @@
 points. Cards in the hand are worth less, and at last cost their points, as the end of the deal draws near.
 """
 
+from meldzoo.agents.heuristics.columns import column
 from meldzoo.agents.heuristics.pinella.weights import COLUMNS, WEIGHTS
 from meldzoo.envs.core.jit import compiled
 from meldzoo.envs.core.layout import FeatureRecord
@@ -9,16 +10,17 @@ from meldzoo.envs.core.state import State
 from meldzoo.envs.pinella.rules.actions import DISCARD, DRAW, MELD, SWAP, TAKE, VERB
 from meldzoo.envs.pinella.rules.options import Options
 
-__all__ = ["COLUMNS", "WEIGHTS", "column_of", "rate"]
+__all__ = ["COLUMNS", "WEIGHTS", "rate", "weights_under"]
 
 BEFORE_DISCARDS = 100  # Every lay that is worth making comes before any discard, and every other lay after.
 
 
-def column_of(variant: str, options: Options) -> str:
+def weights_under(variant: str, options: Options, release: str) -> dict[str, float]:
     """Under `close_needs` a deal is long, and won by taking the pile. Those columns were tuned on Pinellone."""
-    if options.close_needs == "nothing":
-        return variant
-    return "close_needs, partners" if variant == "pinella-4p" else "close_needs"
+    name = variant
+    if options.close_needs != "nothing":
+        name = "close_needs, partners" if variant == "pinella-4p" else "close_needs"
+    return column(WEIGHTS, COLUMNS.index(name))
 
 
 @compiled

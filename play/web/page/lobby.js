@@ -126,7 +126,7 @@ export class Lobby {
         this.#draw();
       });
     const named = Object.entries({ Standard: {}, ...this.#variant.named_rules }).map(([name, options]) =>
-      chip(sentence(name).slice(0, -1), JSON.stringify(options) === JSON.stringify(this.#options), () =>
+      chip(sentence(name.replaceAll("-", " ")).slice(0, -1), JSON.stringify(options) === JSON.stringify(this.#options), () =>
         this.#setOptions({ ...options }),
       ),
     );

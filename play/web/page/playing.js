@@ -308,6 +308,13 @@ export class Playing {
     const lines = log.toReversed().map((line) => html("li", {}, withCards(line)));
     fill(
       this.#side,
+      this.#frame.caveats.length > 0 &&
+        html(
+          "section",
+          { class: "caveats" },
+          html("h2", {}, "Play and hints may be poor"),
+          this.#frame.caveats.map((caveat) => html("p", {}, sentence(caveat))),
+        ),
       this.#turn.hint.length > 0 &&
         html("section", {}, html("h2", {}, "The champion would"), shares(this.#turn.hint, "first")),
       html(

@@ -63,6 +63,14 @@ def test_a_move_that_is_sent_twice_is_made_once(server):
     assert (saved_in(path).record()["moves"], frames) == (["draw"], [frames[0]] * 4)
 
 
+def test_the_table_says_when_its_bots_have_not_met_the_rules(server):
+    said = [
+        server.call("table", game=server.put(a_game(**rules))[0])["caveats"]
+        for rules in ({}, {"meld_values": {"dix": 900}})
+    ]
+    assert (said[0], len(said[1]), said[1][0].startswith("champion was trained under other rules")) == ([], 1, True)
+
+
 def test_several_moves_are_made_all_or_none(server):
     name, path = server.put(game := a_game())
     moves = [game.legal_moves()[0], "pass"]

@@ -1,0 +1,101 @@
+"""A bot that does not always make its best move: at a level of strength, or by sampling at a temperature."""
+
+from copy import copy
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field, model_validator
+
+from meldzoo.agents.base import Actions, Agent, Evaluation, Scores
+from meldzoo.common.errors import BadInput
+from meldzoo.common.validation import Settings
+from meldzoo.envs import Batch
+from meldzoo.envs.core.options import MatchOptions
+from meldzoo.envs.core.variant import Variant
+
+
+class Level(NamedTuple):
+    temperature: float
+    margin: float
+    """It never makes a move whose logit is further than this behind the best."""
+
+
+LEVELS = {1: Level(6.0, 14.0), 2: Level(3.0, 9.0), 3: Level(1.8, 6.0), 4: Level(1.0, 4.0), 5: Level(0.0, 0.0)}
+CLOSE_CALL = 1.0  # The margin for a bid, trumps or a concession. One bad bid would cost more than many bad cards.
+LOGITS_A_REWARD = 25.0  # For a bot whose scores are action values.
+NEVER = -1e30
+
+
+class Manner(Settings):
+    level: int | None = Field(default=None, ge=min(LEVELS), le=max(LEVELS))
+    temperature: float | None = Field(default=None, ge=0, le=1e6)
+
+    @model_validator(mode="after")
+    def _only_one(self) -> Self:
+        if (self.level is None) == (self.temperature is None):
+            raise BadInput("a bot takes either a level or a temperature")
+        return self
+
+
+class Fallible(Agent):
+    """At a level it errs as a person does: most often between moves that are close, and never absurdly.
+
+    At a temperature it samples the softmax of all its scores, divided by that. At level 5, or at 0, it is the bot.
+    """
+
+    def __init__(self, name: str, base: Agent, manner: Manner, seed: int | None = None) -> None:
+        super().__init__(name, seed)
+        self.base, self.history, self.is_portable = base, base.history, base.is_portable
+        self.prune_margin, self.trained_with = base.prune_margin, base.trained_with
+        self._has_level = manner.level is not None
+        self._level = LEVELS[manner.level] if manner.level else Level(manner.temperature or 0.0, np.inf)
+
+    def act(self, batch: Batch) -> Actions:
+        return self.evaluate(batch).actions if self._level.temperature else self.base.act(batch)
+
+    def evaluate(self, batch: Batch) -> Evaluation:
+        """It has no values, since the bot's are those of its best play."""
+        if not self._level.temperature:
+            return self.base.evaluate(batch)
+        legal, logits = batch.legal, self._logits(batch)
+        return Evaluation(legal.softmax(logits), None, legal.actions[legal.starts + legal.sample(logits, self._random)])
+
+    def scores(self, batch: Batch) -> Scores:
+        return self.base.scores(batch)
+
+    def check(self, variant: Variant, options: MatchOptions) -> None:
+        self.base.check(variant, options)
+
+    def caveats(self, variant: Variant, options: MatchOptions) -> list[str]:
+        return self.base.caveats(variant, options)
+
+    def clone(self) -> Self:
+        twin = copy(self)
+        twin.base = self.base.clone()
+        twin.reseed(0)
+        return twin
+
+    def _probabilities(self, batch: Batch) -> NDArray[np.float64]:
+        return (
+            batch.legal.softmax(self._logits(batch)) if self._level.temperature else self.evaluate(batch).probabilities
+        )
+
+    def _logits(self, batch: Batch) -> NDArray[np.float64]:
+        legal, scores = batch.legal, self.base.scores(batch).astype(np.float64)
+        best = (legal.starts + legal.best(scores))[legal.rows]
+        behind = scores[best] - scores
+        if self._has_level:
+            behind *= LOGITS_A_REWARD if np.isinf(self.base.prune_margin) else 1
+            behind[behind > self._margins(batch, legal.actions[best])] = np.inf
+        return np.maximum(-behind / self._level.temperature, NEVER)
+
+    def _margins(self, batch: Batch, best_actions: Actions) -> NDArray[np.float64]:
+        """[choices]. By mistake it makes no bid but the lowest that is open."""
+        actions, definition = batch.legal.actions, batch.spec.definition
+        margins = np.full(len(actions), self._level.margin)
+        if definition.first_bid is not None and definition.first_of_contract is not None:
+            margins[np.maximum(actions, best_actions) >= definition.first_of_contract] = CLOSE_CALL
+            is_bid = actions >= definition.first_bid
+            margins[1:][is_bid[1:] & is_bid[:-1]] = 0
+        return margins
