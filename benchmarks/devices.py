@@ -1,7 +1,8 @@
 """What this machine's cores and GPU are worth to training: its speed and phases, the feed rate, and the batch's speed.
 
 The feed rate is the steps a second that the games, the features and the inputs could supply to a network that took no
-time. Each figure is a median over `rounds`, in which the rows take turns. Nothing else should run meanwhile.
+time. Its figure and the batch's are the best of some `rounds`. That of training is the median over a run's updates.
+Nothing else should run meanwhile.
 """
 
 import io
@@ -10,10 +11,11 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections import defaultdict
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import ExitStack, redirect_stderr
+from functools import partial
+from multiprocessing import get_context
 from typing import Annotated, Any
 from unittest.mock import patch
 
@@ -56,13 +58,16 @@ def updates(preset: str, settings: dict[str, Any], seconds: float) -> list[dict[
     return later or [first]
 
 
-def training(variant: str, seconds: float, rounds: int) -> None:
+def training(variant: str, seconds: float) -> None:
+    """Each run has a process of its own, so that its memory is its own."""
     rows = [(variant, "cpu", count, 1) for count in COUNTS if count <= 8] + [(variant, "cpu", 1, cores())]
     if torch.cuda.is_available():
-        rows += [(variant, "cuda", 1, cores()), *((f"{variant}-gpu", "cuda", 1, count) for count in COUNTS)]
-    found = defaultdict(list)
-    for row in list(dict.fromkeys(rows)) * rounds:
-        found[row] += updates(row[0], dict(zip(("device", "workers", "game_threads"), row[1:], strict=True)), seconds)
+        rows += [(variant, "cuda", 1, cores()), *((f"{variant}-gpu", "cuda", 1, count) for count in COUNTS[::-2])]
+    found = {}
+    for row in dict.fromkeys(rows):
+        settings = dict(zip(("device", "workers", "game_threads"), row[1:], strict=True))
+        with ProcessPoolExecutor(1, get_context("spawn")) as process:
+            found[row] = process.submit(updates, row[0], settings, seconds).result()
 
     def cells(figures: list[dict[str, float]]) -> list[str]:
         spent = np.array([[each[f"seconds/{phase}"] for phase in PHASES] for each in figures]).sum(axis=0)
@@ -74,7 +79,7 @@ def training(variant: str, seconds: float, rounds: int) -> None:
     print_table(head, ([f"`{row[0]}`", f"`{row[1]}`", *row[2:], *cells(each)] for row, each in found.items()))
 
 
-def feeder(variant: str) -> Callable[[int], int]:
+def feeder(variant: str, deals: int | None) -> Callable[[int], int]:
     """Plays a rollout of the GPU preset on so many threads, as the champion would, and returns its steps.
 
     The network runs only the first time. From then on the games are the same, and its answers are played back.
@@ -94,7 +99,7 @@ def feeder(variant: str) -> Callable[[int], int]:
         recorded = iter(answers)
         trainer.model.run = (lambda *_: next(recorded)) if answers else record
         trainer.collector.reset(0)
-        batch = envs.make_batch(variant, trainer.config.deals, seed=0, threads=threads)
+        batch = envs.make_batch(variant, deals or trainer.config.deals, seed=0, threads=threads)
         return play_games(batch, [trainer.collector], in_order=False).steps
 
     return feed
@@ -125,6 +130,8 @@ def ceiling(threads: int, batch: envs.Batch) -> float:
             own.features()
 
     copies = [batch.copy() for _ in range(threads)]
+    for each in copies:
+        each.features()
     began = time.perf_counter()
     with ThreadPoolExecutor(threads) as pool:
         list(pool.map(work_out, copies))
@@ -139,8 +146,8 @@ def unshared_share(work: Callable[[int], int]) -> float:
     in_parts, shared, measuring = threading.in_parts, [], []
 
     def timed(part: Callable[[slice], Any], rows: int, _: int, most_rows: int = sys.maxsize) -> Any:
-        if rows < 2 * threading.FEWEST_ROWS:
-            return in_parts(part, rows, 1)
+        if threading.threads_for(rows, 2, most_rows) == 1:
+            return in_parts(part, rows, 1, most_rows=most_rows)
         began = time.perf_counter()
         results = in_parts(part, rows, 1, most_rows=min(most_rows, (rows + 1) // 2))
         ended = time.perf_counter()
@@ -170,15 +177,17 @@ def speeds(variant: str, work: Callable[[int], int], rounds: int) -> list[str]:
         began = time.perf_counter()
         found[place] = work(COUNTS[place[1]]) / (time.perf_counter() - began)
         ceilings[place] = ceiling(COUNTS[place[1]], sample)
-    columns = np.median([found, found / found[:, :1], ceilings / ceilings[:, :1]], axis=1).T
+    best, highest = found.max(axis=0), ceilings.max(axis=0)
+    columns = np.c_[best, best / best[0], highest / highest[0]]
     cells = [f"{steps:,.0f}: {ratio:.2f} of {most:.2f}" for steps, ratio, most in columns[1:]]
     return [f"{columns[0, 0]:,.0f}", *cells, f"{unshared_share(work):.1%}"]
 
 
 def main(
     variants: Annotated[list[str] | None, typer.Argument()] = None,
-    seconds: Annotated[float, typer.Option(help="For each run of training. With 0 there are none.")] = 5,
-    rounds: int = 3,
+    seconds: Annotated[float, typer.Option(help="For each run of training. With 0 there are none.")] = 8,
+    rounds: int = 5,
+    deals: Annotated[int | None, typer.Option(help="In the feed. By default the GPU preset's.")] = None,
     busy: Annotated[int, typer.Option(help="So many other processes each keep a core occupied.")] = 0,
 ) -> None:
     variants = variants or ["pinochle-2p", "pinella-2p", "auction-pinochle-4p"]
@@ -186,11 +195,11 @@ def main(
     with ExitStack() as stack:
         for _ in range(busy):
             stack.callback(subprocess.Popen([sys.executable, "-c", "while True: pass"], start_new_session=True).kill)
-        for title, measured in (("The feed", feeder), (f"A batch of {BATCH_GAMES:,}", stepper)):
+        for title, measured in (("The feed", partial(feeder, deals=deals)), (f"A batch of {BATCH_GAMES:,}", stepper)):
             rows = ([f"`{variant}`", *speeds(variant, measured(variant), rounds)] for variant in variants)
             print_table([title, *(f"Threads: {count}" for count in COUNTS), "Unshared"], rows)
         for variant in variants if seconds else ():
-            training(variant, seconds, rounds)
+            training(variant, seconds)
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ cd "$(dirname "$0")/.."
 for part in ${@:-tests speed strength}; do
     case $part in
     tests) python -m pytest -q -n 4 tests/train/runtime/test_devices.py ;;
-    speed) python benchmarks/devices.py pinochle-2p pinella-2p --rounds 1 ;;
+    speed) python benchmarks/devices.py pinochle-2p pinella-2p --rounds 2 ;;
     strength)
         for variant in ${VARIANTS:-pinochle-2p pinella-2p}; do
             run=runs/$variant-gpu-$(date +%Y%m%d-%H%M%S)

@@ -11,16 +11,17 @@ from typing import TypeVar
 T = TypeVar("T")
 
 MOST_THREADS = 256
-FEWEST_ROWS = 128  # For a thread. Waking one takes about as long as stepping so many games.
+FEWEST_ROWS = 2048  # For a thread. Waking one takes about as long as listing the legal actions of so many games.
 
 
 def in_parts(work: Callable[[slice], T], rows: int, threads: int, *, most_rows: int = sys.maxsize) -> list[T]:
     """Call `work` on consecutive slices of `range(rows)`, and return its results in their order.
 
     The calling thread takes parts too, and does them all if no other thread can be had. No part has more than
-    `most_rows`. However the call ends, no thread is still at work when it does.
+    `most_rows`, and work that needs such a limit is heavy enough to be shared from an eighth of it. However the call
+    ends, no thread is still at work when it does.
     """
-    threads = max(1, min(threads, rows // FEWEST_ROWS))
+    threads = threads_for(rows, threads, most_rows)
     if threads == 1 and rows <= most_rows:
         return [work(slice(0, rows))]
     parts = threads * ceil(rows / (threads * most_rows))
@@ -41,6 +42,11 @@ def in_parts(work: Callable[[slice], T], rows: int, threads: int, *, most_rows: 
     for helper in started:
         helper.result()
     return [results[part] for part in range(parts)]
+
+
+def threads_for(rows: int, threads: int, most_rows: int) -> int:
+    """How many of them are worth waking."""
+    return max(1, min(threads, rows // min(FEWEST_ROWS, ceil(most_rows / 8))))
 
 
 def _open_pool() -> None:

@@ -2,7 +2,6 @@ variant: pinella-2p
 network:
   architecture: feature-v0
 ppo:
-  minibatches: 32
   gae_lambda: 0.6
   prune: 0.003
   normalize_by_turn: false

@@ -21,7 +21,7 @@ class Level(NamedTuple):
     """It never makes a move whose logit is further than this behind the best."""
 
 
-LEVELS = {1: Level(6.0, 14.0), 2: Level(3.0, 9.0), 3: Level(1.8, 6.0), 4: Level(1.0, 4.0), 5: Level(0.0, 0.0)}
+LEVELS = {1: Level(12.0, 30.0), 2: Level(7.5, 20.0), 3: Level(4.5, 13.0), 4: Level(2.5, 8.0), 5: Level(0.0, 0.0)}
 CLOSE_CALL = 1.0  # The margin for a bid, trumps or a concession. One bad bid would cost more than many bad cards.
 LOGITS_A_REWARD = 25.0  # For a bot whose scores are action values.
 NEVER = -1e30

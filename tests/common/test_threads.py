@@ -14,7 +14,7 @@ from meldzoo.common.threads import in_parts
 
 def two_at_once():
     both = threading.Barrier(2, timeout=20)
-    return sorted(in_parts(lambda part: both.wait(), 1000, 2))
+    return sorted(in_parts(lambda part: both.wait(), 4096, 2))
 
 two_at_once()
 """
@@ -45,7 +45,7 @@ def test_ctrl_c_or_a_fault_comes_out_once_no_thread_is_at_work(is_in_caller):
         finished.append(part)
 
     with pytest.raises(KeyboardInterrupt):
-        in_parts(work, 1000, 2)
+        in_parts(work, 4096, 2)
     assert len(finished) == 1
 
 
@@ -55,5 +55,5 @@ def test_the_child_of_a_fork_has_threads_of_its_own():
 
 
 def test_a_thread_that_outlives_the_main_one_does_the_parts_itself():
-    late = "threading.main_thread().join() or print(in_parts(lambda part: part.stop, 1000, 2))"
-    assert printed_by(f"threading.Thread(target=lambda: {late}).start()") == "[500, 1000]"
+    late = "threading.main_thread().join() or print(in_parts(lambda part: part.stop, 4096, 2))"
+    assert printed_by(f"threading.Thread(target=lambda: {late}).start()") == "[2048, 4096]"

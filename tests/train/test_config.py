@@ -65,7 +65,7 @@ def test_nothing_is_written_for_a_run_that_cannot_start(here, settings):
         ({"start_from": "champion@0.1", "network.width": 192}, "card-v0", 0),
         ({"start_from": "champion"}, "feature-v0", 1),
         ({"start_from": "champion", "network.width": 192}, "card-v0", 0),
-        ({"network.class": "user_networks:Tied"}, "user-v0", 1),
+        ({"network.class": "user_networks:Tied"}, "user-v0", 2),
         ({"network.class": "user_networks:Tied", "network.features_version": 0}, "user-v0", 0),
     ],
     ids=str,

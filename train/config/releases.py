@@ -1,7 +1,7 @@
 """What the configs of earlier releases mean. A run that began under one goes on as it began.
 
 A setting that is added with a default which changes training needs a row in `LEGACY_DEFAULTS`, and any default that
-changes needs one in `FORMER_DEFAULTS`.
+changes needs one in `FORMER_DEFAULTS` or `FORMER_PRESETS`.
 """
 
 from collections.abc import Mapping
@@ -24,6 +24,7 @@ LEGACY_DEFAULTS = {
 
 # What release 0.2 gave a file that names no format, where today's default differs. A study that began then keeps it.
 FORMER_DEFAULTS = {"baselines": "0.2", "network.lowest_bids": None, "ppo.thinning": 0.0}
+FORMER_PRESETS = {"pinella-2p": {"ppo.minibatches": 32}}
 
 
 def legacy_defaults(given: Mapping[str, Any], source: str) -> dict[str, Any]:

@@ -23,7 +23,7 @@ from meldzoo.envs.registry import spec
 from meldzoo.envs.seeds import HIGHEST_SEED
 from meldzoo.train.config import CONFIG, NAMES, Config, resolve
 from meldzoo.train.config.doubts import doubts
-from meldzoo.train.config.releases import FORMER_DEFAULTS
+from meldzoo.train.config.releases import FORMER_DEFAULTS, FORMER_PRESETS
 from meldzoo.train.config.resolving import Layers
 from meldzoo.train.config.settings import Count
 from meldzoo.train.runtime.folder import has_trained
@@ -115,13 +115,15 @@ def doubts_about(plan: list[Setting]) -> list[str]:
 
 
 def _former_defaults(out: Path, variant: str) -> tuple[dict[str, Any], int]:
-    """Those that the study's runs of a variant have already trained with, and the newest features of their time."""
+    """If the study's runs of a variant began under release 0.2: the defaults that they had, and their features."""
     for path in sorted(out.glob(f"*/{CONFIG}")):
         with suppress(BadInput):  # The run itself will say what is wrong with it.
             if has_trained(path.parent) and (config := resolve(path, {})).variant == variant:
-                had = dict(flattened(config.model_dump()))
-                former = {name: value for name, value in FORMER_DEFAULTS.items() if had.get(name) == value}
-                return nested(former), config.network.features_version if "baselines" in former else sys.maxsize
+                if config.baselines != FORMER_DEFAULTS["baselines"]:
+                    break
+                had, former = dict(flattened(config.model_dump())), FORMER_DEFAULTS | FORMER_PRESETS.get(variant, {})
+                kept = {name: value for name, value in former.items() if had.get(name) == value}
+                return nested(kept), config.network.features_version
     return {}, sys.maxsize
 
 

@@ -10,6 +10,11 @@ from meldzoo import agents, envs
 GAMES = 401  # Enough for three threads, whose parts are then unequal.
 
 
+@pytest.fixture(autouse=True)
+def all_work_is_shared(monkeypatch):
+    monkeypatch.setattr("meldzoo.common.threads.FEWEST_ROWS", 128)
+
+
 def arrays_of(batch, rewards, done):
     legal, features = batch.legal, batch.features()
     return (
