@@ -79,10 +79,10 @@ def print_head(*names: str) -> None:
 @app.command()
 def champions(variants: Variants = None, deals: int = 10_000, matches: int = 1000) -> None:
     """Against the champions of 0.1 and the heuristic."""
-    print_head("Champion", "Steps", f"Against `{YARDSTICK}`", "Against `heuristic`", "Matches won from `heuristic`")
+    print_head("Champion", "Steps", f"Against `{YARDSTICK}`", "Against `heuristic@0.2`", "Matches won from it")
     for variant in variants or envs.VARIANTS:
-        margins = [points(variant, "champion", opponent, deals) for opponent in (YARDSTICK, "heuristic")]
-        print_row(f"`{variant}`", training(variant), *margins, wins(variant, "heuristic", matches))
+        margins = [points(variant, "champion", opponent, deals) for opponent in (YARDSTICK, "heuristic@0.2")]
+        print_row(f"`{variant}`", training(variant), *margins, wins(variant, "heuristic@0.2", matches))
 
 
 @app.command()

@@ -105,7 +105,7 @@ def test_a_study_is_carried_on_and_its_run_resumes_with_muons_moments(here):
         summary["settings"]
         for summary in [json.loads(Path("study/summary.json").read_text()), train.study("study/study.yaml").as_json()]
     )
-    assert {name: now[name] for name in stored} == stored
+    assert {name: now[name] for name in stored} == stored | {"runs": [str(Path(run)) for run in stored["runs"]]}
     assert read_metrics(train.resume("study/seed=1", steps=1000))[-1]["steps"] >= 1000
 
 
@@ -158,7 +158,8 @@ def test_a_study_of_0_2_whose_file_names_its_format_is_finished_as_it_was_begun(
 def test_a_result_and_a_review_of_0_2_keep_their_fields(release_0_2, capsys):
     stored = json.loads(Path("result.json").read_text())
     rules = {"pass_cards": 3, "match": True}
-    now = arena.benchmark(stored["variant"], ["bidding", "heuristic"], 4, cross_play=True, against="random", **rules)
+    (heuristic := agents.load("heuristic@0.2")).name = "heuristic"
+    now = arena.benchmark(stored["variant"], ["bidding", heuristic], 4, cross_play=True, against="random", **rules)
     now = json.loads(json.dumps(now.as_json()))
     assert (stored.keys() <= now.keys(), stored["partnerships"]) == (True, now["partnerships"])
     assert [

@@ -81,7 +81,7 @@ def test_a_failing_agents_game_is_saved_and_the_finished_pairs_are_shown(here, c
 def test_bad_input_is_one_line_and_status_2_and_leaves_nothing(here, capsys, command, cause):
     assert main(command.split()) == 2
     (line,) = [line for line in capsys.readouterr().err.splitlines() if "compiling" not in line]
-    assert cause in line
+    assert cause in line.replace("\\\\", "/")  # Windows writes a path with backslashes.
     assert not list(here.iterdir())
 
 

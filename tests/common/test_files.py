@@ -28,6 +28,8 @@ def test_windows_1252_is_too(tmp_path):
 
 @pytest.mark.parametrize("name", ["runs/a", "my run", "it's", "a&b", "$HOME", 'say "x"', "a\\b"])
 def test_a_path_in_advice_is_one_word_to_the_shell(name):
+    if '"' in name and sys.platform == "win32":
+        pytest.skip("no path has such a name here")
     assert shlex.split(shell_word(name)) == [name]
 
 

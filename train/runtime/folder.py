@@ -129,7 +129,7 @@ def clear_if_untrained(folder: Path) -> None:
 def check_last_line_is_whole(folder: Path) -> None:
     """A config that is cut in the middle of a value may still be valid: `0.25` has become `0.2`."""
     if (bot := _bot_in(folder)) and bot.run_config:
-        text, whole = read_text(folder / CONFIG, 1), as_yaml(bot.run_config).decode()
+        text, whole = read_text(folder / CONFIG, 1).replace("\r\n", "\n"), as_yaml(bot.run_config).decode()
         if text and not text.endswith("\n") and whole.startswith(text) and whole[len(text)] != "\n":
             raise BadInput(f"{folder / CONFIG} is cut short, in the line {text.splitlines()[-1].strip()!r}")
 
@@ -153,6 +153,6 @@ def _check_config_is_whole(path: Path, config: Config, bot: BotMetadata) -> None
     """A file that is cut short is still YAML, and the preset would fill in for what it has lost."""
     given, now = dict(flattened(read_mapping(path))), dict(flattened(config.model_dump()))
     trained = dict(flattened(bot.training.get("config", {})))
-    lost = [name for name in trained.keys() - given.keys() - {"steps", "minutes"} if now.get(name) != trained[name]]
+    lost = [name for name in trained if name not in (*given, "steps", "minutes") and now.get(name) != trained[name]]
     if lost and LAST_SETTING not in given:
-        raise BadInput(f"{path} is cut short: it lacks {min(lost)}, which was {trained[min(lost)]}")
+        raise BadInput(f"{path} is cut short: it lacks {lost[0]}, which was {trained[lost[0]]}")

@@ -126,8 +126,10 @@ export class Lobby {
         this.#draw();
       });
     const named = Object.entries({ Standard: {}, ...this.#variant.named_rules }).map(([name, options]) =>
-      chip(sentence(name.replaceAll("-", " ")).slice(0, -1), JSON.stringify(options) === JSON.stringify(this.#options), () =>
-        this.#setOptions({ ...options }),
+      chip(
+        sentence(name.replaceAll("-", " ")).slice(0, -1),
+        JSON.stringify(options) === JSON.stringify(this.#options),
+        () => this.#setOptions({ ...options }),
       ),
     );
     const house = html(

@@ -1,6 +1,5 @@
 import json
 import re
-import resource
 import shutil
 
 import numpy as np
@@ -80,7 +79,7 @@ def test_so_is_one_that_has_no_checksum(trained, tmp_path):
 
 
 def test_a_foreign_file_is_refused_by_its_header(tmp_path):
-    size = 2**31
+    resource, size = pytest.importorskip("resource"), 2**31
     header = json.dumps({"big": {"dtype": "U8", "shape": [size], "data_offsets": [0, size]}}).encode()
     with (tmp_path / "big.safetensors").open("wb") as file:
         file.write(len(header).to_bytes(8, "little") + header)

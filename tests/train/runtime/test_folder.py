@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -48,7 +49,7 @@ def test_a_run_without_its_checkpoint_is_refused_and_left_as_it_is(run, lost):
 def test_the_advice_for_such_a_run_works(run, capsys):
     (run / "checkpoint.safetensors").unlink()
     assert main(["train", "--resume=run"]) == 2
-    assert main([*capsys.readouterr().err.partition("run: meldzoo")[2].split(), "--out=more", "--steps=1"]) == 0
+    assert main([*shlex.split(capsys.readouterr().err.partition("run: meldzoo")[2]), "--out=more", "--steps=1"]) == 0
     assert read_metrics(Path("more"))[0]["points_per_deal/random"] == read_metrics(run)[-1]["points_per_deal/random"]
 
 
@@ -74,9 +75,10 @@ def test_a_config_that_is_cut_short_is_refused(run):
 
 
 @pytest.mark.parametrize("end", ["variant: pinoch", "deals: 3", "algorithm: pp", "  learning_r", "learning_rate: 0.0"])
-def test_a_config_that_is_cut_in_a_word_is_refused_by_its_name(run, end):
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_a_config_that_is_cut_in_a_word_is_refused_by_its_name(run, end, newline):
     before, _, _ = (run / "config.yaml").read_text().partition(end)
-    (run / "config.yaml").write_text(before + end)
+    (run / "config.yaml").write_text(before + end, newline=newline)
     with pytest.raises(ValueError, match=r"config\.yaml is cut short"):
         train.resume(run, steps=20_000)
 
