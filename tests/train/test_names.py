@@ -73,6 +73,7 @@ def test_a_saved_game_meets_the_same_opponent_from_another_folder(moved, trained
     if moved == "the game":
         part = part.rename(here / "b/part.json")
     elif moved == "both":
+        monkeypatch.chdir(here)  # Windows will not rename the current folder.
         part = (here / "a").rename(here / "c") / "part.json"
     elif moved == "an older record":
         part.write_text(
