@@ -157,3 +157,8 @@ def test_the_gpu_preset_is_the_variants_with_larger_updates(variant):
 )
 def test_only_a_new_built_in_network_is_limited_to_the_lowest_bids_unasked(settings, bids):
     assert resolve("auction-pinochle-4p", settings).network.lowest_bids == bids
+
+
+def test_a_users_network_trains_with_the_settings_of_0_2_unless_it_is_given_others():
+    found = [resolve("pinella-2p", {"network.class": "my:Net"} | more).ppo for more in ({}, {"ppo.thinning": 1})]
+    assert [(each.thinning, each.minibatches) for each in found] == [(0, 32), (1, 32)]

@@ -27,6 +27,12 @@ FORMER_DEFAULTS = {"baselines": "0.2", "network.lowest_bids": None, "ppo.thinnin
 FORMER_PRESETS = {"pinella-2p": {"ppo.minibatches": 32}}
 
 
+def for_a_users_network(variant: str) -> dict[str, Any]:
+    """What has been tuned since 0.2 was tuned on the built-in networks, so a user's own trains as it did then."""
+    former = FORMER_DEFAULTS | FORMER_PRESETS.get(variant, {})
+    return {name: value for name, value in former.items() if name != "baselines"}
+
+
 def legacy_defaults(given: Mapping[str, Any], source: str) -> dict[str, Any]:
     """The defaults of the release that a file's `format` stands for. A file that names none has today's."""
     if is_whole(version := given.get("format", FORMAT)) and version > FORMAT:

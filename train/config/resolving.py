@@ -19,7 +19,7 @@ from meldzoo.configs import PRESETS
 from meldzoo.envs import VARIANTS
 from meldzoo.envs.core.options import MatchOptions
 from meldzoo.envs.registry import rows_by_variant, spec
-from meldzoo.train.config.releases import legacy_defaults
+from meldzoo.train.config.releases import for_a_users_network, legacy_defaults
 from meldzoo.train.config.settings import Config, Evaluation, defaults
 
 CONFIG = "config.yaml"  # In a run's folder.
@@ -74,6 +74,9 @@ class Layers(NamedTuple):
 
     def config(self) -> Config:
         config = self._validated()
+        if config.network.user_class:
+            own_preset = laid_over(self.preset, nested(for_a_users_network(config.variant)))
+            config = _added_up(own_preset, self.legacy, self.file, self.changes)
         # A stored network is whole, with what its release meant.
         own = [self.legacy if self.file.get("network") else {}, self.file, self.changes]
         asked = {name for layer in own for name in layer.get("network") or ()}
@@ -137,8 +140,6 @@ def _implied_evaluation(config: Config) -> Evaluation:
 
 def _implied_network(config: Config, asked: set[str]) -> NetworkConfig:
     """What the user has not `asked` for follows the bot that the run starts from, or else the user's own class."""
-    if config.network.user_class and "lowest_bids" not in asked:  # A user's class is shown every bid.
-        config = config.model_copy(update={"network": config.network.model_copy(update={"lowest_bids": None})})
     if {"architecture", "features_version"} <= asked:  # So a run resumes whatever has become of its first bot.
         return config.network
     newest = {"features_version": spec(config.variant).features_version}
