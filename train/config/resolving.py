@@ -143,7 +143,9 @@ def _implied_network(config: Config, asked: set[str]) -> NetworkConfig:
     if {"architecture", "features_version"} <= asked:  # So a run resumes whatever has become of its first bot.
         return config.network
     newest = {"features_version": spec(config.variant).features_version}
-    implied = newest if config.network.user_class or config.rule_mix else {}
+    implied = newest if config.rule_mix else {}
+    if config.network.user_class and not config.rule_mix:  # Even where a file's format implies an older version.
+        implied = {"features_version": spec(config.variant).fixed_rules_features}
     if config.start_from:
         first = network_of(bot_path(config.start_from, config.variant), config.user_networks)
         if config.rule_mix and can_widen(first, newest["features_version"], config.variant):

@@ -4,7 +4,6 @@ import hashlib
 import json
 import os
 import re
-import sys
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import cache, partial
@@ -19,7 +18,6 @@ from meldzoo.agents.importing import name_of
 from meldzoo.common.errors import BadInput
 from meldzoo.common.validation import Settings, brief, validated
 from meldzoo.common.yaml_files import flattened, laid_over, nested, read_mapping
-from meldzoo.envs.registry import spec
 from meldzoo.envs.seeds import HIGHEST_SEED
 from meldzoo.train.config import CONFIG, NAMES, Config, resolve
 from meldzoo.train.config.doubts import doubts
@@ -83,9 +81,7 @@ def read_plan(source: str | os.PathLike[str] | Mapping[str, Any], out: Path) -> 
         ]
         layers = Layers.of(given, changes, where)
         todays = layers.config()
-        former, features_version = former_defaults(todays.variant)
-        with spec(todays.variant).as_of_features(features_version if todays.network.user_class else sys.maxsize):
-            config = layers._replace(preset=laid_over(layers.preset, former)).config()
+        config = layers._replace(preset=laid_over(layers.preset, former_defaults(todays.variant))).config()
         doubted = doubts(layers, config)
         if kept := [f"{name}={value}" for name, value in sorted(_changes(todays, config).items())]:
             doubted["format"] = f"the study in {out} began with {'; '.join(kept)}, so all its runs keep that"
@@ -114,17 +110,16 @@ def doubts_about(plan: list[Setting]) -> list[str]:
     return list(found.values())
 
 
-def _former_defaults(out: Path, variant: str) -> tuple[dict[str, Any], int]:
-    """If the study's runs of a variant began under release 0.2: the defaults that they had, and their features."""
+def _former_defaults(out: Path, variant: str) -> dict[str, Any]:
+    """If the study's runs of a variant began under release 0.2: the defaults that they had."""
     for path in sorted(out.glob(f"*/{CONFIG}")):
         with suppress(BadInput):  # The run itself will say what is wrong with it.
             if has_trained(path.parent) and (config := resolve(path, {})).variant == variant:
                 if config.baselines != FORMER_DEFAULTS["baselines"]:
                     break
                 had, former = dict(flattened(config.model_dump())), FORMER_DEFAULTS | FORMER_PRESETS.get(variant, {})
-                kept = {name: value for name, value in former.items() if had.get(name) == value}
-                return nested(kept), config.network.features_version
-    return {}, sys.maxsize
+                return nested({name: value for name, value in former.items() if had.get(name) == value})
+    return {}
 
 
 def _changes(before: Config, after: Config) -> dict[str, Any]:
