@@ -10,32 +10,40 @@ from typing import Any, NamedTuple
 import typer
 from distil import distil
 from drawn_rules import mix_file, rarer_rules
+from widen import widen
 
 from meldzoo import envs, train
 
+FIRST = "champion@0.2"
+
 
 class Run(NamedTuple):
-    millions: int
+    """More training on the mix."""
+
+    millions: float
     settings: dict[str, Any] = {}  # noqa: RUF012
 
-    def train(self, config: str | Path, variant: str, out: Path, start: Path | None) -> Path:
-        settings = {"variant": variant} | self.settings | ({"start_from": str(start)} if start else {})
-        return train.run(config, out=out, steps=self.millions * 10**6, settings=settings)
+
+class Teacher(NamedTuple):
+    """A copy of the bot trains under one set of rules, and is set aside under this name."""
+
+    name: str
+    millions: float
+    settings: dict[str, Any]
 
 
-class Recipe(NamedTuple):
-    runs: list[Run]
-    """On the mix, each from the one before."""
-    teacher: str | Run | None = None
-    """A mix costs some strength under the default rules. The bot then learns them again from this one."""
-    pinellone: Run | None = None
-    """The same, for those rules."""
-    last: Run | None = None
-    """Another run on the mix, after which the bot learns from its teachers again."""
+class Distil(NamedTuple):
+    """A mix costs strength under each set of rules in it. The bot learns the usual ones again from its teachers."""
 
-    def __str__(self) -> str:
-        runs = [each for each in (*self.runs, self.teacher, self.pinellone, self.last) if isinstance(each, Run)]
-        return " + ".join(f"{run.millions}M" for run in runs) + ", distilled" * bool(self.teacher or self.pinellone)
+    default: str = FIRST
+    pinellone: str | None = None
+
+
+class Widen(NamedTuple):
+    widths: dict[str, int]
+
+
+Step = Run | Teacher | Distil | Widen
 
 
 def needs(nothing: int, sesta: int, sesta_and_poker: int) -> dict[str, Any]:
@@ -52,48 +60,69 @@ CUTTHROAT = LARGE_UPDATES | LESS_EXPLORATION
 RARE_AUCTIONS = LATER | rarer_rules("auction-pinochle-4p") | {"ppo.learning_rate": 2.5e-3}
 PINELLONE = {f"rules.{name}": value for name, value in envs.spec("pinella-2p").named_rules["pinellone"].items()}
 
-RECIPES = {
-    "pinochle-2p": Recipe([Run(30)]),
-    "pinochle-3p": Recipe([Run(12)]),
-    "pinochle-4p": Recipe([Run(20)], teacher="champion@0.2"),
-    "pinochle-4p-solo": Recipe([Run(12)]),
-    "pinella-2p": Recipe(
-        [Run(60), Run(30, LARGE_UPDATES | needs(28, 3, 1) | {"ppo.learning_rate": 1e-3})], teacher="champion@0.2"
-    ),
-    "pinella-3p": Recipe(
-        [Run(20), Run(12, LATER | needs(3, 4, 1) | {"deals": 768, "ppo.learning_rate": 4e-3})], teacher="champion@0.2"
-    ),
-    "pinella-4p": Recipe([Run(35)]),
-    "pinella-4p-solo": Recipe(
-        [Run(20)], pinellone=Run(10, TEACHING | PINELLONE | {"ppo.learning_rate": 3e-3, "ppo.entropy": 0.01})
-    ),
-    "auction-pinochle-4p": Recipe(
-        [Run(60), Run(25, RARE_AUCTIONS), Run(20, RARE_AUCTIONS | LESS_EXPLORATION | {"seed": 304, "deals": 3072})]
-    ),
-    "auction-pinochle-3p": Recipe(
-        [Run(35), Run(30, CUTTHROAT)],
-        teacher=Run(25, CUTTHROAT | TEACHING),
-        last=Run(25, RARE_AUCTIONS | {"ppo.log_barrier": 0.002}),
-    ),
-    "double-deck-pinochle-4p": Recipe([Run(50)]),
+RECIPES: dict[str, list[Step]] = {
+    "pinochle-2p": [Run(30)],
+    "pinochle-3p": [Run(12)],
+    "pinochle-4p": [Run(20), Distil()],
+    "pinochle-4p-solo": [Run(12)],
+    "pinella-2p": [Run(60), Run(30, LARGE_UPDATES | needs(28, 3, 1) | {"ppo.learning_rate": 1e-3}), Distil()],
+    "pinella-3p": [Run(20), Run(12, LATER | needs(3, 4, 1) | {"deals": 768, "ppo.learning_rate": 4e-3}), Distil()],
+    "pinella-4p": [Run(35)],
+    "pinella-4p-solo": [
+        Run(20),
+        Teacher("sesta", 10, TEACHING | PINELLONE | {"ppo.learning_rate": 3e-3, "ppo.entropy": 0.01}),
+        Distil("itself", pinellone="sesta"),
+    ],
+    "auction-pinochle-4p": [
+        Run(60),
+        Run(25, RARE_AUCTIONS),
+        Run(20, RARE_AUCTIONS | LESS_EXPLORATION | {"seed": 304, "deals": 3072}),
+    ],
+    "auction-pinochle-3p": [
+        Run(35),
+        Run(30, CUTTHROAT),
+        Teacher("usual", 25, CUTTHROAT | TEACHING),
+        Distil("usual"),
+        Run(25, RARE_AUCTIONS | {"ppo.log_barrier": 0.002}),
+        Distil("usual"),
+    ],
+    "double-deck-pinochle-4p": [Run(50)],
 }
+
+
+def summary(recipe: list[Step]) -> str:
+    runs = [f"{step.millions}M" for step in recipe if isinstance(step, Run | Teacher)]
+    return " + ".join(runs) + ", distilled" * any(isinstance(step, Distil) for step in recipe)
+
+
+def trained(config: str | Path, variant: str, step: Run | Teacher, bot: str, out: Path) -> str:
+    settings = {"variant": variant, "start_from": bot} | step.settings
+    return str(train.run(config, out=out, steps=round(step.millions * 1e6), settings=settings) / "bot.safetensors")
+
+
+def follow(recipe: list[Step], variant: str, folder: Path, bot: str = FIRST) -> str:
+    """Returns the file of the last step's bot."""
+    teachers = {FIRST: FIRST}
+    for number, step in enumerate(recipe, 1):
+        out, teachers["itself"] = folder / f"{variant}-{number}", bot
+        file = out.with_suffix(".safetensors")
+        match step:
+            case Run():
+                bot = trained(mix_file(variant), variant, step, bot, out)
+            case Teacher(name):
+                teachers[name] = trained(variant, variant, step, bot, out)
+            case Distil(default, pinellone):
+                distil(Path(bot), teachers[default], file, pinellone and teachers[pinellone])
+                bot = str(file)
+            case Widen(widths):
+                widen(Path(bot), file, **widths)
+                bot = str(file)
+    return bot
 
 
 def main(variant: str, folder: Path = Path("runs")) -> None:
     """Write FOLDER/VARIANT.safetensors."""
-    recipe, bot, mixed = RECIPES[variant], folder / f"{variant}.safetensors", None
-    for number, run in enumerate(recipe.runs, 1):
-        mixed = run.train(mix_file(variant), variant, folder / f"{variant}-{number}", mixed)
-    if not (recipe.teacher or recipe.pinellone):
-        shutil.copy(mixed / "bot.safetensors", bot)
-        return
-    teacher, pinellone = (
-        str(each.train(variant, variant, folder / f"{variant}-{name}", mixed)) if isinstance(each, Run) else each
-        for name, each in [("teacher", recipe.teacher or str(mixed)), ("pinellone", recipe.pinellone)]
-    )
-    distil(mixed, teacher, bot, pinellone)
-    if recipe.last:
-        distil(recipe.last.train(mix_file(variant), variant, folder / f"{variant}-last", bot), teacher, bot, pinellone)
+    shutil.copy(follow(RECIPES[variant], variant, folder), folder / f"{variant}.safetensors")
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import numpy as np
 import typer
-from champions import RECIPES
+from champions import RECIPES, summary
 from drawn_rules import drawn_rules
 
 from meldzoo import agents, arena, envs, train
@@ -18,6 +18,7 @@ from meldzoo.train.config import CONFIG
 YARDSTICK = "champion@0.2"
 SPECIALIST_STEPS = 4_000_000
 DRAWN_SETS = 5
+FRESH_SETS = 1  # The sets that seed 0 draws have guided the recipes.
 Variants = Annotated[list[str] | None, typer.Argument()]
 app = typer.Typer()
 
@@ -81,7 +82,7 @@ def champions(variants: Variants = None, deals: int = 10_000, matches: int = 100
     print_head("Champion", "Steps", f"Against `{YARDSTICK}`", "Against `heuristic@0.2`", "Matches won from it")
     for variant in variants or envs.VARIANTS:
         margins = [points(variant, "champion", opponent, deals) for opponent in (YARDSTICK, "heuristic@0.2")]
-        print_row(f"`{variant}`", str(RECIPES[variant]), *margins, wins(variant, "heuristic@0.2", matches))
+        print_row(f"`{variant}`", summary(RECIPES[variant]), *margins, wins(variant, "heuristic@0.2", matches))
 
 
 @app.command()
@@ -116,11 +117,11 @@ def levels(variants: Variants = None, deals: int = 2000) -> None:
         print_row(f"`{variant}`", *(points(variant, above, below, deals) for below, above in pairwise(names)))
 
 
-def rule_sets(drawn: int) -> Iterator[tuple[str, str, dict[str, Any]]]:
+def rule_sets(drawn: int, seed: int) -> Iterator[tuple[str, str, dict[str, Any]]]:
     """Each named set, and for each game some sets that are drawn at random, going round its variants."""
     for variant in envs.VARIANTS:
         yield from ((variant, name, options) for name, options in envs.spec(variant).named_rules.items())
-    random = np.random.default_rng(0)
+    random = np.random.default_rng(seed)
     for game in GAMES:
         for number, variant in zip(range(1, drawn + 1), cycle(game.variants)):
             yield variant, f"drawn-{number}", drawn_rules(variant, random)
@@ -132,13 +133,17 @@ def rules(
     deals: int = 2000,
     bot: str = "champion",
     drawn: int = DRAWN_SETS,
+    seed: int = FRESH_SETS,
     out: Path = Path("runs/specialists"),
 ) -> None:
     """Under house rules, against a specialist. Those that are already in `out` are kept."""
     print_head("Variant", "Rules", f"`{bot}`", "`heuristic`", "`heuristic` against itself never bidding")
-    for variant, name, options in rule_sets(drawn):
+    for variant, name, options in rule_sets(drawn, seed):
         if variant in (variants or envs.VARIANTS):
-            rival, is_named = specialist(variant, options, out / f"{variant}-{name}"), not name.startswith("drawn")
+            is_named = not name.startswith("drawn")
+            rival = specialist(
+                variant, options, out / (f"{variant}-{name}" if is_named else f"{variant}-{name}-{seed}")
+            )
             has_bids = envs.spec(variant).definition.first_bid is not None
             print_row(
                 f"`{variant}`",
