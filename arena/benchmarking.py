@@ -82,10 +82,8 @@ def benchmark(
     stand_in = None if on_fault is None or on_fault == "stop" else load(on_fault).clone()
     for player in filter(None, [*players.values(), stand_in]):
         player.check(found, rules)
-    if (
-        anchor is not None
-        and (anchor := os.fspath(anchor) if isinstance(anchor, os.PathLike) else anchor) not in players
-    ):
+    anchor = os.fspath(anchor) if isinstance(anchor, os.PathLike) else anchor
+    if anchor is not None and anchor not in players:
         raise BadInput(f"the anchor must be one of the agents: {unknown('agent', anchor, players)}")
 
     *others, last = players

@@ -95,7 +95,7 @@ def _hands(batch: Batch) -> Tensor:
 
 
 def _shapes(hands: Tensor, ranks: int) -> Tensor:
-    """[..., 3 * ranks + 2] from `hands` [..., cards]: counts that melds rest on, and that favour no suit."""
+    """[..., shapes] from `hands` [..., cards]: counts that melds rest on, and that favour no suit."""
     by_suit = hands[..., : len(SUITS) * ranks].unflatten(-1, (len(SUITS), ranks))
     longest_suits = by_suit.sum(-1).topk(2).values
     in_every_suit, neighbours = by_suit.amin(-2), torch.minimum(by_suit[..., 1:], by_suit[..., :-1]).sum(-2)
@@ -131,10 +131,8 @@ class _BeliefNetwork(nn.Module):
         self.card_bias = nn.Parameter(torch.zeros(len(cards), WIDTH))
         self.read_summary = nn.Sequential(nn.Linear(variant.summary_size, WIDTH), nn.ReLU(), nn.Linear(WIDTH, WIDTH))
         self.out = nn.Linear(WIDTH, (variant.seats - 1) * (1 + len(groups)))
-        self._ranks, self.shapes_out = (
-            ranks,
-            nn.Linear(variant.summary_size + WIDTH, (variant.seats - 1) * (3 * ranks + 2)),
-        )
+        self._ranks, shapes = ranks, len(_shapes(torch.zeros(len(cards)), ranks))
+        self.shapes_out = nn.Linear(variant.summary_size + WIDTH, (variant.seats - 1) * shapes)
 
     def calibrate(self, observations: Tensor) -> None:
         """Standardize the summary, where bids differ by hundredths. The score of a match is never read."""

@@ -118,34 +118,46 @@ export class Playing {
    */
   async #showWithReply(frame) {
     const isTrickFull = frame.board.trick?.length === frame.seats.length; // It stays for a while.
-    const isDealOver = frame.sheet.deals > this.#frame.sheet.deals;
-    if (frame.to_move === frame.seat || isTrickFull || isDealOver) return this.#show(frame);
+    if (frame.to_move === frame.seat || isTrickFull || this.#endsDeal(frame)) return this.#show(frame);
     const reply = call("advance", { game: this.game, at: frame.at });
     const isQuick = await Promise.race([reply, pause(QUICK_REPLY)]);
-    if (!isQuick && !this.signal.aborted) {
-      await this.#show(frame);
-      clearTimeout(this.#timer);
-    }
+    if (!isQuick && !this.signal.aborted) this.#lay(frame);
     const next = await reply;
     if (!this.signal.aborted) await this.#show(next);
   }
 
   /** @param {Api.PlayingFrame} frame */
+  #endsDeal(frame) {
+    return this.#latest !== undefined && frame.sheet.deals > this.#frame.sheet.deals;
+  }
+
+  /**
+   * Put a frame on the table.
+   * @param {Api.PlayingFrame} frame
+   */
+  #lay(frame) {
+    const before = !this.#endsDeal(frame) && this.#latest?.frame;
+    /** @param {Api.Scene} each */
+    const handOf = (each) => keyed(each.seats[each.seat].cards);
+    this.#fresh = before ? handOf(frame).filter((key) => !handOf(before).includes(key)) : [];
+    this.#latest = new Turn(frame);
+    this.#draw();
+    this.#drawSide();
+    if (isOnKeyboard() && !document.activeElement?.closest("header, aside, dialog")) this.#focusOnPrompt();
+  }
+
+  /**
+   * Lay a frame, and go on to what follows it: a recount, the person's turn, or the next bot's move.
+   * @param {Api.PlayingFrame} frame
+   */
   async #show(frame) {
-    const before = this.#latest?.frame;
-    const isDealOver = before && frame.sheet.deals > before.sheet.deals;
+    const isDealOver = this.#endsDeal(frame);
     if (isDealOver && frame.to_move !== null) {
       if (frame.deal_end) this.#felt.draw(frame.deal_end);
       await pause(this.#pace);
       await this.#recount(frame.sheet, "The deal is over", [["Next deal"]]);
     }
-    /** @param {Api.Scene} each */
-    const handOf = (each) => keyed(each.seats[each.seat].cards);
-    this.#fresh = before && !isDealOver ? handOf(frame).filter((key) => !handOf(before).includes(key)) : [];
-    this.#latest = new Turn(frame);
-    this.#draw();
-    this.#drawSide();
-    if (isOnKeyboard() && !document.activeElement?.closest("header, aside, dialog")) this.#focusOnPrompt();
+    this.#lay(frame);
     if (frame.to_move === null) {
       const actions = /** @type {Action[]} */ ([...this.#afterwards(), ["Close"]]);
       if (isDealOver) pause(this.#pace).then(() => this.#recount(frame.sheet, present(frame.sheet.result), actions));
