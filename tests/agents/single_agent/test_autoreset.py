@@ -154,15 +154,17 @@ def test_an_observation_wrapper_transforms_the_same_games(wrap, expected):
 
 
 def test_wrappers_count_each_games_return_and_length_without_the_ignored_step():
-    tables = wrappers.DictInfoToList(wrappers.NormalizeReward(wrappers.RecordEpisodeStatistics(next_step())))
-    plain, lengths, resting, endings = next_step(), np.zeros(3, int), np.zeros(3, bool), 0
-    (_, info), _ = plain.reset(), tables.reset()
+    tables = wrappers.NormalizeReward(wrappers.RecordEpisodeStatistics(next_step()))
+    # In Gymnasium 1.0, DictInfoToList cannot read what RecordEpisodeStatistics adds, whatever the environment.
+    listed, lengths, resting, endings = wrappers.DictInfoToList(next_step()), np.zeros(3, int), np.zeros(3, bool), 0
+    (_, info), _ = tables.reset(), listed.reset()
     while endings < 6:
-        *_, infos = tables.step(actions := first_legal(info))
-        _, rewards, done, _, info = plain.step(actions)
+        *_, info = tables.step(actions := first_legal(info))
+        _, rewards, done, _, infos = listed.step(actions)
+        assert np.array_equal([each["action_mask"] for each in infos], info["action_mask"])
         lengths = np.where(resting, 0, lengths + 1)
         for row in np.flatnonzero(done):
-            assert (infos[row]["episode"]["r"], infos[row]["episode"]["l"]) == (rewards[row], lengths[row])
+            assert (info["episode"]["r"][row], info["episode"]["l"][row]) == (rewards[row], lengths[row])
         resting, endings = done, endings + done.sum()
 
 
