@@ -62,12 +62,18 @@ PINELLONE = {f"rules.{name}": value for name, value in envs.spec("pinella-2p").n
 
 RECIPES: dict[str, list[Step]] = {
     "pinochle-2p": [Run(30)],
-    "pinochle-3p": [Run(12)],
+    "pinochle-3p": [Run(12), Distil()],
     "pinochle-4p": [Run(20), Distil()],
     "pinochle-4p-solo": [Run(12)],
     "pinella-2p": [Run(60), Run(30, LARGE_UPDATES | needs(28, 3, 1) | {"ppo.learning_rate": 1e-3}), Distil()],
     "pinella-3p": [Run(20), Run(12, LATER | needs(3, 4, 1) | {"deals": 768, "ppo.learning_rate": 4e-3}), Distil()],
-    "pinella-4p": [Run(35)],
+    "pinella-4p": [
+        Run(35),
+        Widen({"width": 192, "action_width": 128}),
+        Run(60, LATER | rarer_rules("pinella-4p") | needs(10, 5, 1) | {"deals": 1536, "ppo.learning_rate": 3e-3}),
+        Teacher("sesta", 14, TEACHING | PINELLONE | {"deals": 2048, "ppo.learning_rate": 1.5e-3, "ppo.entropy": 0.01}),
+        Distil(pinellone="sesta"),
+    ],
     "pinella-4p-solo": [
         Run(20),
         Teacher("sesta", 10, TEACHING | PINELLONE | {"ppo.learning_rate": 3e-3, "ppo.entropy": 0.01}),
