@@ -1,4 +1,4 @@
-"""The speed of the manual's examples beside the built-in code that they copy, on one core.
+"""The speed of the manual's examples beside the built-in code that they copy, in two-hand Pinochle on one core.
 
 The contestants take turns, and each one's median round is shown.
 """
@@ -23,6 +23,7 @@ from meldzoo.train.runtime.distributed import Ranks
 from meldzoo.train.trainer import Trainer
 
 ROOT = Path(__file__).parents[1]
+VARIANT = "pinochle-2p"
 
 
 def module_of(name: str, code: str) -> Any:
@@ -31,15 +32,16 @@ def module_of(name: str, code: str) -> Any:
     return module
 
 
-def training(variant: str, network: str | None) -> Callable[[], float]:
-    shape = {"architecture": "card-v0", "features_version": 0, "class": network}
-    trainer = Trainer(resolve(variant, {"steps": 10**9, "network": shape}), Ranks())
+def training(network: str | None) -> Callable[[], float]:
+    """The preset, whose own network has the example's layers. Both learn from the same moves."""
+    settings = {"steps": 10**9, "network": {"class": network}, "ppo": {"thinning": resolve(VARIANT, {}).ppo.thinning}}
+    trainer = Trainer(resolve(VARIANT, settings), Ranks())
     return lambda: (trainer.update() or {})["charts/steps_per_second"]
 
 
-def rollouts(variant: str, agent: Any) -> Callable[[], float]:
+def rollouts(agent: Any) -> Callable[[], float]:
     """The steps a second of all the rollouts of a move, in 64 positions."""
-    batch, heuristic, step = envs.make_batch(variant, 64, seed=0), agents.load("heuristic"), envs.Batch.step
+    batch, heuristic, step = envs.make_batch(VARIANT, 64, seed=0), agents.load("heuristic"), envs.Batch.step
     for _ in range(10):
         batch.step(heuristic.act(batch))
 
@@ -67,15 +69,10 @@ def main(rounds: int = 7) -> None:
     search = module_of("my_search", "".join(cells[1]["source"])).Rollouts
 
     print(f"{'steps/s':<44}{'built-in':>10}{'example':>10}{'ratio':>8}")
-    for variant in ("pinochle-2p", "pinella-2p"):
-        race(f"training {variant}", training(variant, None), training(variant, "my_cards:Cards"), rounds)
+    race("training", training(None), training("my_cards:Cards"), rounds)
     for base in ("heuristic", "champion"):
         built_in, example = agents.load(f"search,base={base},budget=32", 0), search(base)
-        race(
-            f"rollouts of {base} in pinochle-2p",
-            *(rollouts("pinochle-2p", each) for each in (built_in, example)),
-            rounds,
-        )
+        race(f"rollouts of {base}", rollouts(built_in), rollouts(example), rounds)
 
 
 if __name__ == "__main__":

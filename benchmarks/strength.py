@@ -100,12 +100,11 @@ def search(variant: str, deals: int = 400, rules: str = "", agent: str = "search
         envs.spec(variant).named_rules[rules] if rules else {},
         Path("runs/search", f"{variant}-{rules}-{agent}"),
     )
-    result = arena.benchmark(variant, [agent, "champion"], deals, out=out, luck_adjusted=True, **options)
-    (pair,) = result.pairs
+    (pair,) = arena.benchmark(variant, [agent, "champion"], deals, out=out, luck_adjusted=True, **options).pairs
     adjusted = with_interval(pair.adjusted, pair.adjusted_interval) if pair.adjusted_interval else ""
-    print_head("Variant", "Decks", "Points a deal", "Luck-adjusted", "Seconds a move")
-    plain, seconds = with_interval(pair.points_per_deal, pair.interval), result.seconds_per_move[agent]
-    print_row(f"`{variant}` {rules}".strip(), f"{deals:,}", plain, adjusted, f"{seconds:.2f}")
+    print_head("Variant", "Decks", "Points a deal", "Luck-adjusted")
+    plain = with_interval(pair.points_per_deal, pair.interval)
+    print_row(f"`{variant}` {rules}".strip(), f"{deals:,}", plain, adjusted)
 
 
 @app.command()
