@@ -140,9 +140,8 @@ def rules(
     for variant, name, options in rule_sets(drawn, seed):
         if variant in (variants or envs.VARIANTS):
             is_named = not name.startswith("drawn")
-            rival = specialist(
-                variant, options, out / (f"{variant}-{name}" if is_named else f"{variant}-{name}-{seed}")
-            )
+            folder = out / (f"{variant}-{name}" if is_named else f"{variant}-{name}-{seed}")
+            rival = specialist(variant, options, folder)
             has_bids = envs.spec(variant).definition.first_bid is not None
             print_row(
                 f"`{variant}`",
