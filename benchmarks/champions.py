@@ -58,6 +58,11 @@ TEACHING = {"seed": 302, "workers": 1, "ppo.minibatches": 24, "rules.match": Tru
 LESS_EXPLORATION = {"ppo.learning_rate": 2e-3, "ppo.log_barrier": 0.001, "ppo.entropy": 0.01}
 CUTTHROAT = LARGE_UPDATES | LESS_EXPLORATION
 RARE_AUCTIONS = LATER | rarer_rules("auction-pinochle-4p") | {"ppo.learning_rate": 2.5e-3}
+LOW_CONTRACTS = {
+    "rule_mix.pass_cards": [0, 0, 0, 0, 1, 2, 3, 4, 4, 4],
+    "rule_mix.min_meld": [0, 0, 0, 50, 100, 100, 200],
+    "rule_mix.min_bid": [100, 150, 200, 250, 250, 250, 300, 350],
+}
 PINELLONE = {f"rules.{name}": value for name, value in envs.spec("pinella-2p").named_rules["pinellone"].items()}
 
 RECIPES: dict[str, list[Step]] = {
@@ -83,6 +88,8 @@ RECIPES: dict[str, list[Step]] = {
         Run(60),
         Run(25, RARE_AUCTIONS),
         Run(20, RARE_AUCTIONS | LESS_EXPLORATION | {"seed": 304, "deals": 3072}),
+        Widen({"width": 192, "action_width": 96}),
+        Run(60, RARE_AUCTIONS | LOW_CONTRACTS | {"seed": 305, "deals": 2048, "ppo.log_barrier": 0.003}),
     ],
     "auction-pinochle-3p": [
         Run(35),
