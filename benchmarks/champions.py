@@ -58,6 +58,8 @@ TEACHING = {"seed": 302, "workers": 1, "ppo.minibatches": 24, "rules.match": Tru
 LESS_EXPLORATION = {"ppo.learning_rate": 2e-3, "ppo.log_barrier": 0.001, "ppo.entropy": 0.01}
 CUTTHROAT = LARGE_UPDATES | LESS_EXPLORATION
 RARE_AUCTIONS = LATER | rarer_rules("auction-pinochle-4p") | {"ppo.learning_rate": 2.5e-3}
+RARE_PINELLA = LATER | rarer_rules("pinella-4p") | {"ppo.learning_rate": 3e-3}
+WIDER_PINELLA = Widen({"width": 192, "action_width": 128})
 LOW_CONTRACTS = {
     "rule_mix.pass_cards": [0, 0, 0, 0, 1, 2, 3, 4, 4, 4],
     "rule_mix.min_meld": [0, 0, 0, 50, 100, 100, 200],
@@ -74,8 +76,8 @@ RECIPES: dict[str, list[Step]] = {
     "pinella-3p": [Run(20), Run(12, LATER | needs(3, 4, 1) | {"deals": 768, "ppo.learning_rate": 4e-3}), Distil()],
     "pinella-4p": [
         Run(35),
-        Widen({"width": 192, "action_width": 128}),
-        Run(60, LATER | rarer_rules("pinella-4p") | needs(10, 5, 1) | {"deals": 1536, "ppo.learning_rate": 3e-3}),
+        WIDER_PINELLA,
+        Run(60, RARE_PINELLA | needs(10, 5, 1) | {"deals": 1536}),
         Teacher("sesta", 14, TEACHING | PINELLONE | {"deals": 2048, "ppo.learning_rate": 1.5e-3, "ppo.entropy": 0.01}),
         Distil(pinellone="sesta"),
     ],
@@ -83,6 +85,9 @@ RECIPES: dict[str, list[Step]] = {
         Run(20),
         Teacher("sesta", 10, TEACHING | PINELLONE | {"ppo.learning_rate": 3e-3, "ppo.entropy": 0.01}),
         Distil("itself", pinellone="sesta"),
+        WIDER_PINELLA,
+        Run(45, RARE_PINELLA | needs(6, 5, 1) | {"deals": 1024}),
+        Distil(),
     ],
     "auction-pinochle-4p": [
         Run(60),
