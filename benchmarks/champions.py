@@ -60,6 +60,7 @@ CUTTHROAT = LARGE_UPDATES | LESS_EXPLORATION
 RARE_AUCTIONS = LATER | rarer_rules("auction-pinochle-4p") | {"ppo.learning_rate": 2.5e-3}
 RARE_PINELLA = LATER | rarer_rules("pinella-4p") | {"ppo.learning_rate": 3e-3}
 WIDER_PINELLA = Widen({"width": 192, "action_width": 128})
+WIDER_AUCTIONS = Widen({"width": 192, "action_width": 96})
 LOW_CONTRACTS = {
     "rule_mix.pass_cards": [0, 0, 0, 0, 1, 2, 3, 4, 4, 4],
     "rule_mix.min_meld": [0, 0, 0, 50, 100, 100, 200],
@@ -93,7 +94,7 @@ RECIPES: dict[str, list[Step]] = {
         Run(60),
         Run(25, RARE_AUCTIONS),
         Run(20, RARE_AUCTIONS | LESS_EXPLORATION | {"seed": 304, "deals": 3072}),
-        Widen({"width": 192, "action_width": 96}),
+        WIDER_AUCTIONS,
         Run(60, RARE_AUCTIONS | LOW_CONTRACTS | {"seed": 305, "deals": 2048, "ppo.log_barrier": 0.003}),
     ],
     "auction-pinochle-3p": [
@@ -103,6 +104,9 @@ RECIPES: dict[str, list[Step]] = {
         Distil("usual"),
         Run(25, RARE_AUCTIONS | {"ppo.log_barrier": 0.002}),
         Distil("usual"),
+        WIDER_AUCTIONS,
+        Teacher("wide", 70, CUTTHROAT | TEACHING | {"seed": 306}),
+        Distil("wide"),
     ],
     "double-deck-pinochle-4p": [Run(50)],
 }
