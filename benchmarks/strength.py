@@ -18,7 +18,7 @@ from meldzoo.train.config import CONFIG
 YARDSTICK = "champion@0.2"
 SPECIALIST_STEPS = 4_000_000
 DRAWN_SETS = 5
-FRESH_SETS = 1  # The sets that seed 0 draws have guided the recipes.
+FRESH_SETS = 2  # The sets that seeds 0 and 1 draw have guided the recipes.
 Variants = Annotated[list[str] | None, typer.Argument()]
 app = typer.Typer()
 
