@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 # With a stock, a value soon ends a rollout, since it averages over the draws. Without one, rollouts go to the deal's
 # end: they are longer, so they are fewer.
 WORLDS_WITH_A_STOCK, DEPTH_WITH_A_STOCK, WORLDS_WITHOUT = 256, 12, 128
+MORE_WORLDS = {"pinochle-2p": 640}  # Its rollouts are so quick that a move still takes less than a second.
 MOST_WORLDS = 100_000
 GAMES_AT_ONCE = 1024
 MOST_ROLLOUTS = 8192  # At one time.
@@ -66,7 +67,8 @@ class SearchSettings(Settings):
 
     def worlds_for(self, variant: Variant) -> int:
         """How many there are when the clock does not decide."""
-        return self.budget or (WORLDS_WITH_A_STOCK if has_stock(variant) else WORLDS_WITHOUT)
+        usual = WORLDS_WITH_A_STOCK if has_stock(variant) else WORLDS_WITHOUT
+        return self.budget or MORE_WORLDS.get(variant.name, usual)
 
     def depth_for(self, variant: Variant) -> float:
         return self.depth or (DEPTH_WITH_A_STOCK if has_stock(variant) else inf)
