@@ -94,13 +94,11 @@ def score(variants: Variants = None, matches: int = 10_000) -> None:
 
 
 @app.command()
-def search(variant: str, deals: int = 400, rules: str = "", agent: str = "search") -> None:
+def search(variant: str, deals: int = 400, rules: str = "", agent: str = "search", seed: int = 0) -> None:
     """Search against the champion that it stands on. Its games are kept in runs/search, so decks can be added."""
-    options, out = (
-        envs.spec(variant).named_rules[rules] if rules else {},
-        Path("runs/search", f"{variant}-{rules}-{agent}"),
-    )
-    (pair,) = arena.benchmark(variant, [agent, "champion"], deals, out=out, luck_adjusted=True, **options).pairs
+    options = envs.spec(variant).named_rules[rules] if rules else {}
+    out = Path("runs/search", f"{variant}-{rules}-{agent}-{seed}")
+    (pair,) = arena.benchmark(variant, [agent, "champion"], deals, seed, out=out, luck_adjusted=True, **options).pairs
     adjusted = with_interval(pair.adjusted, pair.adjusted_interval) if pair.adjusted_interval else ""
     print_head("Variant", "Decks", "Points a deal", "Luck-adjusted")
     plain = with_interval(pair.points_per_deal, pair.interval)
