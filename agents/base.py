@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from meldzoo.agents.faults import AgentFault
+from meldzoo.agents.identity import digest_of_data
 from meldzoo.common.errors import BadInput
-from meldzoo.common.validation import is_whole
 from meldzoo.envs import Batch, Game, batch_of
 from meldzoo.envs.core.options import MatchOptions
 from meldzoo.envs.core.state import Indices
@@ -21,7 +21,6 @@ Actions = NDArray[np.int64]
 Scores = NDArray[np.float32]
 
 LOGIT_PRUNE_MARGIN = 4.0
-USUAL_HISTORY = 64
 FEW_DECKS = 8
 NO_ACTION = -1
 
@@ -43,6 +42,8 @@ class Attempt(NamedTuple):
 
 class Agent(ABC):
     """A player. It moves for whichever seat is to move, and uses only what that seat may know. `load` makes one.
+
+    Its core is `act`, and `evaluate` if it has probabilities. Every other way to ask for a move is derived from those.
 
     >>> from meldzoo import agents, envs
     >>> game = envs.new_game("pinella-2p", seed=0)
@@ -68,6 +69,9 @@ class Agent(ABC):
     trained_with: Mapping[str, Any] | None = None
     """For a bot from a run, that run's config."""
 
+    inner_agents: tuple["Agent", ...] = ()
+    """Those that it is made of, like a search's base. Their caveats, files and identities count as its own."""
+
     def __init__(self, name: str, seed: int | None = None) -> None:
         self.name = name
         self.reseed(checked_seed(seed))
@@ -75,6 +79,11 @@ class Agent(ABC):
     @abstractmethod
     def act(self, batch: Batch) -> Actions:
         """An action for each game of the batch: [n]."""
+
+    def evaluate(self, batch: Batch) -> Evaluation:
+        """The agent's policy and values for a batch. One that has no probabilities gives its own move all of them."""
+        actions = np.asarray(self.act(batch))
+        return Evaluation(batch.legal.one_hot(actions), None, actions)
 
     def attempt(self, batch: Batch) -> Attempt:
         """`act`, but a fault is returned and not raised, and the agent's other moves stand if it can tell them."""
@@ -99,12 +108,7 @@ class Agent(ABC):
     def weigh(self, game: Game) -> dict[str, float]:
         """The probability that the agent gives each legal move."""
         batch = self._batch_of(game)
-        return by_move(game, batch, self._probabilities(batch))
-
-    def evaluate(self, batch: Batch) -> Evaluation:
-        """The agent's policy and values for a batch. One that has no probabilities gives its own move all of them."""
-        actions = self.act(batch)
-        return Evaluation(batch.legal.one_hot(actions), None, actions)
+        return by_move(game, batch, self.evaluate(batch).probabilities)
 
     def scores(self, batch: Batch) -> Scores:
         """[choices]: the higher, the better the agent likes that action."""
@@ -114,16 +118,26 @@ class Agent(ABC):
         """From an agent that values each move in points, how far each lies behind the best."""
         return None
 
-    def check(self, variant: Variant, options: MatchOptions) -> None:  # noqa: B027
+    def check(self, variant: Variant, options: MatchOptions) -> None:
         """Raise BadInput if the agent cannot play this game, and warn if it may play it badly."""
+        for agent in self.inner_agents:
+            agent.check(variant, options)
 
     def caveats(self, variant: Variant, options: MatchOptions) -> list[str]:
         """Why it may play this game badly. `check` warns of these, and a benchmark keeps them with its result."""
-        return []
+        return [caveat for agent in self.inner_agents for caveat in agent.caveats(variant, options)]
 
     def hashes(self, variant: Variant) -> dict[str, str]:
-        """By name, the SHA-256 of each file that decides how it plays the variant."""
-        return {}
+        """By name, the SHA-256 of each file that it plays the variant from."""
+        return {name: digest for agent in self.inner_agents for name, digest in agent.hashes(variant).items()}
+
+    def identity(self, variant: Variant) -> str | None:
+        """A digest of all that decides its moves in the variant: its weights, code, arguments and resolved settings.
+
+        It is None where meldzoo cannot see those, and the user has given the agent no `version`.
+        """
+        parts = [self._decided_by(variant), *(agent.identity(variant) for agent in self.inner_agents)]
+        return None if None in parts else digest_of_data(parts)
 
     def reseed(self, seed: int) -> None:
         """Start its random choices again from this seed."""
@@ -132,19 +146,20 @@ class Agent(ABC):
     def clone(self) -> Self:
         """The same agent, which can be reseeded without disturbing this one."""
         twin = copy(self)
+        twin.inner_agents = tuple(agent.clone() for agent in self.inner_agents)
         twin.reseed(0)
         return twin
 
-    def _probabilities(self, batch: Batch) -> NDArray[np.float64]:
-        """Not by `evaluate`, which a user's subclass may have named a method of its own."""
-        return batch.legal.one_hot(np.asarray(self.act(batch)))
+    def _decided_by(self, variant: Variant) -> list[Any] | None:
+        """Its own part of its `identity`, as plain data."""
+        return None
 
     def _batch_of(self, game: Game) -> Batch:
         if not isinstance(game, Game):
             raise BadInput(
                 f"an agent is asked about a Game, as from envs.new_game or env.game, and not a {type(game).__name__}"
             )
-        return batch_of([game], history=bool(history_length(self)))
+        return batch_of([game], history=reads_history(self))
 
     def _fresh_seed(self) -> int:
         return int(self._random.integers(2**64, dtype=np.uint64))
@@ -163,16 +178,16 @@ class RandomAgent(Agent):
         return legal.actions[legal.starts + (self._random.random(len(batch)) * legal.counts).astype(np.int64)]
 
     def evaluate(self, batch: Batch) -> Evaluation:
-        return Evaluation(self._probabilities(batch), None, self.act(batch))
+        return Evaluation(1 / batch.legal.counts[batch.legal.rows], None, self.act(batch))
 
-    def _probabilities(self, batch: Batch) -> NDArray[np.float64]:
-        return 1 / batch.legal.counts[batch.legal.rows]
+    def _decided_by(self, variant: Variant) -> list[Any]:
+        return ["random"]
 
 
-def history_length(reader: object) -> int:
-    """The rows of events that an agent or a network asks for. Any other kind of `history` is its own affair."""
+def reads_history(reader: object) -> bool:
+    """Whether an agent or a network asks for events, with True or a number. Any other `history` is its own affair."""
     asked = getattr(reader, "history", False)
-    return USUAL_HISTORY if asked is True else int(asked) if is_whole(asked) else 0
+    return isinstance(asked, int | np.integer) and bool(asked)
 
 
 def by_move(game: Game, batch: Batch, figures: NDArray[np.floating]) -> dict[str, float]:

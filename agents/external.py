@@ -3,18 +3,19 @@
 import hashlib
 import inspect
 import sys
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
-from meldzoo.agents.base import FEW_DECKS, NO_ACTION, Actions, Agent, Attempt, history_length
+from meldzoo.agents.base import FEW_DECKS, NO_ACTION, Actions, Agent, Attempt, reads_history
 from meldzoo.agents.faults import AgentFault, fault_of
 from meldzoo.agents.game_by_game import GameByGame
+from meldzoo.agents.identity import digest_of_code, digest_of_state
 from meldzoo.common.concurrency import awaited
 from meldzoo.common.errors import BadInput
 from meldzoo.common.validation import brief, whole_number
 from meldzoo.envs import Batch, Game
-from meldzoo.envs.batches.batch import checked_actions
+from meldzoo.envs.batches.core import checked_actions
 from meldzoo.envs.core.variant import Variant
 
 ASYNC_CONCURRENCY = 32
@@ -33,7 +34,7 @@ class ExternalAgent(GameByGame):
         super().__init__(name, seed)
         self.player, self._takes_batches = player, callable(getattr(player, "act", None))
         # Beside a call for each game, keeping the events costs nothing.
-        self.history = bool(history_length(player)) or not self._takes_batches
+        self.history = reads_history(player) or not self._takes_batches
         self.has_weights = callable(getattr(player, "weigh", None))
         self.concurrency = ASYNC_CONCURRENCY if inspect.iscoroutinefunction(getattr(player, "choose", None)) else 1
         usual_decks = Agent.decks_at_once if self._takes_batches else max(FEW_DECKS, self.concurrency)
@@ -41,6 +42,15 @@ class ExternalAgent(GameByGame):
             "decks_at_once", getattr(player, "decks_at_once", usual_decks), 1, Agent.decks_at_once
         )
         self._is_imported = is_imported
+
+    @classmethod
+    def built(cls, name: str, build: Any, arguments: dict[str, Any], seed: int | None) -> Self:
+        """From the class that a name gives, and its keywords."""
+        try:
+            player = build(**arguments)
+        except Exception as cause:
+            raise BadInput(f"building {name} raised {type(cause).__name__}: {cause}") from cause
+        return cls(name, player, seed, is_imported=True)
 
     def move_in(self, game: Game) -> str:
         return awaited(self.player.choose(game))
@@ -87,6 +97,13 @@ class ExternalAgent(GameByGame):
         except (OSError, TypeError, KeyError):  # It was typed in, or is not written in Python.
             return {}
         return {self.name: hashlib.sha256(code.encode()).hexdigest()}
+
+    def _decided_by(self, variant: Variant) -> list[Any] | None:
+        """Only a class that meldzoo has built itself can do without a `version`. Its attributes then stand for one."""
+        code, version = digest_of_code(type(self.player)), getattr(self.player, "version", None)
+        if version is None and self._is_imported and code:
+            version = digest_of_state(self.player, variant)
+        return None if version is None else ["object", code, version]
 
     def _act(self, batch: Batch) -> Actions:
         try:

@@ -34,7 +34,7 @@ class MatchEquity:
 
     def __init__(self, variant: str, **options: Any) -> None:
         self._variant = spec(variant)
-        rules = self._variant.keyword_options(options)
+        rules = self._variant.options(options)
         # Each is one number, or under a mix of rules [n, 1].
         self._target: Any = rules.target
         self._mean, self._spread = _typical_deal(self._variant, rules.model_dump_json())
@@ -94,8 +94,7 @@ class MatchEquity:
 def _typical_deal(variant: Variant, rules: str) -> tuple[Any, Any]:
     """A side's mean score, and the standard deviation of its lead over one other side."""
     options: MatchOptions = variant.definition.options.model_validate_json(rules)
-    # Released bots' values in a match rest on the heuristic of their time.
-    scores = final_scores(Heuristic("heuristic@0.2", 0), single_deals(variant, options, SAMPLE_DEALS))
+    scores = final_scores(Heuristic("heuristic", 0), single_deals(variant, options, SAMPLE_DEALS))
     spread = max(1.0, float((scores - np.roll(scores, 1, axis=1)).std()))
     # Even where the sides lose points on average, the leader's score grows by chance.
     return max(float(scores.mean()), spread / 4), spread

@@ -1,7 +1,7 @@
 """Two agents as partners."""
 
 from collections.abc import Iterator
-from typing import Self
+from typing import Any
 
 import numpy as np
 
@@ -17,13 +17,17 @@ class Partnership(Agent):
     """The first of its `members` has the lower seat of a side, and the second the seat across the table."""
 
     def __init__(self, name: str, members: tuple[Agent, Agent], seed: int | None = None) -> None:
-        self.members = members
+        self.inner_agents = members
         self.history = any(member.history for member in members)
         self.is_portable = all(member.is_portable for member in members)
         self.is_deterministic = all(member.is_deterministic for member in members)
         self.decks_at_once = min(member.decks_at_once for member in members)
         self.prune_margin = max(member.prune_margin for member in members)
         super().__init__(name, seed)
+
+    @property
+    def members(self) -> tuple[Agent, ...]:
+        return self.inner_agents
 
     def act(self, batch: Batch) -> Actions:
         actions = np.empty(len(batch), np.int64)
@@ -63,23 +67,15 @@ class Partnership(Agent):
 
     def check(self, variant: Variant, options: MatchOptions) -> None:
         self._check_partners(variant)
-        for member in self.members:
-            member.check(variant, options)
-
-    def caveats(self, variant: Variant, options: MatchOptions) -> list[str]:
-        return [caveat for member in self.members for caveat in member.caveats(variant, options)]
-
-    def hashes(self, variant: Variant) -> dict[str, str]:
-        return self.members[0].hashes(variant) | self.members[1].hashes(variant)
+        super().check(variant, options)
 
     def reseed(self, seed: int) -> None:
         super().reseed(seed)
         for member in self.members:
             member.reseed(self._fresh_seed())
 
-    def clone(self) -> Self:
-        first, second = self.members
-        return type(self)(self.name, (first.clone(), second.clone()), 0)
+    def _decided_by(self, variant: Variant) -> list[Any]:
+        return ["partnership"]
 
     def _shares(self, batch: Batch) -> Iterator[tuple[Agent, Indices]]:
         """Each member that is to move somewhere, with those rows."""

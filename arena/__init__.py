@@ -1,13 +1,15 @@
-"""How well agents play: duplicate deals, intervals, ratings and reports."""
+"""How well agents play: duplicate deals, intervals, ratings and reports.
 
-from meldzoo.arena.benchmarking import benchmark
+A benchmark passes once through `plan`, `tournament`, `journal` and `summary`. `tables` and `report` show its result.
+"""
+
+from meldzoo.arena.benchmarking import benchmark, load
 from meldzoo.arena.endings import given_away
 from meldzoo.arena.game_data import decisions
 from meldzoo.arena.playing import play_out
 from meldzoo.arena.report import write_report
 from meldzoo.arena.results import Difference, Pair, Rating, Result
 from meldzoo.arena.reviewing import Decision, KindLoss, losses_by_kind, review, review_agent
-from meldzoo.arena.stored import load
 
 __all__ = [
     "Decision",

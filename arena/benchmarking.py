@@ -1,35 +1,22 @@
-"""Pairs of agents, all on the same decks."""
+"""A benchmark, from top to bottom: plan it, play its decks, store them, and summarise them."""
 
 import os
 import signal
 from collections.abc import Sequence
-from contextlib import AbstractContextManager, nullcontext
-from importlib.metadata import version
-from itertools import combinations
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
-from meldzoo.agents import load
-from meldzoo.arena.entrants import entrants, members_of, notes_on
-from meldzoo.arena.journal import Journal
-from meldzoo.arena.luck import unadjusted_notes, why_not_adjustable
-from meldzoo.arena.plan import Plan
-from meldzoo.arena.results import Result
-from meldzoo.arena.schedule import Schedule
-from meldzoo.arena.summing_up import result_of
+from meldzoo.arena.journal import PLAN, Journal
+from meldzoo.arena.plan import Entrants, Plan, planned, room_for
+from meldzoo.arena.results import RESULT, Result
+from meldzoo.arena.summary import is_settled, summarised
 from meldzoo.arena.tournament import Tournament
-from meldzoo.common.errors import BadInput, within_memory
-from meldzoo.common.files import locked
+from meldzoo.common.errors import BadInput
 from meldzoo.common.processes.cores import checked_workers, cores
 from meldzoo.common.signals import Stopped
-from meldzoo.common.validation import unknown, validated, whole_number
-from meldzoo.envs.registry import spec
-from meldzoo.envs.seeds import Purpose, checked_seed, streams
+from meldzoo.envs import spec
 
-MOST_DEALS = 10**8
 PathLike = str | os.PathLike[str]
 
 
@@ -73,80 +60,54 @@ def benchmark(
     >>> pair.verdict
     'heuristic is stronger.'
     """
-    found = spec(variant)
-    rules, seed = found.keyword_options(options), checked_seed(seed)
-    starts = benchmark_streams(seed, deals)
+    game = spec(variant)
+    rules = game.keyword_options(options)
     processes = cores() if checked_workers(workers) == "auto" else int(workers)
-    against = "heuristic" if cross_play and against is None else against
-    players = entrants(agents, against, cross_play=cross_play)
-    stand_in = None if on_fault is None or on_fault == "stop" else load(on_fault).clone()
-    for player in filter(None, [*players.values(), stand_in]):
-        player.check(found, rules)
-    anchor = os.fspath(anchor) if isinstance(anchor, os.PathLike) else anchor
-    if anchor is not None and anchor not in players:
-        raise BadInput(f"the anchor must be one of the agents: {unknown('agent', anchor, players)}")
-
-    *others, last = players
-    pairs = list(combinations(players, 2)) if against is None else [(name, last) for name in others]
-    no_luck = why_not_adjustable(found, rules) if luck_adjusted else None
-    luck_notes = [no_luck] if no_luck else unadjusted_notes(players, pairs) * bool(luck_adjusted)
-    fields = {
-        "version": version("meldzoo"),
-        "variant": found.name,
-        "rules": rules.model_dump(),
-        "seed": seed,
-        "deals": len(starts),
-        "matchups": list(map(list, pairs)),
-        "against": None if against is None else last,
-        "anchor": anchor,
-        "on_fault": stand_in and stand_in.name,
-        "precision": precision,
-        "until_clear": until_clear,
-        "luck_adjusted": luck_adjusted and not no_luck,
-        "games": None if games is None else os.fsdecode(games),
-        "partnerships": members_of(players),
-        "hashes": {name: player.hashes(found) for name, player in players.items()},
-        "notes": notes_on(players, found, rules) + luck_notes,
-    }
-    plan, folder = validated(Plan, fields, "argument"), None if out is None else Path(out)
-    with room_for(deals), locked(folder, "benchmark") if folder else nullcontext():
-        journal = Journal.begun(plan, folder)
-        return _played(
-            Tournament(Schedule(journal.plan, found, rules, starts, players, stand_in), journal), journal, processes
-        )
+    entrants = Entrants.of(agents, against, on_fault, cross_play=cross_play)
+    asked = {"anchor": anchor, "precision": precision, "until_clear": until_clear, "games": games}
+    plan = planned(game, rules, entrants, deals, seed, luck_adjusted=luck_adjusted, **asked)
+    return run_plan(plan, entrants, processes, None if out is None else Path(out))
 
 
-def _played(tournament: Tournament, journal: Journal, processes: int) -> Result:
-    kept = f" The finished decks are kept in {journal.folder}, and the same benchmark carries on from them." * bool(
-        journal.folder
-    )
-    try:
-        tournament.play(processes)
-    except KeyboardInterrupt as interruption:
-        stop = Stopped(f"Stopped.{kept}", getattr(interruption, "signal_number", signal.SIGINT))
-        raise _with_result(stop, result_of(journal, tournament.going_on())) from None
-    except OSError as fault:
-        failure = type(fault)(f"the benchmark stopped: {fault}.{kept}")
-        raise _with_result(failure, result_of(journal, tournament.going_on())) from fault
-    result = result_of(journal, tournament.going_on())
-    if faults := tournament.faults:
-        faults[0].args, faults[0].result = ("; ".join(map(str, faults)),), result
-        raise faults[0]
-    return result
-
-
-def _with_result(fault: Any, result: Result) -> BaseException:
-    """A traceback then shows what was finished."""
-    fault.result = result
+def run_plan(plan: Plan, entrants: Entrants, processes: int, folder: Path | None = None) -> Result:
+    with room_for(plan.deals), Journal(plan, folder).opened(entrants) as journal:
+        tournament = Tournament(journal.plan, entrants)
+        kept = f" The finished decks are kept in {folder}, and the same benchmark carries on from them." * bool(folder)
+        failure: Any = None
+        try:
+            _play(tournament, journal, processes)
+        except KeyboardInterrupt as stop:
+            failure = Stopped(f"Stopped.{kept}", getattr(stop, "signal_number", signal.SIGINT))
+        except OSError as fault:
+            failure = type(fault)(f"the benchmark stopped: {fault}.{kept}")
+    result = summarised(journal, tournament.going_on())
+    if not (failure := failure or tournament.fault()):
+        return result
+    failure.result = result
     if result.pairs:
-        fault.add_note(f"{result.title}\n{result.as_markdown()}")
-    return fault
+        failure.add_note(f"{result.title}\n{result.as_markdown()}")  # So that a traceback shows what was finished.
+    raise failure
 
 
-def room_for(deals: int) -> AbstractContextManager[None]:
-    return within_memory(f"a benchmark of {deals:,} deals", "lower deals")
+def _play(tournament: Tournament, journal: Journal, processes: int) -> None:
+    with closing(tournament.play(journal.decks, processes)) as finished_parts:
+        for decks in journal.plan.interim_checks():
+            while any(journal.decks(pair) < decks for pair in tournament.going_on()):
+                if finished := next(finished_parts):
+                    journal.add(*finished)
+            if is_settled(journal, tournament.going_on(), decks):
+                return
 
 
-def benchmark_streams(seed: int, deals: int) -> NDArray[np.uint64]:
-    with room_for(whole_number("deals", deals, 2, MOST_DEALS)):
-        return streams(Purpose.BENCHMARK, seed, deals)
+def load(path: PathLike) -> Result:
+    """A stored `Result`. `path` is a `result.json`, a folder that has one, or a journal's folder.
+
+    An unfinished journal gives the result of the decks that it has.
+    """
+    path = Path(path)
+    if (folder := path.parent if path.name == PLAN else path).joinpath(PLAN).is_file():
+        journal = Journal.read(folder)
+        return summarised(journal, journal.plan.pairs)
+    if path.is_dir() and not (path := path / RESULT).exists():
+        raise BadInput(f"{path.parent} holds no benchmark: it has neither {PLAN} nor {RESULT}")
+    return Result.read(path)

@@ -9,14 +9,14 @@ from numpy.typing import NDArray
 
 from meldzoo.agents import Agent, AgentFault
 from meldzoo.arena.luck import LuckAdjuster, margins_of
-from meldzoo.arena.playing import Played, play_games
-from meldzoo.arena.supervising import Supervised, Watcher
+from meldzoo.arena.playing import Supervised, Watcher, play_games
 from meldzoo.envs.batches.making import deal_batch
 from meldzoo.envs.core.options import MatchOptions
 from meldzoo.envs.core.variant import Variant
 from meldzoo.envs.records import record_from_stream
 
 DECKS_AT_ONCE = 1024
+BY_DECK, COUNTS, TEXTS = ("margins", "wins", "cut_off", "faults", "adjusted"), ("cut_off", "faults"), "first_faults"
 
 
 class Duel(NamedTuple):
@@ -38,9 +38,14 @@ class Duel(NamedTuple):
     adjusted: NDArray[np.float64] | None = None
     """[decks]: the luck-adjusted margins."""
 
-    @property
-    def unfinished(self) -> int:
-        return int(self.cut_off.sum())
+    @classmethod
+    def of_json(cls, fields: dict[str, Any]) -> "Duel":
+        """Raises KeyError, TypeError or ValueError if they are not a duel's."""
+        decks, names = len(fields["margins"]), [name for name in cls._fields if fields[name] is not None]
+        arrays = {name: np.array(fields[name], int if name in COUNTS else float) for name in names if name != TEXTS}
+        if any(arrays[name].shape[-1:] != (decks,) for name in BY_DECK if name in arrays):
+            raise ValueError("the figures are not of the same decks")
+        return cls(first_faults=tuple(fields[TEXTS]), **arrays)
 
     def reversed(self) -> "Duel":
         by_agent = {name: getattr(self, name)[::-1] for name in ("faults", "tallies", "clock", "first_faults")}
@@ -48,7 +53,7 @@ class Duel(NamedTuple):
         return self._replace(margins=0 - self.margins, wins=1 - self.wins, adjusted=adjusted, **by_agent)
 
     def first(self, decks: int) -> "Duel":
-        by_deck = {name: getattr(self, name) for name in ("margins", "wins", "cut_off", "faults", "adjusted")}
+        by_deck = {name: getattr(self, name) for name in BY_DECK}
         return self._replace(**{name: each[..., :decks] for name, each in by_deck.items() if each is not None})
 
 
@@ -78,10 +83,10 @@ def lineups(sides: int) -> NDArray[np.bool_]:
 
 def duel(variant: Variant, options: MatchOptions, a: Agent, b: Agent, starts: NDArray[np.uint64]) -> Duel:
     """Play the deal, or the match, of each random stream in every lineup."""
-    return joined([Sitting(variant, options, (a, b), part).duel() for part in in_parts(starts)])
+    return joined([DuelBatch(variant, options, (a, b), part).duel() for part in in_parts(starts)])
 
 
-class Sitting:
+class DuelBatch:
     """Some decks, played in every lineup as one batch."""
 
     def __init__(
@@ -90,7 +95,6 @@ class Sitting:
         options: MatchOptions,
         agents: tuple[Agent, Agent],
         starts: NDArray[np.uint64],
-        *,
         stand_in: Agent | None = None,
         luck_seed: int | None = None,
         watchers: Sequence[Watcher] = (),
@@ -104,7 +108,13 @@ class Sitting:
             self._adjuster = LuckAdjuster(baseline, self._is_a ^ bool(self._watched), luck_seed)
             watchers_of[self._watched].append(self._adjuster.watch)
         self._agents = [Supervised(agents[at], len(self._is_a), stand_in, watchers_of[at]) for at in range(2)]
-        self._played = self._play(history=any(each.history for each in (*agents, stand_in) if each))
+        history = any(agent.history for agent in (*agents, stand_in) if agent)
+        batch = deal_batch(variant, options, np.tile(starts, len(self._is_a) // len(starts)), history=history)
+        try:
+            self._played = play_games(batch, self._agents[::-1], self._is_a.astype(np.int64))
+        except AgentFault as fault:
+            fault.record = record_from_stream(variant, options, starts[fault.row % len(starts)], fault.actions)
+            raise
 
     def duel(self) -> Duel:
         ended, sides, is_a = self._played.outcomes, self._variant.sides, self._is_a
@@ -134,15 +144,6 @@ class Sitting:
             record = record_from_stream(variant, self._options, start, actions[game].tolist()) | {"players": players}
             lines.append(json.dumps(record, separators=(",", ":")) + "\n")
         return "".join(lines).encode()
-
-    def _play(self, *, history: bool) -> Played:
-        variant, starts = self._variant, self._starts
-        batch = deal_batch(variant, self._options, np.tile(starts, len(self._is_a) // len(starts)), history=history)
-        try:
-            return play_games(batch, self._agents[::-1], self._is_a.astype(np.int64))
-        except AgentFault as fault:
-            fault.record = record_from_stream(variant, self._options, starts[fault.row % len(starts)], fault.actions)
-            raise
 
     def _by_deck(self, by_game: NDArray[Any]) -> NDArray[Any]:
         """[lineups, decks]"""

@@ -4,37 +4,18 @@ from typing import Any
 
 import numpy as np
 
-from meldzoo.agents import Agent, load
+from meldzoo.agents import load
 from meldzoo.agents.base import Actions
 from meldzoo.agents.search.endings import SOLVERS, Solver, solver_for
-from meldzoo.arena.benchmarking import benchmark_streams
 from meldzoo.arena.duplicate import in_parts
-from meldzoo.arena.playing import play_games
-from meldzoo.arena.statistics import Interval, mean_and_interval
+from meldzoo.arena.plan import benchmark_streams
+from meldzoo.arena.playing import Supervised, play_games
+from meldzoo.arena.statistics import Interval, Samples, mean_and_interval
 from meldzoo.common.errors import BadInput
 from meldzoo.envs import Batch
 from meldzoo.envs.batches.making import deal_batch
 from meldzoo.envs.registry import spec
 from meldzoo.envs.seeds import checked_seed
-
-
-class _Watched(Agent):
-    """Plays as another agent, and adds up what each of its moves costs against the best one."""
-
-    def __init__(self, agent: Agent, solver: Solver, games: int) -> None:
-        super().__init__(agent.name, 0)
-        self._agent, self._solver, self.lost = agent, solver, np.zeros(games)
-
-    def act(self, batch: Batch) -> Actions:
-        actions = self._agent.act(batch)
-        rows = np.flatnonzero(self._solver.solvable(batch.state_array) & (batch.legal.counts > 1))
-        if len(rows):
-            endings = batch.subset(rows)
-            _, made, best = self._solver.solve(
-                endings.state_array, endings.legal.actions, endings.legal.bounds, actions[rows]
-            )
-            self.lost[endings.origins] += best - made
-        return actions
 
 
 def solver_of(variant: str) -> Solver:
@@ -49,11 +30,20 @@ def given_away(variant: str, agent: Any, deals: int = 2000, seed: int = 0, **opt
     The `agent` plays every seat in so many `deals`, which `seed` fixes. The `variant` must be `"pinochle-2p"`. Single
     deals are played even if the rule `options` ask for a match.
     """
-    solver, found, seed = solver_of(variant), spec(variant), checked_seed(seed)
-    rules, player, lost = found.keyword_options(options | {"match": False}), load(agent).clone(), []
+    solver, game, seed = solver_of(variant), spec(variant), checked_seed(seed)
+    rules, player = game.keyword_options(options | {"match": False}), load(agent).clone()
+    lost: list[Samples] = []
     player.reseed(seed)
+
+    def add_losses(batch: Batch, actions: Actions) -> None:
+        if len(rows := np.flatnonzero(solver.solvable(batch.state_array) & (batch.legal.counts > 1))):
+            endings = batch.subset(rows)
+            legal = endings.legal
+            _, made, best = solver.solve(endings.state_array, legal.actions, legal.bounds, actions[rows])
+            lost[-1][endings.origins] += (best - made) / game.seats
+
     for starts in in_parts(benchmark_streams(seed, deals)):
-        watched = _Watched(player, solver, len(starts))
-        play_games(deal_batch(found, rules, starts, history=player.history), [watched])
-        lost.append(watched.lost / found.seats)
+        lost.append(np.zeros(len(starts)))
+        batch = deal_batch(game, rules, starts, history=player.history)
+        play_games(batch, [Supervised(player, len(starts), None, [add_losses])])
     return mean_and_interval(np.concatenate(lost))

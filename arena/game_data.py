@@ -32,11 +32,9 @@ def decisions(
     path, wanted = Path(path), games if games is not None else range(2**62)
     variants, names, most = set[str](), set[str](), 0
     for _, record, _ in _records(path, wanted):
-        variants, names, most = (
-            variants | {record.variant},
-            names | set(filter(None, record.players)),
-            most + len(record.moves),
-        )
+        variants.add(record.variant)
+        names.update(filter(None, record.players))
+        most += len(record.moves)
     if len(variants) != 1:
         raise BadInput(f"the games in {path} must be of one variant, not of {', '.join(sorted(variants)) or 'none'}")
     if player is not None and player not in names:

@@ -1,183 +1,164 @@
 """The decks that have been played: in memory, and for a benchmark with `out` also on disk.
 
-`journal.json` has the plan. `decks.jsonl` gains a line for each part as it ends, after that part's games have been
-added to their file. A crash can thus leave only a broken last line, or games that no line accounts for, and the next
-part is written over both.
+`journal.json` has the plan. `decks.jsonl` gains a line for each part as it ends. A crash can thus leave only a broken
+last line, and the next part is written over it.
 """
 
 import json
 import os
-from collections import defaultdict
+import warnings
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
-from pydantic import ValidationError
 
+from meldzoo.agents import Agent
 from meldzoo.arena.duplicate import Duel, joined
-from meldzoo.arena.plan import Names, Plan
-from meldzoo.arena.schedule import Finished
+from meldzoo.arena.games_file import GamesFile
+from meldzoo.arena.plan import Entrants, Names, Plan
+from meldzoo.arena.results import MOST_MEGABYTES
 from meldzoo.common.errors import BadInput
-from meldzoo.common.files import append_after, read_json, write_whole
-from meldzoo.common.validation import Settings, validated
+from meldzoo.common.files import append_after, locked, read_json, write_whole
+from meldzoo.common.upgrade import upgrade
+from meldzoo.common.validation import validated
 from meldzoo.envs import spec
 
-PLAN, DECKS = "journal.json", "decks.jsonl"
-MOST_MEGABYTES = 100
+PLAN, DECKS, PENDING = "journal.json", "decks.jsonl", ".pending-games"
 ELSEWHERE = "use another folder"
-
-
-class Line(Settings):
-    names: list[str]
-    first: int
-    games_bytes: int
-    """The size of the file of games, with this part's."""
-    margins: list[float]
-    wins: list[float]
-    cut_off: list[int]
-    faults: list[list[int]]
-    tallies: list[list[float]]
-    clock: list[list[float]]
-    first_faults: list[str]
-    adjusted: list[float] | None
-
-    def duel(self) -> Duel:
-        arrays: dict[str, Any] = {name: np.array(each) for name in Duel._fields if (each := getattr(self, name))}
-        return Duel(**arrays)._replace(first_faults=tuple(self.first_faults))
+UNSEEN = "no version"  # The mark of an agent that has no identity. No agent has it, so none is taken for that one.
 
 
 class Journal:
     """Each pair's decks are played in order from the first, and kept under its names in their own order."""
 
     def __init__(self, plan: Plan, folder: Path | None = None) -> None:
-        self.plan, self.folder = plan, folder
+        self.plan, self._folder = plan, folder
         self._parts: defaultdict[Names, list[Duel]] = defaultdict(list)
-        self._decks: defaultdict[Names, int] = defaultdict(int)
-        self._own_bytes = self._games_bytes = 0
+        self._decks = Counter[Names]()
+        self._games: GamesFile | None = None
+        self._own_bytes = 0
+        self._games_end: tuple[int, int | None] = 0, None  # The size and the checksum that the last line gives.
 
     @classmethod
     def read(cls, folder: Path) -> Self:
-        fields = read_json(folder / PLAN, MOST_MEGABYTES, "journal", Plan.model_fields["format"].default)
-        try:
-            journal = cls(validated(Plan, fields, "field"), folder)
-        except BadInput as fault:
-            raise BadInput(f"{folder / PLAN} is damaged: {fault}") from None
-        if (folder / DECKS).exists():
-            journal._read_lines(folder / DECKS)
+        journal = cls(_read_plan(folder / PLAN), folder)
+        journal._read_lines(folder / DECKS)
         return journal
 
-    @classmethod
-    def begun(cls, plan: Plan, folder: Path | None) -> Self:
-        """A new one, or the folder's own if the plan goes on from it."""
-        if folder and plan.games:
-            plan = plan.model_copy(update={"games": _path_from(folder, Path(plan.games))})
-        if folder and (folder / PLAN).exists():
-            journal = cls.read(folder)
-            journal.plan = journal.plan_to_carry_on(plan)
-        else:
-            journal = cls(plan, folder)
-            if folder and (folder / DECKS).exists():
-                raise BadInput(f"{folder} has {DECKS} but no {PLAN}, which says what was played: {ELSEWHERE}")
-            journal._claim_games(plan)
-        if folder:
-            write_whole(folder / PLAN, journal.plan.model_dump_json(indent=2).encode())
-        return journal
+    @contextmanager
+    def opened(self, entrants: Entrants) -> Iterator[Self]:
+        """Take up the decks that the folder has, if the plan goes on from them. No other benchmark can write here."""
+        folder = self._folder
+        with ExitStack() as stack:
+            if folder:
+                stack.enter_context(locked(folder, "benchmark"))
+                if (folder / DECKS).exists() and not (folder / PLAN).exists():
+                    raise BadInput(f"{folder} has {DECKS} but no {PLAN}, which says what was played: {ELSEWHERE}")
+                old = _read_plan(folder / PLAN) if (folder / PLAN).exists() else self.plan
+                self._read_lines(folder / DECKS)
+                self.plan = self._plan_after(old, entrants, folder)
+            if games := self.plan.games:
+                path = Path(os.path.normpath(folder.resolve() / games)) if folder else Path(games)
+                stack.enter_context(locked(path.resolve().parent, "benchmark", path.resolve().name))
+                self._games = GamesFile(path, *self._games_end, folder and folder / PENDING)
+            if folder:
+                write_whole(folder / PLAN, self.plan.model_dump_json(indent=2).encode())
+            yield self
 
     def decks(self, pair: Names) -> int:
-        return self._decks[_in_order(pair)]
+        return self._decks[min(pair), max(pair)]
 
     def duel(self, pair: Names, decks: int) -> Duel:
         """Over the first so many decks, or as many as there are."""
         parts, left = [], decks
-        for part in self._parts[_in_order(pair)]:
+        for part in self._parts[min(pair), max(pair)]:
             if left > 0:
-                parts.append(part.first(left) if left < len(part.margins) else part)
+                parts.append(part.first(left))
                 left -= len(part.margins)
-        return joined(parts) if pair == _in_order(pair) else joined(parts).reversed()
+        return joined(parts) if pair[0] < pair[1] else joined(parts).reversed()
 
-    def add(self, names: Names, finished: Finished) -> None:
-        first = self._decks[names]
-        self._keep(names, finished.duel)  # Before any writing, so that a full disk does not lose it from the result.
-        if self.plan.games:
-            self._games_bytes = append_after(self._games_path(self.plan.games), self._games_bytes, finished.records)
-        if self.folder:
-            fields = {"names": names, "first": first, "games_bytes": self._games_bytes} | finished.duel._asdict()
+    def add(self, names: Names, duel: Duel, records: bytes) -> None:
+        fields = {"names": names, "first": self._decks[names]} | duel._asdict()
+        self._keep(names, duel)  # Before any writing, so that a full disk does not lose it from the result.
+        if self._games:
+            self._games.add(records)
+            fields |= {"games_bytes": self._games.size, "games_checksum": self._games.checksum}
+        if self._folder:
             line = json.dumps(fields, default=np.ndarray.tolist, separators=(",", ":")).encode() + b"\n"
-            self._own_bytes = append_after(self.folder / DECKS, self._own_bytes, line)
+            self._own_bytes = append_after(self._folder / DECKS, self._own_bytes, line)
+            (self._folder / PENDING).unlink(missing_ok=True)
 
     def _keep(self, names: Names, duel: Duel) -> None:
         self._parts[names].append(duel)
         self._decks[names] += len(duel.margins)
 
     def _read_lines(self, path: Path) -> None:
-        with path.open("rb") as file:
-            for number, text in enumerate(file, 1):
-                if not text.endswith(b"\n"):
-                    break
+        with suppress(FileNotFoundError), path.open("rb") as file:
+            for number, text in enumerate((text for text in file if text.endswith(b"\n")), 1):
                 try:
-                    line = Line.model_validate_json(text.decode("utf-8-sig"))
-                    (a, b), duel = line.names, line.duel()
-                    sizes = {len(each) for each in (duel.margins, duel.wins, duel.cut_off, *duel.faults)}
-                    is_sound = line.first == self._decks[a, b] and len(sizes) == 1
-                except (ValidationError, ValueError, TypeError):
-                    is_sound = False
-                if not is_sound:
-                    raise BadInput(
-                        f"{path} is damaged at line {number}: to keep the decks before it, delete the lines from it on"
-                    )
-                self._keep((a, b), duel)
-                self._own_bytes, self._games_bytes = self._own_bytes + len(text), line.games_bytes
+                    line = json.loads(text)
+                    a, b = line["names"]
+                    if line["first"] != self._decks[a, b]:
+                        raise ValueError
+                    self._keep((a, b), Duel.of_json(line))
+                    self._games_end = int(line.get("games_bytes", 0)), line.get("games_checksum")
+                except (KeyError, TypeError, ValueError):
+                    advice = "to keep the decks before it, delete the lines from it on"
+                    raise BadInput(f"{path} is damaged at line {number}: {advice}") from None
+                self._own_bytes += len(text)
 
-    def plan_to_carry_on(self, plan: Plan) -> Plan:
+    def _plan_after(self, old: Plan, entrants: Entrants, folder: Path) -> Plan:
         """It is refused if its decks could not be added to those that have been played."""
-        old, folder, played = (
-            self.plan,
-            self.folder,
-            {name for names, decks in self._decks.items() if decks for name in names},
-        )
-        if plan.games != old.games and not played:
-            self._claim_games(plan)
-        if not played:
-            return plan
+        plan, game = self.plan, spec(self.plan.variant)
+        games = plan.games and _path_from(folder, Path(plan.games))
+        played = {name for names in +self._decks for name in names}
         had = {"variant": old.variant, "seed": old.seed} | spec(old.variant).options(old.rules).model_dump()
         for name, now in ({"variant": plan.variant, "seed": plan.seed} | plan.rules).items():
-            if had.get(name) != now:
+            if played and had.get(name) != now:
+                raise BadInput(f"{folder} has {name}={had.get(name)}, not {now}: change it back, or {ELSEWHERE}")
+        if played and plan.luck_adjusted and not old.luck_adjusted:
+            raise BadInput(f"the decks in {folder} were played without luck adjustment: leave it out, or {ELSEWHERE}")
+        if played and games not in (None, old.games):
+            kept = f"in {os.path.normpath(folder / old.games)}" if old.games else "nowhere"
+            raise BadInput(f"the games of {folder} are kept {kept}: leave it so, or {ELSEWHERE}")
+
+        def identity(agent: Agent, marks: list[str] | None) -> list[str]:
+            """`marks` are those of whoever has played in the agent's place."""
+            own = agent.identity(game)
+            if marks is None and own is None:
+                warnings.warn(f"{agent.name} has no version, so {folder} cannot be carried on with it", stacklevel=1)
+            elif marks is not None and (own is None or UNSEEN in marks):
                 raise BadInput(
-                    f"{folder} was played with {name}={had.get(name)}, not {now}: change it back, or {ELSEWHERE}"
+                    f"meldzoo cannot see whether {agent.name} still plays as it did in {folder}. Such an agent needs a "
+                    f"version each time that it enters: give it one, and another name or another folder"
                 )
-        for name in sorted(played & plan.hashes.keys()):
-            if sorted(old.hashes.get(name, {}).values()) != sorted(plan.hashes[name].values()):
+            elif not set(marks or ()) <= {own, agent.name, *agent.hashes(game).values()}:
                 raise BadInput(
-                    f"the agent {name} has changed since it played the decks in {folder}: put its earlier file back, "
+                    f"the agent {agent.name} has changed since it played the decks in {folder}: put it back as it was, "
                     f"give it another name, or {ELSEWHERE}"
                 )
-        if plan.luck_adjusted and not old.luck_adjusted:
-            raise BadInput(f"the decks in {folder} were played without luck adjustment: leave it out, or {ELSEWHERE}")
-        if plan.games not in (None, old.games):
-            kept = f"in {self._games_path(old.games)}" if old.games else "nowhere"
-            raise BadInput(f"the games of {folder} are kept {kept}: leave it so, or {ELSEWHERE}")
-        if old.games and _size(path := self._games_path(old.games)) < self._games_bytes:
-            raise BadInput(f"{path} has lost some of the games of {folder}: put it back, or {ELSEWHERE}")
-        kept_on = {"luck_adjusted": old.luck_adjusted, "games": old.games, "on_fault": plan.on_fault or old.on_fault}
-        return plan.model_copy(update=kept_on | {"hashes": old.hashes | plan.hashes})
+            return [own or UNSEEN]
 
-    def _claim_games(self, plan: Plan) -> None:
-        if plan.games:
-            if _size(path := self._games_path(plan.games)):
-                raise BadInput(f"{path} exists already: move it, or write the games to another file")
-            path.parent.mkdir(parents=True, exist_ok=True)
-            append_after(path, 0, b"")
-
-    def _games_path(self, name: str) -> Path:
-        return Path(os.path.normpath(self.folder.resolve() / name)) if self.folder else Path(name)
+        has_stood_in = any(part.faults.any() for parts in self._parts.values() for part in parts)
+        if has_stood_in and plan.on_fault != old.on_fault:
+            raise BadInput(f"{old.on_fault} has made moves in {folder}: keep on_fault at that, or {ELSEWHERE}")
+        marks = {name: old.identities.get(name, [UNSEEN]) for name in played}
+        identities = marks | {name: identity(player, marks.get(name)) for name, player in entrants.players.items()}
+        stand_in = entrants.stand_in and identity(entrants.stand_in, old.stand_in_identity if has_stood_in else None)
+        changes = {"games": games, "identities": identities, "stand_in_identity": stand_in or []}
+        kept_on = {"games": old.games, "luck_adjusted": old.luck_adjusted} if played else {}
+        return plan.model_copy(update=changes | kept_on)
 
 
-def _in_order(pair: Names) -> Names:
-    return min(pair), max(pair)
-
-
-def _size(path: Path) -> int:
-    return path.stat().st_size if path.exists() else 0
+def _read_plan(path: Path) -> Plan:
+    fields = upgrade("journal", read_json(path, MOST_MEGABYTES, "journal"), path)
+    try:
+        return validated(Plan, fields, "field")
+    except BadInput as fault:
+        raise BadInput(f"{path} is damaged: {fault}") from None
 
 
 def _path_from(folder: Path, file: Path) -> str:

@@ -6,7 +6,6 @@ rolled out from the true hands, over the same shuffles of the stock. No player h
 shuffle is as likely as the true one: the sum is unbiased, and most of the luck of the draws is averaged out.
 """
 
-from collections.abc import Mapping, Sequence
 from math import ceil
 
 import numpy as np
@@ -29,14 +28,6 @@ def why_not_adjustable(variant: Variant, options: MatchOptions) -> str | None:
     if not has_stock(variant):
         return f"{variant.name} has no stock, so there is no luck of the draw to take out of its margins."
     return None
-
-
-def unadjusted_notes(players: Mapping[str, Agent], pairs: Sequence[tuple[str, str]]) -> list[str]:
-    return [
-        f"{a} and {b} have no luck-adjusted margin, since neither is the heuristic or a bot that plays by no chance."
-        for a, b in pairs
-        if not (players[a].is_deterministic or players[b].is_deterministic)
-    ]
 
 
 def margins_of(scores: NDArray[np.int64], is_own: NDArray[np.bool_]) -> NDArray[np.float64]:

@@ -31,7 +31,7 @@ class Matrix(NamedTuple):
 def head_to_head(result: Result) -> Matrix:
     cells = {}
     for pair in result.pairs:
-        low, high = pair.win_interval if pair.match else pair.interval
+        low, high = pair.win_interval if pair.match else pair.best_interval
         cells[pair.a, pair.b] = Cell(pair.lead, (high - low) / 2, pair.within_noise)
         cells[pair.b, pair.a] = Cell(0 - pair.lead, (high - low) / 2, pair.within_noise)
     return Matrix([each.agent for each in result.ratings], cells, "matches" if result.rules["match"] else "points")

@@ -2,16 +2,19 @@
 
 from collections import deque
 from collections.abc import Callable, Sequence
+from time import perf_counter
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from meldzoo.agents import load
-from meldzoo.agents.base import Actions, Agent
+from meldzoo.agents.base import NO_ACTION, Actions, Agent
 from meldzoo.agents.faults import AgentFault
 from meldzoo.envs import Batch, Outcomes
 from meldzoo.envs.core.state import Ints
+
+Watcher = Callable[[Batch, Actions], None]
 
 
 class Played(NamedTuple):
@@ -23,6 +26,30 @@ class Played(NamedTuple):
     def actions_by_game(self) -> list[Actions]:
         rows, actions = map(np.concatenate, zip(*self.made, strict=True))
         return np.split(actions[rows.argsort(kind="stable")], np.bincount(rows).cumsum()[:-1])
+
+
+class Supervised(Agent):
+    """Plays as another agent, which it times, and shows each move to the `watchers`."""
+
+    def __init__(self, agent: Agent, games: int, stand_in: Agent | None, watchers: Sequence[Watcher]) -> None:
+        """The `stand_in` makes the moves that the agent fails to. Without one, a fault is raised."""
+        super().__init__(agent.name, 0)
+        self._agent, self._stand_in, self._watchers = agent, stand_in, watchers
+        self.moves, self.seconds, self.faults, self.first_fault = 0, 0.0, np.zeros(games, np.int64), ""
+
+    def act(self, batch: Batch) -> Actions:
+        began = perf_counter()
+        actions, faults = self._agent.attempt(batch) if self._stand_in else (self._agent.act(batch), [])
+        self.seconds += perf_counter() - began
+        self.moves += len(batch)
+        if faults and self._stand_in:
+            rows = np.flatnonzero(actions == NO_ACTION)
+            actions[rows] = self._stand_in.act(batch.subset(rows))
+            self.faults[batch.origins[rows]] += 1
+            self.first_fault = self.first_fault or str(faults[0])
+        for watch in self._watchers:
+            watch(batch, actions)
+        return actions
 
 
 def play_out(batch: Batch, agent: Any) -> NDArray[np.float32]:

@@ -9,8 +9,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from meldzoo.arena.matrices import cross_play, head_to_head
-from meldzoo.arena.results import Result
-from meldzoo.arena.stored import RESULT
+from meldzoo.arena.results import RESULT, Result
 from meldzoo.common.files import as_cell, write_together
 
 

@@ -1,13 +1,19 @@
 """What a benchmark found."""
 
 from dataclasses import asdict, dataclass, field
+from pathlib import Path
 from typing import Any
+
+from pydantic import InstanceOf, TypeAdapter, ValidationError
 
 from meldzoo.arena.duplicate import Duel
 from meldzoo.arena.statistics import Interval
-from meldzoo.common.tables import Grid
+from meldzoo.common.errors import BadInput
+from meldzoo.common.files import read_json
+from meldzoo.common.tables import Grid, as_latex, as_markdown
+from meldzoo.common.upgrade import FORMATS, upgrade
 
-FORMAT = 1
+RESULT, MOST_MEGABYTES = "result.json", 100
 
 
 @dataclass(frozen=True)
@@ -30,7 +36,7 @@ class Pair:
     """The share of the games that a won. A tie is shared."""
     win_interval: Interval
     within_noise: bool
-    """Whether `interval` holds 0, or in matches whether `win_interval` holds a half."""
+    """Whether `best_interval` holds 0, or in matches whether `win_interval` holds a half."""
     deals_to_settle: int | None
     """If so, about how many deals or matches would show a lead of the size seen."""
     match: bool = False
@@ -50,8 +56,8 @@ class Pair:
 
     @property
     def lead(self) -> float:
-        """How far a is ahead by the figure that decides: in points a deal, or in its share of matches over a half."""
-        return self.win_rate - 0.5 if self.match else self.points_per_deal
+        """How far a is ahead by the figure that decides: its best margin, or its share of matches over a half."""
+        return self.win_rate - 0.5 if self.match else self.points_per_deal if self.adjusted is None else self.adjusted
 
     @property
     def verdict(self) -> str:
@@ -59,8 +65,6 @@ class Pair:
         cut_off = f" {self.unfinished:,} of their matches were cut off." if self.unfinished else ""
         if not self.within_noise:
             return f"{self.a if self.lead > 0 else self.b} is stronger.{cut_off}"
-        if self.adjusted and not self.best_interval[0] <= 0 <= self.best_interval[1]:
-            return f"By the luck-adjusted margin, {self.a if self.adjusted > 0 else self.b} is stronger."
         return f"The difference between {self.a} and {self.b} is {self.noise_advice()}.{cut_off}"
 
     def noise_advice(self) -> str:
@@ -106,7 +110,7 @@ class Result:
     pairs: list[Pair]
     ratings: list[Rating]
     """The strongest first."""
-    duels: list[Duel] = field(repr=False, compare=False)
+    duels: list[InstanceOf[Duel]] = field(repr=False, compare=False)
     given_away: dict[str, tuple[float, Interval]] = field(default_factory=dict)
     """By agent, what `arena.given_away` found, if the command was asked for it."""
     partnerships: dict[str, tuple[str, str]] = field(default_factory=dict)
@@ -120,13 +124,26 @@ class Result:
     anchor: str | None = None
     """The agent whose rating is 0."""
     version: str | None = None
-    """That of meldzoo. A result that was stored before 0.3 has none."""
+    """That of meldzoo. Not every stored result has it."""
     hashes: dict[str, str] = field(default_factory=dict)
     """By name, the SHA-256 of each bot file that played, and of each user's agent's code."""
     faults: dict[str, int] = field(default_factory=dict)
     """By agent, the moves that `on_fault` had to make for it, if there were any."""
     seconds_per_move: dict[str, float] = field(default_factory=dict, compare=False)
     """By agent. These differ from run to run, so the JSON leaves them out."""
+
+    @staticmethod
+    def read(path: Path) -> "Result":
+        """From a file with what `as_json` gave."""
+        fields = upgrade("result", read_json(path, MOST_MEGABYTES, "result"), path)
+        try:
+            lost = {each["agent"]: (each["points_per_deal"], each["interval"]) for each in fields.get("given_away", [])}
+            return TypeAdapter(Result).validate_python(fields | {"given_away": lost, "duels": []})
+        except ValidationError as fault:
+            error = fault.errors()[0]
+            raise BadInput(f"{path} is damaged: {'.'.join(map(str, error['loc']))}: {error['msg']}") from None
+        except (KeyError, TypeError):
+            raise BadInput(f"{path} is damaged, or is not the result of a benchmark") from None
 
     @property
     def best_bound(self) -> Pair:
@@ -155,23 +172,22 @@ class Result:
         extras = {name: value for name in names if (value := getattr(self, name))}
         if self.by_search:
             extras |= {"by_search": asdict(self.by_search), "best_bound": asdict(self.best_bound)}
-        return {"format": FORMAT, "variant": self.variant, "rules": self.rules, "seed": self.seed} | lists | extras
+        head = {"format": FORMATS["result"], "variant": self.variant, "rules": self.rules, "seed": self.seed}
+        return head | lists | extras
 
     def as_markdown(self) -> str:
-        """The pairs, any differences, and the ratings, as tables."""
-        return "\n".join(grid.as_markdown() for grid in self._grids())
+        """The pairs, any differences and the ratings as tables, and under them the notes."""
+        return as_markdown(self._grids(), self.notes)
 
     def as_latex(self) -> str:
-        """The same tables, each as a `tabular`."""
-        return "\n".join(grid.as_latex() for grid in self._grids())
+        """The same, with each table as a `tabular`."""
+        return as_latex(self._grids(), self.notes)
 
     def _grids(self) -> list[Grid]:
         pairs = [*self.pairs, *filter(None, [self.by_search])]
-        return [
-            each
-            for each in (pairs_grid(pairs), differences_grid(self.differences), ratings_grid(self.ratings))
-            if each.rows
-        ]
+        lost = [[name, f"{mean:.1f}", span(ends)] for name, (mean, ends) in self.given_away.items()]
+        endings = Grid(["Agent"], ["Given away in the ending", "95% interval"], lost)
+        return [pairs_grid(pairs), differences_grid(self.differences), ratings_grid(self.ratings), endings]
 
 
 def pairs_grid(pairs: list[Pair]) -> Grid:

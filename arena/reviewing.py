@@ -9,11 +9,11 @@ import numpy as np
 
 from meldzoo.agents import Agent, load
 from meldzoo.agents.search.determinized import Search
-from meldzoo.arena.benchmarking import benchmark_streams
+from meldzoo.arena.plan import benchmark_streams
 from meldzoo.arena.statistics import Interval, mean_and_interval
 from meldzoo.common.errors import BadInput
 from meldzoo.common.processes.cores import cores
-from meldzoo.common.processes.sharing import shared_map
+from meldzoo.common.processes.pool import with_helpers
 from meldzoo.common.validation import whole_number
 from meldzoo.envs import Game, batch_of, replay, spec
 from meldzoo.envs.records import Record, checked_record, positions, record_from_stream
@@ -69,14 +69,13 @@ def review_agent(
     It plays every seat in so many `deals` of the `variant`, under the rule `options`, and one seat of each is reviewed.
     `seed` fixes the deals and the search, and `by` is as in `review`.
     """
-    found, player, search, seed = spec(variant), load(agent).clone(), reviewer(by), checked_seed(seed)
-    rules, jobs = found.keyword_options(options), []
+    game, player, search, seed = spec(variant), load(agent).clone(), reviewer(by), checked_seed(seed)
+    rules, starts = game.keyword_options(options), benchmark_streams(seed, deals)
     player.reseed(seed)
-    for number, start in enumerate(benchmark_streams(seed, deals)):
-        jobs.append(
-            (_played(record_from_stream(found, rules, start, []) | {"seed": number}, player), number % found.seats)
-        )
-    return losses_by_kind(shared_map(partial(_reviewed, search, seed), jobs, cores() if search.is_portable else 1))
+    dealt = (record_from_stream(game, rules, start, []) | {"seed": number} for number, start in enumerate(starts))
+    jobs = [(_played(record, player), number % game.seats) for number, record in enumerate(dealt)]
+    reviews = with_helpers(jobs, partial(_reviewed, search, seed), cores() if search.is_portable else 1)
+    return losses_by_kind(decisions for _, decisions in reviews)
 
 
 def losses_by_kind(reviews: Iterable[Sequence[Decision]]) -> list[KindLoss]:

@@ -14,13 +14,22 @@ ELO = 400 / log(10)
 PRIOR = 0.25  # More pulls a lopsided field together, and its intervals then miss the truth.
 
 
-def mean_and_interval(samples: Samples, *, sequential: bool = False) -> tuple[float, Interval]:
-    """The mean of independent samples, and its 95% interval: by Student's t, or one that may be looked at often."""
+def mean_and_interval(samples: Samples, *, sequential: bool = False, swing: float = 0) -> tuple[float, Interval]:
+    """The mean of independent samples, and its 95% interval: by Student's t, or one that may be looked at often.
+
+    With a `swing`, the interval also holds where large samples are rare, and where its own width has stopped the
+    sampling. Its variance counts two more samples, that far above and below the mean, for those that have not been
+    seen. It is widened by the first Cornish-Fisher term for skewness, and is drawn at 96% for what those leave.
+    """
     mean, count = float(samples.mean()), len(samples)
-    critical = stdtrit(count - 1, 0.975)
+    variance = samples.var(ddof=1) + 2 * swing**2 / (count - 1)
+    critical = stdtrit(count - 1, 0.98 if swing and not sequential else 0.975)
+    if swing:
+        skewness = np.mean((samples - mean) ** 2 * (samples - mean)) / variance**1.5
+        critical += abs(skewness) * (2 * critical**2 + 1) / (6 * sqrt(count))
     if sequential:
         critical *= sequential_critical_value(count) / ndtri(0.975)
-    reach = float(critical * samples.std(ddof=1) / np.sqrt(count))
+    reach = float(critical * sqrt(variance / count))
     return mean, (mean - reach, mean + reach)
 
 

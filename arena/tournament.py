@@ -1,80 +1,109 @@
-"""Playing the decks that a journal lacks, for all the pairs abreast, until its plan says to stop."""
+"""Playing a plan's pairs abreast, in parts that give the same result in any order and in any process."""
 
 import heapq
-from collections.abc import Iterator
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
+from functools import partial
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from meldzoo.agents import Agent, AgentFault
-from meldzoo.agents.partnership import Partnership
-from meldzoo.arena.journal import Journal
-from meldzoo.arena.plan import Names
+from meldzoo.arena.duplicate import Duel, DuelBatch
+from meldzoo.arena.plan import Entrants, Names, Plan, benchmark_streams
+from meldzoo.arena.playing import Watcher
 from meldzoo.arena.progress import Progress
-from meldzoo.arena.schedule import Finished, Part, Schedule
-from meldzoo.arena.summing_up import is_settled
-from meldzoo.common.processes.sharing import shared_in_order
+from meldzoo.common.processes.pool import with_helpers
+from meldzoo.envs import spec
+from meldzoo.envs.seeds import Purpose, streams
+
+SEEDS = 4  # For each part: the two agents', the stand-in's, and that of the luck adjustment.
+
+
+class Part(NamedTuple):
+    """The decks from `first` on, for two agents in the order of their names."""
+
+    first: int
+    names: Names
+    starts: NDArray[np.uint64]
+    seeds: list[int]
+
+
+class Finished(NamedTuple):
+    names: Names
+    duel: Duel
+    records: bytes
 
 
 class Tournament:
-    def __init__(self, schedule: Schedule, journal: Journal) -> None:
-        self._schedule, self._journal, plan = schedule, journal, journal.plan
-        self._pairs = [(min(pair), max(pair)) for pair in plan.pairs]
-        self._progress = Progress(
-            sum(min(plan.deals, journal.decks(pair)) for pair in plan.pairs), plan.deals * len(plan.pairs)
+    def __init__(self, plan: Plan, entrants: Entrants) -> None:
+        self._plan, self._entrants = plan, entrants
+        self._starts = benchmark_streams(plan.seed, plan.deals)
+        self._faults: dict[Names, AgentFault] = {}
+
+    def play(self, played: Callable[[Names], int], processes: int) -> Generator[Finished | None, None, None]:
+        """Each part beyond the decks that a pair has `played`, or None for one whose agent has failed.
+
+        Users' agents play in this process. The others' parts are shared with helpers, and have no faults.
+        """
+        plan, firsts = self._plan, {(min(pair), max(pair)): played(pair) for pair in self._plan.pairs}
+        portable = {name: player for name, player in self._entrants.players.items() if player.is_portable}
+        shared = {names for names in firsts if portable.keys() >= set(names)}
+        progress = Progress(sum(min(plan.deals, first) for first in firsts.values()), plan.deals * len(firsts))
+        outcomes = with_helpers(
+            heapq.merge(*(self._parts(names, first) for names, first in firsts.items()), key=lambda part: part[:2]),
+            partial(self._play_here, [lambda batch, _: progress.add(moves=len(batch))]),
+            processes if shared else 1,
+            in_helpers=partial(_play_part, plan, Entrants(portable), ()),
+            is_shared=lambda part: part.names in shared,
         )
-        self.faults: list[AgentFault] = []
-        self._broken: list[set[str]] = []  # The pairs in which those faults came, though a stand-in may have made them.
-
-    def play(self, processes: int) -> None:
-        """Users' agents play in this process. After one has failed, its pairs play no more."""
-        portable, journal = self._schedule.portable(), self._journal
-
-        def is_shared(job: Part | int) -> bool:
-            return isinstance(job, Part) and portable.players.keys() >= set(job.names)
-
-        processes = processes if any(portable.players.keys() >= set(pair) for pair in self._pairs) else 1
-        done = shared_in_order(self._play, self._jobs(), processes, in_helpers=portable.play, is_shared=is_shared)  # type: ignore[arg-type]
-        with closing(done), closing(self._progress):
-            for job, finished in done:
-                if isinstance(job, Part) and finished:
-                    journal.add(job.names, finished)
-                    self._progress.add(decks=job.end - job.first)
-                if (self.faults and not self.going_on()) or (
-                    isinstance(job, int) and is_settled(journal, self.going_on(), job)
-                ):
-                    return
+        with closing(outcomes), closing(progress):
+            for part, finished in outcomes:
+                progress.add(decks=len(part.starts) if finished else 0)
+                yield finished
 
     def going_on(self) -> list[Names]:
         """The plan's pairs in which no agent has failed."""
-        return [pair for pair in self._journal.plan.pairs if not self._has_failed(pair)]
+        return [pair for pair in self._plan.pairs if not self._has_failed(pair)]
 
-    def _jobs(self) -> Iterator[Part | int]:
-        """The parts by their first deck, and after those up to a look, that look's number of decks."""
-        firsts, earlier = {pair: self._journal.decks(pair) for pair in self._pairs}, 0
-        for look in self._journal.plan.looks():
-            yield from heapq.merge(
-                *(self._schedule.parts(pair, max(earlier, firsts[pair]), look) for pair in self._pairs)
-            )
-            yield (earlier := look)
+    def fault(self) -> AgentFault | None:
+        """The first, with the messages of them all."""
+        if first := next(iter(self._faults.values()), None):
+            first.args = ("; ".join(map(str, self._faults.values())),)
+        return first
 
-    def _play(self, job: Part | int) -> Finished | None:
-        if isinstance(job, int) or self._has_failed(job.names):
-            return None
+    def _parts(self, names: Names, first: int) -> Iterator[Part]:
+        """They end at each interim check, and have seeds that owe nothing to other parts."""
+        size = min(self._entrants.players[name].decks_at_once for name in names)
+        ends = {*self._plan.interim_checks(), *range(0, self._plan.deals, size)}
+        for start, end in pairwise([first, *sorted(end for end in ends if end > first)]):
+            number, offset = divmod(start, size)
+            seeds = streams(Purpose.BENCHMARK, self._plan.seed, SEEDS * (offset + 1), branch=1 + number)[-SEEDS:]
+            yield Part(start, names, self._starts[start:end], seeds.tolist())
+
+    def _play_here(self, watchers: Sequence[Watcher], part: Part) -> Finished | None:
         try:
-            return self._schedule.play(job, [lambda batch, _: self._progress.add(moves=len(batch))])
+            return None if self._has_failed(part.names) else _play_part(self._plan, self._entrants, watchers, part)
         except AgentFault as fault:
-            self.faults.append(fault)
-            self._broken.append({*job.names})
+            self._faults[part.names] = fault
             return None
 
     def _has_failed(self, pair: Names) -> bool:
-        players = [self._schedule.players[name] for name in pair]
-        return (
-            any(fault.agent in _within(player) for fault in self.faults for player in players)
-            or {*pair} in self._broken
-        )
+        """Also if the stand-in has failed in it."""
+        agents = [agent for name in pair for agent in _with_inner_agents(self._entrants.players[name])]
+        return any({*names} == {*pair} or fault.agent in agents for names, fault in self._faults.items())
 
 
-def _within(player: Agent) -> list[Agent]:
-    """The agent, and any that it is made of."""
-    parts = player.members if isinstance(player, Partnership) else filter(None, [getattr(player, "base", None)])
-    return [player, *(each for part in parts for each in _within(part))]
+def _play_part(plan: Plan, entrants: Entrants, watchers: Sequence[Watcher], part: Part) -> Finished | None:
+    a, b = (entrants.players[name] for name in part.names)
+    for agent, seed in zip(filter(None, (a, b, entrants.stand_in)), part.seeds, strict=False):
+        agent.reseed(seed)
+    game, luck_seed = spec(plan.variant), part.seeds[-1] if plan.luck_adjusted else None
+    played = DuelBatch(game, game.options(plan.rules), (a, b), part.starts, entrants.stand_in, luck_seed, watchers)
+    return Finished(part.names, played.duel(), played.records(part.names) if plan.games else b"")
+
+
+def _with_inner_agents(agent: Agent) -> list[Agent]:
+    return [agent, *(each for inner in agent.inner_agents for each in _with_inner_agents(inner))]

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import typer
 from distil import distil
-from drawn_rules import mix_file, rarer_rules
+from drawn_rules import mix_file, mix_of, rarer_rules
 from widen import widen
 
 from meldzoo import envs, train
@@ -122,6 +122,14 @@ def trained(config: str | Path, variant: str, step: Run | Teacher, bot: str, out
     return str(train.run(config, out=out, steps=round(step.millions * 1e6), settings=settings) / "bot.safetensors")
 
 
+def with_allowed_mix(step: Run, variant: str) -> Run:
+    """The variants of a game share its mix, so a variant leaves out the values that it forbids."""
+    mix = {f"rule_mix.{name}": values for name, values in mix_of(variant).values.items()} | step.settings
+    given = {name.removeprefix("rule_mix."): values for name, values in mix.items() if name.startswith("rule_mix.")}
+    allowed = {f"rule_mix.{name}": values for name, values in envs.RuleMix(variant, given).values.items()}
+    return step._replace(settings=step.settings | allowed)
+
+
 def follow(recipe: list[Step], variant: str, folder: Path, bot: str = FIRST) -> str:
     """Returns the file of the last step's bot."""
     teachers = {FIRST: FIRST}
@@ -130,7 +138,7 @@ def follow(recipe: list[Step], variant: str, folder: Path, bot: str = FIRST) -> 
         file = out.with_suffix(".safetensors")
         match step:
             case Run():
-                bot = trained(mix_file(variant), variant, step, bot, out)
+                bot = trained(mix_file(variant), variant, with_allowed_mix(step, variant), bot, out)
             case Teacher(name):
                 teachers[name] = trained(variant, variant, step, bot, out)
             case Distil(default, pinellone):

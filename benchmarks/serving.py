@@ -33,7 +33,7 @@ class Server:
             text=True,
         )
         self.address = self.process.stdout.readline().strip()
-        self.port = urlsplit(self.address).port
+        self.port, self.query = urlsplit(self.address).port, urlsplit(self.address).query
 
     def __enter__(self):
         return self
@@ -45,7 +45,7 @@ class Server:
     def request(self, path, body=None, **headers):
         connection = HTTPConnection("127.0.0.1", self.port)
         try:
-            connection.request("GET" if body is None else "POST", path, body, headers)
+            connection.request("GET" if body is None else "POST", f"{path}?{self.query}", body, headers)
             response = connection.getresponse()
             return response.status, response.read().decode()
         finally:

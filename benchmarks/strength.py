@@ -11,7 +11,7 @@ from champions import RECIPES, summary
 from drawn_rules import drawn_rules
 
 from meldzoo import agents, arena, envs, train
-from meldzoo.agents.bots.fallible import LEVELS
+from meldzoo.agents.bots.noisy import LEVELS
 from meldzoo.envs.registry import GAMES
 from meldzoo.train.config import CONFIG
 

@@ -58,19 +58,25 @@ def _rules_in(file: Path, variant: str | None) -> dict[str, Any]:
 
     is_file, name = file.exists() and not file.is_dir(), str(file)
     if is_file or not (owners := [each for each in VARIANTS if name in spec(each).named_rules]):
-        return nested(read_mapping(file))
+        if not (rules := nested(read_mapping(file))):
+            raise BadInput(f"{file} has no rule option: write lines like 'must_beat: trump', or leave out --rules")
+        return rules
     if variant is not None and name not in spec(variant).named_rules:
         raise BadInput(f"the rules {name} are for {' and '.join(owners)}, and not for {variant}")
     return spec(owners[0]).named_rules[name]
 
 
 def setting_changes(settings: list[str] | None, rule: list[str] | None, rules: Path | None) -> dict[str, Any]:
+    from meldzoo.common.errors import BadInput
     from meldzoo.common.yaml_files import read_assignments
     from meldzoo.train.config import NAMES
 
-    return read_assignments(settings or [], NAMES) | {
-        f"rules.{name}": value for name, value in rule_options(rule, rules).items()
-    }
+    changes = read_assignments(settings or [], NAMES)
+    options = {f"rules.{name}": value for name, value in rule_options(None, rules).items()}
+    options |= {f"rules.{name}": value for name, value in read_assignments(rule or []).items()}
+    if twice := changes.keys() & options.keys():
+        raise BadInput(f"{min(twice)} is given twice")
+    return changes | options
 
 
 def whole_steps(text: str | None) -> Any:
@@ -80,13 +86,13 @@ def whole_steps(text: str | None) -> Any:
     return None if text is None else read_assignments([f"steps={text}"])["steps"]
 
 
-def expanded(names: Iterable[str | Path]) -> list[str]:
+def expanded(names: Iterable[str | Path]) -> list[str | Path]:
     """Each name, or the paths that it matches as a pattern like `runs/*`, which shells on Windows leave as it is."""
-    return [
-        match
-        for name in map(str, names)
-        for match in ([] if os.path.lexists(name) else sorted(glob(name))) or [name]  # noqa: PTH207
-    ]
+    paths: list[str | Path] = []
+    for name in names:
+        matches = [] if os.path.lexists(name) else sorted(glob(str(name)))  # noqa: PTH207
+        paths += map(Path, matches) if matches else [name]
+    return paths
 
 
 def chosen_form(*, as_json: bool, markdown: bool, latex: bool) -> Callable[[Any], str] | None:

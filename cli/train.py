@@ -24,17 +24,20 @@ def train(
     rules: RulesFile = None,
     networks: Networks = None,
     resume: Annotated[Path | None, typer.Option(metavar="DIR", help="Carry on the run in this folder.")] = None,
+    trust: Annotated[bool, typer.Option("--trust", help="Run the code that someone else's run names.")] = False,
 ) -> None:
     """Train a bot by self-play."""
     if resume and (config or out or settings or rule or rules or networks or seed is not None):
-        raise BadInput("--resume takes its settings from the run's folder, so it goes only with --minutes or --steps")
+        raise BadInput("--resume takes its settings from the run's folder, so it goes only with a length or --trust")
+    if trust and not resume:
+        raise BadInput("--trust goes with --resume")
     if not resume and not config:
         raise BadInput("say what to train, like: meldzoo train pinochle-2p")
 
     from meldzoo import train as training
 
     if resume:
-        folder = training.resume(resume, minutes=minutes, steps=whole_steps(steps))
+        folder = training.resume(resume, minutes=minutes, steps=whole_steps(steps), trust=trust)
     else:
         changes = setting_changes(settings, rule, rules) | ({"networks": networks} if networks else {})
         folder = training.run(

@@ -6,7 +6,7 @@ import json
 import os
 import time
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -28,7 +28,7 @@ def read_text(path: Path, most_megabytes: int) -> str:
     return as_text(content)
 
 
-def read_json(path: Path, most_megabytes: int, what: str, newest_format: int) -> dict[str, Any]:
+def read_json(path: Path, most_megabytes: int, what: str) -> dict[str, Any]:
     """The fields of a stored object that names its `format`."""
     try:
         fields = json.loads(read_text(path, most_megabytes))
@@ -36,10 +36,8 @@ def read_json(path: Path, most_megabytes: int, what: str, newest_format: int) ->
         raise
     except (ValueError, RecursionError):
         raise BadInput(f"{path} is cut short, damaged or not JSON") from None
-    if not isinstance(fields, dict) or not isinstance(version := fields.get("format"), int):
+    if not isinstance(fields, dict) or not isinstance(fields.get("format"), int):
         raise BadInput(f"{path} is not a meldzoo {what}")
-    if version > newest_format:
-        raise BadInput(f"{path} has format {version}, and this meldzoo reads up to {newest_format}: upgrade meldzoo")
     return fields
 
 
@@ -113,7 +111,7 @@ def _hidden(path: Path, suffix: str) -> Path:
 
 
 def append_after(path: Path, kept_bytes: int, content: bytes) -> int:
-    """Add to a file's first `kept_bytes`, in place of whatever a crash has left beyond them. Returns the new size."""
+    """Write all of the content after a file's first `kept_bytes`, or on a full disk none. Returns the new size."""
     try:
         with path.open("ab") as file:
             file.truncate(kept_bytes)
@@ -121,25 +119,27 @@ def append_after(path: Path, kept_bytes: int, content: bytes) -> int:
             file.flush()
             os.fsync(file.fileno())
     except OSError as fault:
+        with suppress(OSError):
+            os.truncate(path, kept_bytes)
         raise OSError(fault.errno, fault.strerror, str(path)) from None
     return kept_bytes + len(content)
 
 
 @contextmanager
-def locked(folder: Path, user: str) -> Iterator[None]:
-    """Make the folder, and hold it for one `user`, such as a trainer. The lock goes however that process ends."""
+def locked(folder: Path, user: str, file: str = "") -> Iterator[None]:
+    """Make the folder, and hold it, or one `file` in it, for one `user`. The lock goes however that process ends."""
     from filelock import FileLock, Timeout
 
     if folder.exists() and not folder.is_dir():
         raise BadInput(f"{folder} is a file, not a folder")
     folder.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(folder / LOCK)
+    lock = FileLock(_hidden(folder / file, "lock") if file else folder / LOCK)
     try:
         lock.acquire(blocking=False)
     except Timeout:
         raise BadInput(
-            f"another {user} is using {folder}. If none is, as after a crash on a cluster's file system, delete "
-            f"{folder / LOCK}"
+            f"another {user} is using {folder / file}. If none is, as after a crash on a cluster's file system, delete "
+            f"{lock.lock_file}"
         ) from None
     try:
         yield

@@ -28,20 +28,40 @@ class Grid(NamedTuple):
     rows: Sequence[Sequence[str]]
 
     def as_markdown(self) -> str:
-        head, *rows = self._escaped(lambda text: re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", text))
+        head, *rows = self._escaped(_in_markdown)
         rule = ["---"] * len(self.names) + ["---:"] * len(self.figures)
         return "".join(f"| {' | '.join(row)} |\n" for row in [head, rule, *rows])
 
     def as_latex(self) -> str:
         """It needs no package."""
-        head, *rows = (" & ".join(row) + r" \\" for row in self._escaped(lambda text: text.translate(IN_LATEX)))
+        head, *rows = (" & ".join(row) + r" \\" for row in self._escaped(_in_latex))
         columns = "l" * len(self.names) + "r" * len(self.figures)
         return "\n".join(
             [rf"\begin{{tabular}}{{{columns}}}", r"\hline", head, r"\hline", *rows, r"\hline", "\\end{tabular}\n"]
         )
 
     def _escaped(self, escape: Callable[[str], str]) -> list[list[str]]:
-        return [[escape(" ".join(cell.split())) for cell in row] for row in [[*self.names, *self.figures], *self.rows]]
+        return [[escape(cell) for cell in row] for row in [[*self.names, *self.figures], *self.rows]]
+
+
+def as_markdown(grids: Iterable[Grid], notes: Iterable[str]) -> str:
+    """The tables that have rows, and under them a paragraph for each note."""
+    tables = [grid.as_markdown() for grid in grids if grid.rows]
+    return "\n".join([*tables, *(f"Note: {_in_markdown(note)}\n" for note in notes)])
+
+
+def as_latex(grids: Iterable[Grid], notes: Iterable[str]) -> str:
+    """As `as_markdown`, with a `tabular` for each table."""
+    tables = [grid.as_latex() for grid in grids if grid.rows]
+    return "\n".join([*tables, *(f"Note: {_in_latex(note)}\n" for note in notes)])
+
+
+def _in_markdown(text: str) -> str:
+    return re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", " ".join(text.split()))
+
+
+def _in_latex(text: str) -> str:
+    return " ".join(text.split()).translate(IN_LATEX)
 
 
 def say(sentence: str) -> None:

@@ -137,11 +137,11 @@ def laid_over(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
     return merged
 
 
-def nested(dotted: dict[str, Any], whole_keys_under: str = "") -> dict[str, Any]:
-    """`{"a.b": 1}` as `{"a": {"b": 1}}`. The keys under one heading may hold dots of their own, as file names do."""
+def nested(dotted: dict[str, Any]) -> dict[str, Any]:
+    """`{"a.b": 1}` as `{"a": {"b": 1}}`."""
     result: dict[str, Any] = {}
     for name, value in dotted.items():
-        for key in reversed(str(name).split(".", 1 if str(name).startswith(f"{whole_keys_under}.") else MOST_DEPTH)):
+        for key in reversed(str(name).split(".", MOST_DEPTH)):
             value = {key: value}
         result = laid_over(result, value)
     return result

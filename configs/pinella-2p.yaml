@@ -1,6 +1,7 @@
 variant: pinella-2p
 network:
   architecture: feature-v0
+  features_version: 1
 ppo:
   gae_lambda: 0.6
   prune: 0.003

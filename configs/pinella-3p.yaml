@@ -1,6 +1,7 @@
 variant: pinella-3p
 network:
   architecture: feature-v0
+  features_version: 1
 ppo:
   minibatches: 32
   gae_lambda: 0.6

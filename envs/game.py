@@ -285,7 +285,7 @@ def record_of(variant: Variant, options: MatchOptions, origin: Origin, moves: li
     return {
         "format": RECORD_FORMAT,
         "variant": variant.name,
-        "options": options.stored(),
+        "options": options.model_dump(),
         "seed": origin.seed,
         "dealer": origin.dealer,
         "decks": [variant.pack.write(deck) for deck in origin.decks],

@@ -2,6 +2,7 @@
 
 import json
 import sys
+import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import chain, islice
@@ -16,8 +17,9 @@ from meldzoo.common.files import read_text, text_lines
 from meldzoo.common.validation import Settings, brief, is_whole, validated, whole_number
 from meldzoo.envs.core.options import MatchOptions
 from meldzoo.envs.core.variant import Variant
-from meldzoo.envs.game import RECORD_FORMAT, Game, Origin, new_game, record_of
+from meldzoo.envs.game import RECORD_FORMAT, Game, Origin, checked_deal, deal_game, record_of
 from meldzoo.envs.registry import spec
+from meldzoo.envs.seeds import checked_seed
 
 MOST_MEGABYTES = 10
 MOST_DIGITS = 100
@@ -54,10 +56,11 @@ def checked_record(record: Mapping[str, Any]) -> Record:
 
 def positions(record: Record) -> Iterator[Game]:
     """One game, yielded before its first move and again after each."""
-    options = spec(record.variant).options(record.options).model_dump()
-    game = new_game(
-        record.variant, seed=record.seed, decks=record.decks, dealer=record.dealer, scores=record.scores, **options
-    )
+    variant = spec(record.variant)
+    options = variant.options(record.options)
+    decks, dealer = checked_deal(variant, record.decks, record.dealer)
+    scores = variant.checked_scores(options, record.scores)
+    game = deal_game(variant, options, checked_seed(record.seed), decks, dealer, scores)
     yield game
     for number, move in enumerate(record.moves, 1):
         with refused_in_a_record(number):
@@ -123,7 +126,18 @@ def record_texts(path: Path) -> Iterator[tuple[str, str]]:
         yield read_text(path, MOST_MEGABYTES), str(path)
         return
     for number, line in enumerate(chain([first, second], lines), 1):
-        yield line, f"game {number} of {path}"
+        if line.endswith("\n") or _is_json(line):
+            yield line, f"game {number} of {path}"
+        else:  # Its writer was killed, or is still at work.
+            warnings.warn(f"the last game of {path} is cut short, so it is left out", stacklevel=2)
+
+
+def _is_json(text: str) -> bool:
+    try:
+        json.loads(text)
+    except (ValueError, RecursionError):
+        return False
+    return True
 
 
 def parsed_record(text: str, name: str) -> Record:

@@ -34,13 +34,13 @@ class RuleMix:
 
     def __init__(self, variant: str, mix: Mapping[str, Any], /, **options: Any) -> None:
         self.variant, self._fixed = spec(variant), options
-        self._base = self.variant.keyword_options(options)
+        self.variant.check_keywords(options)
+        self._base = self.variant.options(options)
         if not isinstance(mix, Mapping):
             raise BadInput(f"rule_mix is a mapping of lists, like {{'pass_cards': [0, 3]}}, not {brief(mix)}")
         self.values: dict[str, list[Any]] = {}
         """By an option's dotted name, those that the game allows."""
-        self.refused: list[str] = []
-        """Why it allows none of the others."""
+        self._refusals: list[str] = []  # Why it allows none of the others.
         for name, values in _lists(nested(dict(mix))):
             self.values[name] = self._allowed(name, values)
         defaults = _spelt_out(self._base) | self._base.model_dump()
@@ -57,6 +57,13 @@ class RuleMix:
     def sets(self) -> list[MatchOptions]:
         """Those that games draw among. The first is `usual`."""
         return self._table[0]
+
+    def check(self) -> None:
+        """Refuse a value that is never drawn, and a set that makes no playable game. A stored mix is not asked."""
+        if self._refusals:
+            raise BadInput(f"in rule_mix, {self._refusals[0]}")
+        for options in self.sets:
+            options.check_playable()
 
     def draw(self, n: int, random: np.random.Generator) -> Indices | None:
         """[n]: places in `sets`. If nothing varies, nothing is drawn."""
@@ -125,7 +132,7 @@ class RuleMix:
         return self.variant.options(laid_over(self._fixed, nested(drawn)))
 
     def _allowed(self, name: str, values: list[Any]) -> list[Any]:
-        """A value of the wrong kind is a mistake. One that only this variant forbids is left out."""
+        """A value of the wrong kind is a mistake. One that only this variant forbids is left to `check`."""
         fields, option = type(self._base).model_fields, name.partition(".")[0]
         if option not in fields:
             raise BadInput(f"rule_mix has an {unknown('option', option, fields)}")
@@ -147,7 +154,7 @@ class RuleMix:
                     raise BadInput(f"in rule_mix, {fault}") from None
         if not allowed:
             raise BadInput(f"in rule_mix, {faults[0]}")
-        self.refused += dict.fromkeys(faults)
+        self._refusals += faults
         return allowed
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from meldzoo.common.console import shell_word
 from meldzoo.common.errors import BadInput
 from meldzoo.common.files import unused, write_whole
+from meldzoo.common.upgrade import upgrade
 from meldzoo.envs import Game, replay
 from meldzoo.envs.records import BotFile, read_record, record_json
 
@@ -49,7 +50,8 @@ def open_saved_game(path: Path) -> SavedGame:
     saved = SavedGame(replay(record.model_dump()), path, path.read_bytes())
     if record.players and (len(record.players) != len(saved.players) or record.players.count(None) != 1):
         raise BadInput(f"{path} is damaged: its players do not fit {record.variant}")
-    saved.players, saved.bot_files = record.players or saved.players, record.bot_files
+    saved.players = upgrade("saved game", record.model_dump(), path)["players"] or saved.players
+    saved.bot_files = record.bot_files
     return saved
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from meldzoo.agents import Agent
 from meldzoo.agents.loading import Loader, bot_path
+from meldzoo.agents.names import parse_name
 from meldzoo.common.errors import BadInput
 from meldzoo.common.files import sha256_of
 from meldzoo.envs.records import BotFile
@@ -30,8 +31,14 @@ def seated(
 def players_of(saved: SavedGame, given: dict[int, str], seed: int | None, networks: list[str]) -> list[Agent | None]:
     """The `given` names, by seat, are the user's own words and may import code. Those in the file may not."""
     anew = Loader(networks)
-    again = Loader(networks, saved.path.parent, may_import_agents=False)
+    again = Loader(networks, saved.path.parent)
     again.paths = {name: _found(name, file, saved.path.parent) for name, file in saved.bot_files.items()}
+    for seat, name in enumerate(saved.players):
+        if name and seat not in given and (code := parse_name(name).code()):
+            raise BadInput(
+                f"a saved game never runs a command or imports code: if you trust {code[0].text}, name it with "
+                "--against or --partner"
+            )
     saved.players = [given.get(seat, name) for seat, name in enumerate(saved.players)]
     players = [
         None if name is None else (anew if seat in given else again).load(name, None if seed is None else seed ^ seat)
@@ -48,5 +55,5 @@ def players_of(saved: SavedGame, given: dict[int, str], seed: int | None, networ
 
 def _found(name: str, file: BotFile, beside: Path) -> Path:
     """Where the bot was, unless the very same file has been moved along with the game."""
-    places = [Path(file.path), bot_path(str(beside / name)), bot_path(name)]
+    places = [Path(file.path), bot_path(beside / name), bot_path(name)]
     return next((place for place in places if place.is_file() and sha256_of(place) == file.sha256), places[0])

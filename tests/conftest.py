@@ -18,6 +18,12 @@ def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: "on_another_processor" not in item.name)
 
 
+@pytest.fixture(scope="session", autouse=True)
+def own_data_folder(tmp_path_factory):
+    """The runs that the tests begin are not added to those that the user trusts."""
+    os.environ["XDG_DATA_HOME"] = str(tmp_path_factory.mktemp("data"))
+
+
 @pytest.fixture(params=envs.VARIANTS)
 def variant(request):
     return request.param
@@ -27,6 +33,11 @@ def variant(request):
 def quick():
     """Settings for a run of a second or so."""
     return {"device": "cpu", "deals": 32, "ppo.minibatches": 2, "evaluation.deals": 8, "evaluation.every": 3000}
+
+
+@pytest.fixture(scope="session")
+def quick_without_ppo(quick):
+    return {name: value for name, value in quick.items() if not name.startswith("ppo.")}
 
 
 @pytest.fixture(scope="session")

@@ -65,6 +65,14 @@ def batch_parts(variant, options):
         yield from [("rewards", rewards), ("rewards", done), ("rewards", batch.truncated)]
 
 
+def as_pinned(record):
+    """The pinned records of Pinella leave out its later options while those have their defaults."""
+    later = ("hand_size", "card_values", "sesta_length", "closing_bonus", "close_needs", "swap_pinelle")
+    usual = envs.spec(record["variant"]).options({}).model_dump()
+    options = record["options"].items()
+    return record | {"options": {name: value for name, value in options if name not in later or value != usual[name]}}
+
+
 def game_parts(variant, options):
     game, number = envs.new_game(variant, seed=2, **options), 0
     seats = len(game.table(0)["seats"])
@@ -75,7 +83,7 @@ def game_parts(variant, options):
         yield "worlds", [game.resample(seat, number).hand(each) for each in range(seats)]
         game.play(moves[7 * number % len(moves)])
         number += 1
-    yield "moves", game.record()
+    yield "moves", as_pinned(game.record())
 
 
 def digests_under(variant, *rule_sets):

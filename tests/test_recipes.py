@@ -9,13 +9,14 @@ from drawn_rules import mix_file
 from widen import widen
 
 from meldzoo import agents, envs
-from meldzoo.agents.loading import bot_path
-from meldzoo.train.config import resolve
+from meldzoo.agents.bots.champion import champion_file
+from meldzoo.train.config import Request
+from meldzoo.train.effects import check_effects
 
 
 @pytest.mark.parametrize("variant", ["pinella-4p", "pinochle-2p"])
 def test_a_widened_bot_scores_every_move_as_it_did(variant, here):
-    widen(bot_path("champion@0.2", variant), here / "wide.safetensors", width=160, action_width=96)
+    widen(champion_file(variant, "champion@0.2"), here / "wide.safetensors", width=160, action_width=96)
     narrow, wide = agents.load("champion@0.2"), agents.load(here / "wide.safetensors")
     assert (wide.metadata.network.width, wide.metadata.network.action_width) == (160, 96)
     batch = envs.make_batch(variant, 16, seed=0)
@@ -24,14 +25,15 @@ def test_a_widened_bot_scores_every_move_as_it_did(variant, here):
         batch.step(narrow.act(batch))
 
 
-@pytest.mark.filterwarnings("ignore:some values of rule_mix are never drawn")
 @pytest.mark.parametrize("variant", envs.VARIANTS)
 def test_each_recipe_has_valid_settings_and_trains_a_teacher_before_it_names_one(variant):
     teachers = {champions.FIRST, "itself", None}
     for step in RECIPES[variant]:
         if isinstance(step, Run | Teacher):
             source = mix_file(variant) if isinstance(step, Run) else variant
-            config = resolve(source, {"variant": variant} | step.settings)
+            settings = (champions.with_allowed_mix(step, variant) if isinstance(step, Run) else step).settings
+            config = (request := Request.read(source, {"variant": variant} | settings)).config()
+            check_effects([(request, config)])
             assert bool(config.rule_mix) == isinstance(step, Run)
         if isinstance(step, Teacher):
             teachers.add(step.name)

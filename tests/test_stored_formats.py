@@ -2,10 +2,13 @@
 
 import hashlib
 import json
+import re
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
+import yaml
 from fingerprints import champion_moves
 
 from meldzoo import agents, arena, cli, envs, train
@@ -13,8 +16,10 @@ from meldzoo.agents.bots.champion import champion_file
 from meldzoo.common.yaml_files import flattened, read_mapping
 from meldzoo.play.saved_game import open_saved_game
 from meldzoo.play.seating import seated
-from meldzoo.train.config import resolve
+from meldzoo.train.config import Request
+from meldzoo.train.effects import check_effects
 from meldzoo.train.reporting.metrics import read_metrics
+from meldzoo.train.runtime.folder import stored_config
 
 SAMPLES = Path(__file__).parent / "samples" / "format-1"
 WITH_CHECKSUMS = SAMPLES.with_name("format-1-checksums")
@@ -69,7 +74,7 @@ def test_a_saved_game_finds_its_bot_by_the_checksum():
 
 
 def test_a_config_from_before_a_setting_keeps_the_way_that_it_was_trained():
-    config = resolve(SAMPLES / "run/config.yaml", {})
+    config = stored_config(SAMPLES / "run")
     assert (config.workers, config.ppo.optimizer, config.ppo.prune) == (1, "adam", 0)
     assert (config.ppo.normalize_by_turn, config.matches.by_deal) == (False, False)
     assert (config.network.architecture, config.network.features_version) == ("card-v0", 0)
@@ -137,9 +142,10 @@ def test_a_run_of_0_2_resumes_with_the_settings_that_it_had(release_0_2, name):
     before, settings = read_metrics(Path(name)), read_mapping(Path(name, "config.yaml"))
     after = read_metrics(train.resume(name, steps=(steps := int(before[-1]["steps"]) + 1)))
     assert (after[:-1], after[-1]["steps"] >= steps) == (before, True)
-    assert (
-        dict(flattened(settings | {"steps": steps})).items() <= dict(flattened(agents.load(name).trained_with)).items()
-    )
+    pinned = yaml.safe_load(re.sub("heuristic|champion(?!@)", r"\g<0>@0.2", yaml.dump(settings)))
+    kept = dict(flattened(pinned | {"steps": steps, "format": 2}))
+    assert kept.items() <= dict(flattened(agents.load(name).trained_with)).items()
+    assert after[-1].keys() >= before[0].keys()
 
 
 def test_a_saved_game_of_0_2_finds_its_bot(release_0_2):
@@ -170,3 +176,88 @@ def test_a_result_and_a_review_of_0_2_keep_their_fields(release_0_2, capsys):
     assert cli.main(["review", "bidding.json", "--seat=1", "--by=search,base=heuristic,budget=8", "--json"]) == 0
     stored, now = json.loads(Path("review.json").read_text()), json.loads(capsys.readouterr().out)
     assert (stored.keys() <= now.keys(), stored["decisions"][0].keys() <= now["decisions"][0].keys()) == (True, True)
+
+
+@pytest.mark.parametrize("path", sorted(SAMPLES.parent.glob("**/config.yaml")), ids=lambda path: path.parent.name)
+def test_every_stored_config_can_be_given_to_a_new_run(path):
+    config = (request := Request.read(path, {})).config()
+    if path.parts[-3:-1] in [("release-0.3", "run"), ("study", "ppo.entropy=0.01,seed=1")]:
+        assert config.opponents["heuristic@0.3"] == 1
+    check_effects([(request, config)])
+    assert config.ppo.entropy == read_mapping(path)["ppo"]["entropy"]
+
+
+@pytest.fixture
+def release_0_3(here):
+    shutil.copytree(SAMPLES.with_name("release-0.3"), here, dirs_exist_ok=True)
+    yield
+    for module in ("clumsy", "remembering"):
+        sys.modules.pop(module, None)
+
+
+@pytest.mark.parametrize("name", ["run", "own-algorithm", "own-network"])
+def test_a_run_of_0_3_resumes_with_its_curves_and_its_code_needs_trust(release_0_3, name):
+    before = read_metrics(Path(name))
+    steps = int(before[-1]["steps"]) + 1
+    shutil.rmtree("a+b,c=1")
+    if name != "run":
+        with pytest.raises(ValueError, match="--trust"):
+            train.resume(name, steps=steps)
+    after = read_metrics(train.resume(name, steps=steps, trust=name != "run"))
+    assert after[:-1] == before
+    assert after[-1].keys() == before[-1].keys()
+    assert not list(Path(name).glob("metrics-*"))
+
+
+def test_a_run_of_0_3_keeps_its_opponents_and_its_pools_step(release_0_3):
+    config = stored_config(Path("run"))
+    assert config.opponents == {"self": 1, "heuristic@0.3": 1, "pool": 1}
+    assert config.pool.every == 10**6
+
+
+def test_a_bot_of_0_3_keeps_its_64_rows_of_history(release_0_3):
+    assert agents.load("own-network", network="remembering:Net").model.history == 64
+
+
+def test_a_study_of_0_3_is_finished_as_it_was_begun_and_says_so(release_0_3):
+    (stored,) = json.loads(Path("study/summary.json").read_text())["settings"]
+    for _ in range(2):  # The second time, it has a record.
+        study = train.study("study/study.yaml")
+        (now,) = study.settings
+        assert (now.seeds, now.against, now.by_seed[0]) == (stored["seeds"], stored["against"], stored["by_seed"][0])
+        assert "opponents={'self': 1.0, 'heuristic@0.3': 1.0}" in study.notes[0]
+    first, second = (stored_config(Path(run)) for run in now.runs)
+    assert second == first.model_copy(update={"seed": 2})
+
+
+def test_a_study_of_0_3_is_refused_if_its_file_has_changed(release_0_3):
+    Path("study/study.yaml").write_text(Path("study/study.yaml").read_text().replace("deals: 4", "deals: 8"))
+    with pytest.raises(ValueError, match="has deals=4, and the study now has 8"):
+        train.study("study/study.yaml")
+
+
+def test_a_journal_of_0_3_is_carried_on_with_its_games_but_not_by_another_agent(release_0_3):
+    games, stored = Path("games.jsonl").read_bytes(), arena.load("journal")
+    asked = {"against": "heuristic", "on_fault": "random", "out": "journal", "games": "games.jsonl"}
+    shutil.move("run", "aside")
+    shutil.copy(champion_file("pinochle-2p"), "run")
+    with pytest.raises(ValueError, match="the agent run has changed"):
+        arena.benchmark("pinochle-2p", ["run", "clumsy:Bot"], 3, **asked)
+    Path("run").unlink()
+    shutil.move("aside", "run")
+    for deals in (3, 4):
+        result = arena.benchmark("pinochle-2p", ["run", "clumsy:Bot"], deals, **asked)
+    assert [duel.margins[:2].mean() for duel in result.duels] == [pair.points_per_deal for pair in stored.pairs]
+    assert Path("games.jsonl").read_bytes().startswith(games)
+    assert len(set(arena.decisions("games.jsonl")["games"])) == 16
+
+
+def test_a_saved_game_of_0_3_finds_a_bot_whose_path_now_needs_quotes(release_0_3):
+    for _ in range(2):
+        saved = open_saved_game(Path("saved-game.json"))
+        assert seated(saved, [], None, None, [])[1].name == "a+b,c=1"
+        saved.save(saved.game.record())
+
+
+def test_a_record_of_0_3_replays_under_rules_that_a_new_game_refuses(release_0_3):
+    assert envs.replay(json.loads(Path("unreachable-tricks.json").read_text())).scores == (20, -250)

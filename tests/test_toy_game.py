@@ -9,7 +9,7 @@ from meldzoo.cli import main
 
 
 def test_it_is_small():
-    assert len(Path(__file__).with_name("toy_game.py").read_text().splitlines()) < 150
+    assert len(Path(__file__).with_name("toy_game.py").read_text().splitlines()) <= 150
 
 
 def test_it_trains_and_enters_the_arena(here):

@@ -143,6 +143,7 @@ DEFINITIONS = [
         options=Options,
         points_per_reward=2,
         widest_margin=lambda options: 4,
+        deal_rows=64,
         count_cards=lambda states: states["place"] != IN_STOCK,
         score_items=("rounds",),
     )

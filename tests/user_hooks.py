@@ -93,3 +93,39 @@ class Magnetic(train.PPO):
 
     def load_state_dict(self, tensors):
         self.reference = tensors
+
+
+class Unchanged(train.PPO):
+    def __init__(self):
+        super().__init__()
+
+
+class Delegating(train.Algorithm):
+    def __init__(self):
+        self.inner = train.PPO()
+
+    def update(self, rollout, learner):
+        return self.inner.update(rollout, learner)
+
+
+class Replaying(train.Algorithm):
+    """It keeps every rollout, and counts those that still show what they showed at first."""
+
+    def __init__(self):
+        self.kept = []
+
+    def update(self, rollout, learner):
+        def shown(rollout):
+            minibatch = learner.evaluate(rollout, np.arange(len(rollout)))
+            assert len(minibatch.inputs.observations) == len(rollout)
+            return minibatch.inputs.observations
+
+        self.kept.append((rollout, shown(rollout)))
+        for minibatch in learner.minibatches(rollout):
+            learner.step(minibatch.values.square().mean())
+        return {"unchanged": sum(shown(each).equal(seen) for each, seen in self.kept)}
+
+
+class Uneven(Reinforce):
+    def update(self, rollout, learner):
+        return super().update(rollout, learner) if os.environ["FIRST_PROCESS"] == str(os.getpid()) else None

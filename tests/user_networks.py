@@ -92,3 +92,30 @@ class Misshapen(OnFeatures):
         scores, values, _ = super().forward(inputs)
         outputs = {"tuple": (scores, values), "short": agents.Output(scores[1:], values)}
         return outputs.get(self.fault, agents.Output(scores))
+
+
+class Unchanged(agents.CardNetworkV1):
+    pass
+
+
+def empty_rows(tensor):
+    return int((tensor.flatten(1) == 0).all(dim=1).sum())
+
+
+class Counting(agents.CardNetwork):
+    """It notes how many rows of zeros each of its passes is given."""
+
+    empty_rows = []  # noqa: RUF012
+
+    def forward(self, inputs):
+        self.empty_rows.append(empty_rows(inputs.observations))
+        return super().forward(inputs)
+
+
+class CountingCritic(Privileged):
+    empty_rows = []  # noqa: RUF012
+
+    def privileged_values(self, inputs, output, hidden):
+        self.empty_rows.append(empty_rows(inputs.observations) + empty_rows(hidden.hands))
+        self.empty_rows.append(len(output.extras) - len(output.values))
+        return super().privileged_values(inputs, output, hidden)

@@ -1,7 +1,9 @@
-"""The rollout buffer. It is kept from one update to the next, since fresh memory is slow to touch."""
+"""The rollout buffer. Its memory serves one update after another, since fresh memory is slow to touch."""
 
+import weakref
 from collections import defaultdict
-from typing import NamedTuple
+from copy import copy
+from typing import NamedTuple, Self
 
 import torch
 from torch import Tensor
@@ -9,33 +11,51 @@ from torch import Tensor
 from meldzoo.agents import Hidden, Inputs
 from meldzoo.envs.batches.legal_actions import LegalActions
 from meldzoo.envs.core.state import Indices
-from meldzoo.train.runtime.bus import Bus
+from meldzoo.train.runtime.transfer import DeviceTransfer
 
 BY_CHOICE = "action_features"  # Every other stored tensor has a row for each decision.
 STORED = (BY_CHOICE, "observations", "positions", "history")
 
 
 class Shown(NamedTuple):
-    """What a network is shown of some decisions. In bfloat16 the tensors end in spare rows, up to a round length."""
+    """What a network is shown of some decisions. The tensors may end in spare rows of zeros, up to a round length."""
 
     inputs: Inputs
     hidden: Hidden | None
     legal: LegalActions
 
+    def trimmed(self) -> "Shown":
+        """Without the spare rows, as users' code must see it."""
+        decisions, choices = len(self.legal.counts), len(self.legal.actions)
+        lengths = dict.fromkeys(STORED, decisions) | dict.fromkeys([BY_CHOICE, "actions", "rows"], choices)
+        inputs = {name: each[: lengths[name]] for name, each in self.inputs._asdict().items() if each is not None}
+        hidden = self.hidden and Hidden._make(each[:decisions] for each in self.hidden)
+        return Shown(Inputs(**inputs), hidden, self.legal)
+
 
 class RolloutBuffer:
-    def __init__(self, dtype: torch.dtype, bus: Bus) -> None:
-        self._dtype, self._bus = dtype, bus
+    def __init__(self, dtype: torch.dtype, transfer: DeviceTransfer, *, may_pad: bool) -> None:
+        """With `may_pad`, tensors of bfloat16 get spare rows."""
+        self._dtype, self._transfer, self._pads = dtype, transfer, may_pad and dtype == torch.bfloat16
         self._tensors: dict[str, Tensor] = {}
         self._lengths: defaultdict[str, int] = defaultdict(int)
+        self._lent: weakref.ref[Self] | None = None
+
+    def lend(self) -> Self:
+        """Its contents, for a rollout. As long as anything holds them, they are not written over."""
+        self._lent = None
+        self._lent = weakref.ref(contents := copy(self))
+        return contents
 
     def clear(self) -> None:
-        self._lengths.clear()
+        if self._lent and self._lent():
+            self._tensors = {}
+        self._lengths, self._lent = defaultdict(int), None
 
     def room(self, name: str, shape: tuple[int, ...]) -> Tensor:
         """A tensor on the CPU for the inputs that are to be appended next. If they stay there, it is their place."""
-        if self._bus.is_needed:
-            return self._bus.staging(shape, self._dtype)
+        if self._transfer.is_needed:
+            return self._transfer.staging(shape, self._dtype)
         return self._next_rows(name, shape, self._dtype)[: shape[0]]
 
     def append(self, inputs: Inputs, hidden: Hidden | None, legal: LegalActions) -> Shown:
@@ -59,7 +79,7 @@ class RolloutBuffer:
         kept = self._next_rows(name, rows.shape, self._dtype if rows.is_floating_point() else rows.dtype)
         given = rows.shape[0]
         if rows.numel() and rows.data_ptr() != kept.data_ptr():
-            self._bus.copy(rows, kept[:given])
+            self._transfer.copy(rows, kept[:given])
         if kept.shape[0] > given:
             kept[given:].zero_()
         self._lengths[name] += given
@@ -70,7 +90,7 @@ class RolloutBuffer:
         start = self._lengths[name]
         end = start + self._round_length(shape[0])
         if (kept := self._tensors.get(name)) is None or end > kept.shape[0]:
-            self._tensors[name] = torch.empty((2 * end, *shape[1:]), dtype=dtype, device=self._bus.device)
+            self._tensors[name] = torch.empty((2 * end, *shape[1:]), dtype=dtype, device=self._transfer.device)
             if kept is not None:
                 self._tensors[name][:start] = kept[:start]
         return self._tensors[name][start:end]
@@ -81,9 +101,9 @@ class RolloutBuffer:
         return Shown(inputs, Hidden(*hidden) if hidden else None, legal)
 
     def _sent(self, indices: Indices) -> Tensor:
-        return self._bus.send_indices(indices, self._round_length(len(indices)))
+        return self._transfer.send_indices(indices, self._round_length(len(indices)))
 
     def _round_length(self, length: int) -> int:
-        """For bfloat16 the next of a few lengths, since PyTorch builds or picks its kernels anew for each size."""
-        grain = max(32, 1 << max(0, length.bit_length() - 4)) if self._dtype == torch.bfloat16 else 1
+        """The next of a few lengths, since PyTorch builds or picks its bfloat16 kernels anew for each size."""
+        grain = max(32, 1 << max(0, length.bit_length() - 4)) if self._pads else 1
         return length + -length % grain

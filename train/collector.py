@@ -17,8 +17,8 @@ from meldzoo.envs.core.state import Indices
 from meldzoo.train.buffer import RolloutBuffer
 from meldzoo.train.rollout import Floats, Rollout
 from meldzoo.train.rollout_loops import LAST, link_decisions
-from meldzoo.train.runtime.bus import Bus
 from meldzoo.train.runtime.stopwatch import Stopwatch
+from meldzoo.train.runtime.transfer import DeviceTransfer
 
 Explore = Callable[[Floats, LegalActions, np.random.Generator], Indices]
 Potentials = Callable[[Batch], Floats]
@@ -40,8 +40,8 @@ class RolloutCollector(Agent):
     ) -> None:
         super().__init__("learner", 0)
         self._model, self._explore, self._potentials, self.history = model, explore, potentials, bool(model.history)
-        self._bus, self._stopwatch = Bus(model.device), stopwatch
-        self._buffer = RolloutBuffer(dtype, self._bus)
+        self._transfer, self._stopwatch = DeviceTransfer(model.device), stopwatch
+        self._buffer = RolloutBuffer(dtype, self._transfer, may_pad=model.takes_spare_rows)
         self.reset(0)
 
     def reset(self, seed: int) -> None:
@@ -65,10 +65,11 @@ class RolloutCollector(Agent):
             decisions = model.decisions(batch, rows := rows[has_choice])
             hidden = read_hidden(batch, rows) if model.reads_hidden else None
             inputs = self._reader.read(decisions, self._buffer.room)
-            inputs, hidden, legal = self._buffer.append(inputs, hidden, decisions.legal)
+            shown = self._buffer.append(inputs, hidden, decisions.legal)
+            inputs, hidden, legal = shown.trimmed() if hidden else shown
         with self._stopwatch("acting"):
-            output = model.run(inputs, legal)
-            fetched = self._bus.fetch(output.scores, model.critic(inputs, legal, output, hidden))
+            output = model.run(shown.inputs, legal)
+            fetched = self._transfer.fetch(output.scores, model.critic(inputs, legal, output, hidden))
         players, potentials = (batch.origins * batch.spec.seats + batch.seats)[rows], self._potentials(batch)[rows]
 
         def finish() -> Actions:
@@ -102,7 +103,7 @@ class RolloutCollector(Agent):
             successors=successors,
             turns=turns,
             rewards=np.where(successors == LAST, final, steps.potentials[successors]) - steps.potentials,
-            buffer=self._buffer,
+            buffer=self._buffer.lend(),
         )
 
 

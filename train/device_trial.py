@@ -5,8 +5,7 @@ import warnings
 from meldzoo.common.console import notify
 from meldzoo.common.processes.cores import cores
 from meldzoo.train.config import BUILT_IN_ALGORITHMS, Config
-from meldzoo.train.config.settings import Positions
-from meldzoo.train.league import SELF
+from meldzoo.train.config.settings import SELF, Positions
 from meldzoo.train.runtime.devices import gpu_fault, pick_device
 from meldzoo.train.runtime.distributed import Ranks
 from meldzoo.train.runtime.workers import workers_on_the_cpu

@@ -5,7 +5,7 @@ from itertools import product
 
 from meldzoo.arena.duplicate import duel
 from meldzoo.arena.statistics import mean_and_interval
-from meldzoo.arena.summing_up import cut_off_note
+from meldzoo.arena.summary import cut_off_note
 from meldzoo.envs.game import deal_game
 from meldzoo.envs.seeds import Purpose, streams
 from meldzoo.train.trainer import Trainer
@@ -17,7 +17,7 @@ class Evaluator:
     def __init__(self, trainer: Trainer) -> None:
         settings = trainer.config.evaluation
         self._trainer = trainer
-        self._opponents = [trainer.seat(name) for name in settings.against]
+        self._opponents = {settings.label(name): trainer.seat(name) for name in settings.against}
         mix, variant = trainer.mix, trainer.variant
         usual = mix.usual.model_dump()
         named = {name: variant.options(usual | rules) for name, rules in variant.named_rules.items()}
@@ -29,14 +29,13 @@ class Evaluator:
         """By TensorBoard tag. How the bot plays is counted against the last opponent."""
         trainer = self._trainer
         figures: dict[str, float] = {}
-        for opponent in self._opponents:
+        for name, opponent in self._opponents.items():
             opponent.reseed(0)
             with trainer.repeatable(0):
                 result = duel(trainer.variant, trainer.options, trainer.bot(), opponent, self._starts)
-            if result.unfinished:
+            if result.cut_off.any():
                 warnings.warn(cut_off_note("Some of the evaluation's", trainer.options.max_deals), stacklevel=1)
             mean, (low, high) = mean_and_interval(result.margins)
-            name = opponent.name
             figures |= {f"points_per_deal/{name}": mean, f"win_rate/{name}": float(result.wins.mean())}
             figures |= {f"interval/{name}/low": low, f"interval/{name}/high": high}
             play = trainer.variant.definition.play_figures(result.tallies[0].tolist())
@@ -47,7 +46,7 @@ class Evaluator:
         """Against the last opponent."""
         trainer = self._trainer
         figures: dict[str, float] = {}
-        for opponent, (name, options) in product(self._opponents[-1:], self._named_rules.items()):
+        for opponent, (name, options) in product([*self._opponents.values()][-1:], self._named_rules.items()):
             opponent.reseed(0)
             with trainer.repeatable(0):
                 result = duel(trainer.variant, options, trainer.bot(), opponent, self._starts)

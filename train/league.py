@@ -7,8 +7,8 @@ import numpy as np
 from meldzoo.agents import Agent
 from meldzoo.agents.networks.model import Model
 from meldzoo.envs.core.state import Ints
+from meldzoo.train.config.settings import POOL, SELF
 
-SELF, POOL = "self", "pool"
 Seating = tuple[list[Agent], Ints]
 
 

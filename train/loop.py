@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from meldzoo.common.curve_files import as_rows
 from meldzoo.train.evaluation import Evaluator
 from meldzoo.train.reporting.metrics import Metrics
 from meldzoo.train.reporting.progress import progress_bar
@@ -21,13 +22,11 @@ Callback = Callable[[int, dict[str, float]], object]
 class Loop:
     """Every rank updates. The first alone evaluates, writes and calls back."""
 
-    def __init__(
-        self, trainer: Trainer, evaluator: Evaluator, folder: Path, callbacks: Sequence[Callback], *, resumed: bool
-    ) -> None:
+    def __init__(self, trainer: Trainer, evaluator: Evaluator, folder: Path, callbacks: Sequence[Callback]) -> None:
         self.trainer, self._evaluator, self._folder, self._writes = trainer, evaluator, folder, trainer.ranks.writes
         self._tensorboard = TensorBoardWriter(folder)
-        self._metrics = Metrics(folder, trainer.counters.steps if resumed and self._writes else None)
-        self._callbacks, self._is_pool_checked = callbacks, False
+        self._metrics = Metrics(folder, as_rows(trainer.counters.curves))
+        self._callbacks = callbacks
         self._saved, self._is_behind = 0.0, False
 
     def run(self, workers: Workers | None) -> bool:
@@ -41,7 +40,6 @@ class Loop:
         """Say whether a callback has stopped it."""
         trainer = self.trainer
         self._tensorboard.describe(trainer.config, trainer.settings_section)
-        self._check_pool()
         point = self._evaluate({})
         self._save_if_possible()
         if self._is_called_off(point):
@@ -62,24 +60,12 @@ class Loop:
 
     def _update(self) -> dict[str, float] | None:
         trainer, before = self.trainer, self.trainer.counters.steps
+        if trainer.ranks.are_workers:
+            trainer.ranks.barrier()  # They wait here between updates.
         if (figures := trainer.update()) is not None and self._writes:
             self._tensorboard.scalars(figures, trainer.counters.steps)
             files.save_snapshots(self._folder, trainer, before)
-            self._check_pool()
         return figures
-
-    def _check_pool(self) -> None:
-        """Once, as soon as the run's length in steps can be told."""
-        config, counters = self.trainer.config, self.trainer.counters
-        steps = config.steps or (counters.steps and round(counters.steps / self.trainer.progress))
-        if steps and self._writes and self.trainer.league.has_pool and not self._is_pool_checked:
-            self._is_pool_checked, size = True, config.pool.size
-            if (filled := 1 + (steps - 1) // config.pool.every) < size:
-                warnings.warn(
-                    f"a run of about {steps:,} steps fills only {filled} of the pool's {size} places, the first with "
-                    f"the weights that it began from: lower pool.every to {max(1, steps // size):,}, or pool.size",
-                    stacklevel=2,
-                )
 
     def _is_evaluation_due(self) -> bool:
         """It goes by the last row of the curves, so an evaluation that a signal cut short is made on resuming."""
@@ -104,7 +90,8 @@ class Loop:
 
     def _is_called_off(self, point: dict[str, float]) -> bool:
         answers = [callback(self.trainer.counters.steps, dict(point)) for callback in self._callbacks if point]
-        return bool(self.trainer.ranks.total(any(isinstance(each, bool | np.bool_) and each for each in answers))[0])
+        is_off, ranks = any(isinstance(each, bool | np.bool_) and each for each in answers), self.trainer.ranks
+        return is_off if ranks.are_workers else bool(ranks.total(is_off)[0])
 
     def _save_if_possible(self) -> None:
         """On Windows a file that another program holds open cannot be replaced. The next checkpoint tries again."""
@@ -116,7 +103,7 @@ class Loop:
 
     def _save(self) -> None:
         if self._writes:
-            self._metrics.flush()
-            files.save(self._folder, self.trainer)
+            files.save(self._folder, self.trainer, self._metrics.rows)
+            self._metrics.export()
             self._tensorboard.flush()
         self._saved, self._is_behind = time.monotonic(), False

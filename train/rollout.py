@@ -16,7 +16,10 @@ Floats = NDArray[np.float32]
 
 @dataclass(frozen=True)
 class Rollout:
-    """The learner's decisions in the order made. A move with no alternative is no decision, and is left out."""
+    """The learner's decisions in the order made. A move with no alternative is no decision, and is left out.
+
+    An algorithm may keep it, as for replay: later updates leave it as it is.
+    """
 
     legal: LegalActions
     """The choices of every decision."""
@@ -33,7 +36,7 @@ class Rollout:
     rewards: Floats
     """[decisions]: what the seat gained from this decision to its next, whoever moved."""
     buffer: RolloutBuffer
-    """What the network was shown. The next rollout overwrites it."""
+    """What the network was shown."""
     places: Indices | None = None
     """[choices]: where they lie in the buffer, if some have been pruned."""
 

@@ -12,25 +12,26 @@ import torch
 
 from meldzoo.agents.bots.files import build_bot, read_bot
 from meldzoo.agents.importing import class_among
-from meldzoo.agents.loading import bot_path
+from meldzoo.agents.loading import weights_file
+from meldzoo.agents.names import parse_name
 from meldzoo.agents.networks.built_in import BuiltInNetwork
-from meldzoo.agents.networks.config import NetworkConfig
 from meldzoo.agents.networks.storage import digest_of
 from meldzoo.agents.networks.torch_state import threads
 from meldzoo.agents.networks.widening import can_widen, widened
-from meldzoo.common.console import shell_word
+from meldzoo.common.console import notify, shell_word
 from meldzoo.common.errors import BadInput, within_memory
 from meldzoo.common.signals import Stopped
 from meldzoo.common.validation import brief
-from meldzoo.train.config import CONFIG, Config, resolve
-from meldzoo.train.config.doubts import doubts
-from meldzoo.train.config.resolving import Layers
+from meldzoo.train.config import CONFIG, Config, Request
+from meldzoo.train.config.resolving import Values
 from meldzoo.train.device_trial import faster_device
+from meldzoo.train.effects import NOT_SHOWN, check_effects
 from meldzoo.train.evaluation import Evaluator
 from meldzoo.train.loop import Callback, Loop
 from meldzoo.train.runtime import folder as files
 from meldzoo.train.runtime.checkpoint import Checkpoint, from_first_rank
 from meldzoo.train.runtime.distributed import Ranks, joined
+from meldzoo.train.runtime.trust import check_trusted, remember
 from meldzoo.train.runtime.workers import worker_count, workers_of
 from meldzoo.train.trainer import Trainer
 
@@ -57,34 +58,55 @@ def run(
     - `callbacks`: each is called as `callback(steps, metrics)` after every evaluation, with the run saved. If one
       returns True, the run stops there.
     """
-    layers = Layers.read(config, _changes(settings or {}, minutes=minutes, steps=steps, seed=seed))
-    resolved = layers.config()
+    changes = _changes({} if settings is None else settings, minutes=minutes, steps=steps, seed=seed)
     with joined() as ranks:
-        for doubt in doubts(layers, resolved).values() if ranks.writes else ():
-            warnings.warn(doubt, stacklevel=2)
-        if ranks.count > 1:  # Only the first rank needs the file that `start_from` names.
-            shape = NetworkConfig.model_validate_json(ranks.share(resolved.network.model_dump_json().encode()))
-            resolved = resolved.model_copy(update={"network": shape})
-        return _train(resolved, None if out is None else Path(out), ranks, callbacks, new=True)
+        resolved = None
+        if ranks.writes:  # Only the first rank needs the files that the config names.
+            resolved = (request := Request.read(config, changes)).config()
+            check_effects([(request, resolved)])
+        return _train(_shared(resolved, ranks), None, None if out is None else Path(out), ranks, callbacks, new=True)
 
 
 def resume(
-    folder: PathLike, *, minutes: float | None = None, steps: int | None = None, callbacks: Iterable[Callback] = ()
+    folder: PathLike,
+    *,
+    minutes: float | None = None,
+    steps: int | None = None,
+    callbacks: Iterable[Callback] = (),
+    trust: bool = False,
 ) -> Path:
     """Carry on the run in `folder` from its checkpoint, and return that folder.
 
-    `minutes` or `steps` is the new total length, not an addition. `callbacks` are as in `run`.
+    `minutes` or `steps` is the new total length, not an addition. `callbacks` are as in `run`. A run that names a
+    user's code or a program, and that you did not begin, is resumed only with `trust`, since that code will be run.
     """
-    with joined() as ranks:
-        config = ""
+    return carry_on(Path(folder), _changes({}, minutes=minutes, steps=steps), callbacks, trust=trust)
+
+
+def carry_on(
+    folder: Path, length: Values, callbacks: Iterable[Callback] = (), *, trust: bool, home: Path | None = None
+) -> Path:
+    """`resume`. With a `home`, the run's code is looked for there, and not where its checkpoint says."""
+    with joined() as ranks, ExitStack() as stack:
+        config, checkpoint = None, None
         if ranks.writes:
-            if not (Path(folder) / CONFIG).is_file():
-                raise BadInput(f"{folder} holds no run to resume: it has no {CONFIG}")
-            files.check_last_line_is_whole(Path(folder))
-            config = resolve(Path(folder) / CONFIG, _changes({}, minutes=minutes, steps=steps)).model_dump_json()
-        return _train(
-            Config.model_validate_json(ranks.share(config.encode())), Path(folder), ranks, callbacks, new=False
-        )
+            if not ((folder / CONFIG).is_file() or (folder / files.CHECKPOINT).is_file()):
+                raise BadInput(f"{folder} holds no run to resume: it has neither {CONFIG} nor {files.CHECKPOINT}")
+            stack.enter_context(files.claimed(folder, new=False))
+            config, edits, checkpoint = files.read_run(folder, length)
+            if checkpoint and home:
+                checkpoint = checkpoint._replace(counters=checkpoint.counters.model_copy(update={"home": str(home)}))
+            if not trust:
+                check_trusted(config, checkpoint.counters.code_folder() if checkpoint else Path.cwd(), folder)
+            if changed := {name: value for name, value in edits.items() if name not in ("steps", "minutes")}:
+                check_effects([(Request(changed), config)])
+                notify(f"{folder / CONFIG} has changed {', '.join(changed)}, and the run goes on with that.")
+        return _train(_shared(config, ranks), from_first_rank(checkpoint, ranks), folder, ranks, callbacks, new=False)
+
+
+def _shared(config: Config | None, ranks: Ranks) -> Config:
+    """The first rank's."""
+    return Config.model_validate_json(ranks.share(config.model_dump_json().encode() if config else b""))
 
 
 def _changes(settings: Mapping[str, Any], **named: Any) -> dict[str, Any]:
@@ -96,16 +118,19 @@ def _changes(settings: Mapping[str, Any], **named: Any) -> dict[str, Any]:
     return {**settings, **given}
 
 
-def _train(config: Config, folder: Path | None, ranks: Ranks, callbacks: Iterable[Callback], *, new: bool) -> Path:
+def _train(
+    config: Config,
+    checkpoint: Checkpoint | None,
+    folder: Path | None,
+    ranks: Ranks,
+    callbacks: Iterable[Callback],
+    *,
+    new: bool,
+) -> Path:
     if not isinstance(callbacks, Iterable) or not all(map(callable, callbacks := list(callbacks))):
         raise BadInput(f"callbacks are a list of functions of the steps and the metrics, not {brief(callbacks)}")
     with ExitStack() as stack:
         stack.enter_context(threads(config.threads))
-        checkpoint = None
-        if ranks.writes and folder and not new:
-            stack.enter_context(files.claimed(folder, new=False))
-            checkpoint = files.read_checkpoint(folder, config)
-        checkpoint = from_first_rank(checkpoint, ranks)
 
         # Whatever can be wrong with the config comes to light before anything is written.
         with within_memory("this network", "lower its widths, or pool.size"):
@@ -119,6 +144,7 @@ def _train(config: Config, folder: Path | None, ranks: Ranks, callbacks: Iterabl
             except BadInput as fault:
                 raise BadInput(f"the checkpoint in {folder} cannot be resumed: {fault}") from None
         else:
+            _check_mix_is_shown(trainer)
             if ranks.writes and config.start_from:
                 _start_from(config.start_from, trainer)
             if ranks.count > 1 and (first := from_first_rank(trainer.checkpoint(), ranks)):
@@ -130,11 +156,10 @@ def _train(config: Config, folder: Path | None, ranks: Ranks, callbacks: Iterabl
             if new:
                 stack.enter_context(files.claimed(folder, new=True))
             files.keep_later_work(folder, trainer.counters.steps)
+            remember(config, trainer.home)
             files.save_config(folder, config)
         folder = Path(os.fsdecode(ranks.share(os.fsencode(folder or "."))))
-        _train_safely(
-            Loop(trainer, evaluator, folder, list(callbacks), resumed=checkpoint is not None), folder, processes
-        )
+        _train_safely(Loop(trainer, evaluator, folder, list(callbacks)), folder, processes)
     return folder
 
 
@@ -172,8 +197,21 @@ def _train_safely(loop: Loop, folder: Path, processes: int) -> None:
         raise Stopped(f"Stopped and saved at {trainer.counters.steps:,} steps. {advice}", trainer.stop.signal_number)
 
 
+def _check_mix_is_shown(trainer: Trainer) -> None:
+    """A user's class may be a plain module, or choose its own version of the features."""
+    model, is_own = trainer.model, trainer.config.network.user_class
+    if (
+        trainer.mix
+        and is_own
+        and not (model.reads_features and model.features_version > trainer.variant.fixed_rules_features)
+    ):
+        raise BadInput(NOT_SHOWN)
+
+
 def _start_from(name: str, trainer: Trainer) -> None:
-    stored, config = read_bot(bot_path(name, trainer.variant.name)), trainer.config
+    if (path := weights_file(parse_name(name), trainer.variant.name)) is None:
+        raise BadInput(f"start_from is a champion, a bot file or a run, not {name}. Put such a path in quotes")
+    stored, config = read_bot(path), trainer.config
     build_bot(name, stored, networks=trainer.loader.networks).check(trainer.variant, trainer.options)
     # The same weights serve for any number of bids.
     shape = stored.metadata.network.model_copy(update={"lowest_bids": config.network.lowest_bids})
@@ -182,9 +220,9 @@ def _start_from(name: str, trainer: Trainer) -> None:
     version, weights = config.network.features_version, stored.weights
     if is_widened := shape.features_version < version and can_widen(shape, version, config.variant):
         shape = shape.model_copy(update={"features_version": version})
-    if shape != config.network:
-        wanted = " ".join(f"network.{key}={value}" for key, value in shape.model_dump().items())
-        raise BadInput(f"{name} has another shape of network: to start from it, set {wanted}")
+    theirs, ours = shape.model_dump(), config.network.model_dump()
+    if differing := [f"network.{key}={value}, not {ours[key]}" for key, value in theirs.items() if value != ours[key]]:
+        raise BadInput(f"{name} has another shape of network, so the run cannot start from it: {'; '.join(differing)}")
     if (
         algorithm := stored.metadata.algorithm
     ) and stored.metadata.has_action_values != trainer.algorithm.action_values:

@@ -1,15 +1,18 @@
 """One update after another: collect a rollout of whole games, then learn from it.
 
 An update's deals and all its other randomness come from the seed and its number alone, and no game spans two
-updates. So the weights, the optimizer, the pool and three counters are all that a checkpoint needs.
+updates. So the weights, the optimizer, the pool and a few counters are all the state that a checkpoint needs.
 """
 
+import re
 import time
+from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 from math import ceil
 from pathlib import Path
 
 import numpy as np
+import safetensors.torch
 from numpy.typing import NDArray
 from torch import Tensor
 
@@ -19,9 +22,11 @@ from meldzoo.agents.heuristics import Heuristic
 from meldzoo.agents.loading import Loader
 from meldzoo.agents.networks.architectures import new_model
 from meldzoo.agents.networks.model import Model
+from meldzoo.agents.networks.storage import portable
 from meldzoo.agents.networks.torch_state import seeded
 from meldzoo.agents.self_play import mixed_deals, sample_positions
 from meldzoo.arena.playing import Played, play_games
+from meldzoo.common.curve_files import Row, as_columns
 from meldzoo.common.errors import BadInput
 from meldzoo.envs import Batch
 from meldzoo.envs.batches.making import deal_batch
@@ -38,13 +43,14 @@ from meldzoo.train.matches import MatchDeals
 from meldzoo.train.positions import Dealer
 from meldzoo.train.rewards import reward_function
 from meldzoo.train.rollout import Floats
-from meldzoo.train.runtime.checkpoint import Checkpoint, Counters
+from meldzoo.train.runtime.checkpoint import Checkpoint, Counters, Groups
 from meldzoo.train.runtime.devices import game_threads, pick_device, pick_dtype
 from meldzoo.train.runtime.distributed import Ranks
 from meldzoo.train.runtime.signals import Stop
 from meldzoo.train.runtime.stopwatch import Stopwatch
 
 CALIBRATION_GAMES, CALIBRATION_STEPS = 256, 96
+GATHER = -1  # From the first process, it asks the waiting workers for their algorithms' states.
 
 
 class Trainer:
@@ -59,14 +65,15 @@ class Trainer:
         self.variant, self._stopwatch = spec(config.variant), Stopwatch()
         self.mix = config.mix()
         self.options = self.mix.usual
-        self.loader = Loader(config.user_networks, Path.cwd(), baselines=config.baselines)
-        if checkpoint:
-            self.loader.home, self.loader.bots = Path(checkpoint.counters.home or Path.cwd()), checkpoint.bots
+        self.home = home = checkpoint.counters.code_folder() if checkpoint else Path.cwd()
+        self.loader = Loader(config.user_networks, home, bots=checkpoint.bots if checkpoint else {})
+        self._runs_user_code = bool(config.code())
+        self._states_of_workers: Groups = {}
         self.device = pick_device(device or config.device)
         self.lanes = 1 if self.device.type == "cpu" else 2  # The CPU prepares one while the GPU scores the other.
         ranks.connect(self.device)
         self.model = self._new_model()
-        self.network, home = self.model.network, self.loader.home or Path.cwd()
+        self.network = self.model.network
         self.league = League(config.opponents, config.pool.size, self._seat_opponent)
         self._reward, build_algorithm = reward_function(config.reward, home), algorithm_class(config, home)
         self._matches = MatchDeals(self.mix, config.matches.single_deals) if config.learns_match_equity else None
@@ -76,7 +83,7 @@ class Trainer:
             self.algorithm = build_algorithm()
             history = bool(self.model.history) or self.league.reads_history
             self._dealer = Dealer(self.mix, config.positions, home, self._matches, history=history)
-        dtype = pick_dtype(config, self.device, mixed_precision=self.network.mixed_precision)
+        self._dtype = dtype = pick_dtype(config, self.device, mixed_precision=self.network.mixed_precision)
         self.collector = RolloutCollector(self.model, self.algorithm.explore, dtype, self._stopwatch, self._potentials)
         self.settings_section = settings_section(config, home)
         self.optimizer = Optimizer(self.network, getattr(config, self.settings_section), ranks, self._stopwatch)
@@ -89,7 +96,7 @@ class Trainer:
         return agent
 
     def _seat_opponent(self, name: str) -> Agent:
-        """It is warned of the first set of the mix under which it may play badly."""
+        """Warns if the opponent was not trained on some of the mix's rules."""
         agent = self.seat(name)
         if unknown_to_it := next((each for each in self.mix.sets if agent.caveats(self.variant, each)), None):
             agent.check(self.variant, unknown_to_it)
@@ -118,7 +125,7 @@ class Trainer:
         """The network as an agent. It shares the weights, so it goes on learning."""
         metadata = BotMetadata(
             variant=self.variant.name,
-            rules=self.options.stored(),
+            rules=self.options.model_dump(),
             rule_mix=self.mix.values,
             observation_version=self.variant.version,
             network=self.config.network,
@@ -129,6 +136,9 @@ class Trainer:
                 "action_values": self.algorithm.action_values,
                 "state_values": self.algorithm.state_values and self.config.reward is None,
                 "match_equity": self.config.learns_match_equity,
+                "device": self.device.type,
+                "workers": self.ranks.count,
+                "precision": str(self._dtype).removeprefix("torch."),
             },
         )
         return Bot("bot", model or self.model, metadata)
@@ -146,7 +156,7 @@ class Trainer:
 
     def update(self) -> dict[str, float] | None:
         """Play and learn once. Returns figures by TensorBoard tag, or None if a signal came before the learning."""
-        config, before, stopwatch = self.config, self.counters, self._stopwatch
+        before, pool_turn, stopwatch = self.counters, self._pool_turn(), self._stopwatch
         starts, own = self._streams()
         random = np.random.default_rng(own)
         if self.league.has_pool and not self.league.pool:
@@ -178,11 +188,16 @@ class Trainer:
                 "seconds": before.seconds + seconds,
             }
         )
-        if self.league.has_pool and self.counters.steps // config.pool.every > before.steps // config.pool.every:
+        if self.league.has_pool and self._pool_turn() > pool_turn:
             self.league.add_to_pool(self._new_model(self.network.state_dict()))
         figures = {f"losses/{name}": float(figure) for name, figure in {**learner.figures(), **(more or {})}.items()}
         figures |= {f"seconds/{phase}": spent for phase, spent in stopwatch.seconds.items()}
         return figures | {"charts/learning_rate": rate, "charts/steps_per_second": steps / seconds}
+
+    def _pool_turn(self) -> int:
+        """The network joins the pool each time that this number grows."""
+        pool = self.config.pool
+        return self.counters.steps // pool.every if pool.every else min(int(self.progress * pool.size), pool.size - 1)
 
     def _play(self, starts: NDArray[np.uint64], random: np.random.Generator, seating: Seating) -> Played:
         """The rewards in its outcomes are those that the learner is paid."""
@@ -200,9 +215,7 @@ class Trainer:
 
     def calibrate(self) -> None:
         games = mixed_deals(self.mix, CALIBRATION_GAMES, history=bool(self.model.history))
-        sample = sample_positions(
-            Heuristic(f"heuristic@{self.config.baselines}", 0), games, CALIBRATION_STEPS, stride=4
-        )
+        sample = sample_positions(Heuristic("heuristic", 0), games, CALIBRATION_STEPS, stride=4)
         decisions = self.model.decisions(sample, np.flatnonzero(sample.legal.counts > 1))
         self.network.calibrate(self.model.reader().read(decisions))
 
@@ -215,29 +228,37 @@ class Trainer:
         starts = streams(Purpose.TRAINING, seed, games + 1, update * ranks.count + ranks.rank)
         return starts[:games], int(starts[games])
 
-    @property
-    def _runs_user_code(self) -> bool:
-        return self.loader.has_imported or self.config.names_user_code
-
     def _new_model(self, weights: dict[str, Tensor] | None = None) -> Model:
         """Copies are made this way too, since not every module can be deep-copied."""
         settings = self.config.network
-        model = new_model(self.variant, settings, settings.user_class, self.config.seed, self.loader.home, self.device)
+        model = new_model(self.variant, settings, settings.user_class, self.config.seed, self.home, self.device)
         if weights is not None:
             model.network.load_state_dict(weights)
         return model
 
-    def checkpoint(self) -> Checkpoint:
+    def checkpoint(self, curves: Sequence[Row] = ()) -> Checkpoint:
         groups = {"network": self.network.state_dict(), "adam": self.optimizer.tensors()}
         groups |= {f"pool{age}": past.network.state_dict() for age, past in enumerate(self.league.pool)}
         if isinstance(self.algorithm, Stateful):
-            groups["algorithm"] = self.algorithm.state_dict()
-        home = str(self.loader.home) if self._runs_user_code else None
-        counters = self.counters.model_copy(update={"home": home, "device": self.device.type})
+            if self.ranks.are_workers and self.ranks.count > 1:
+                self.ranks.total(GATHER)
+                self.gather_algorithm_states()
+            groups |= self._states_of_workers | {"algorithm": self.algorithm.state_dict()}
+        more = {"device": self.device.type, "config": self.config.model_dump(), "curves": as_columns(curves)}
+        counters = self.counters.model_copy(update=more | {"home": str(self.home) if self._runs_user_code else None})
         return Checkpoint.of(groups, counters, self.loader.bots)
 
-    def restore(self, checkpoint: Checkpoint) -> None:
+    def gather_algorithm_states(self) -> None:
+        """Each worker's algorithm has learned from its own games, so each has a state of its own."""
+        assert isinstance(self.algorithm, Stateful)
+        states = self.ranks.gather(safetensors.torch.save(portable(self.algorithm.state_dict())))
+        self._states_of_workers = {
+            f"algorithm{worker}": safetensors.torch.load(state) for worker, state in enumerate(states) if worker
+        }
+
+    def restore(self, checkpoint: Checkpoint, worker: int = 0) -> None:
         groups, self.counters, self.league.pool = checkpoint.groups, checkpoint.counters, []
+        self._states_of_workers = {name: groups[name] for name in groups if re.fullmatch(r"algorithm\d+", name)}
         try:
             self.network.load_state_dict(groups.get("network", {}))
             while (past := groups.get(f"pool{len(self.league.pool)}")) is not None:
@@ -245,7 +266,7 @@ class Trainer:
         except RuntimeError:
             raise BadInput(f"its weights do not fit the network in {CONFIG}") from None
         if isinstance(self.algorithm, Stateful) and "algorithm" in groups:
-            self.algorithm.load_state_dict(groups["algorithm"])
+            self.algorithm.load_state_dict(groups.get(f"algorithm{worker}", groups["algorithm"]))
         for model in (self.model, *self.league.pool):
             if damage := model.damage():
                 raise BadInput(damage)

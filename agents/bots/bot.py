@@ -5,16 +5,17 @@ from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
-from numpy.typing import NDArray
 from pydantic import Field
 
 from meldzoo.agents.base import LOGIT_PRUNE_MARGIN, Actions, Agent, Evaluation, Scores, by_move
+from meldzoo.agents.identity import digest_of_code
 from meldzoo.agents.match_equity import MatchEquity
 from meldzoo.agents.networks.base import Network
 from meldzoo.agents.networks.config import NetworkConfig
 from meldzoo.agents.networks.model import Model
 from meldzoo.agents.networks.storage import digest_of
 from meldzoo.common.errors import BadInput
+from meldzoo.common.upgrade import FORMATS
 from meldzoo.common.validation import Settings
 from meldzoo.common.yaml_files import flattened, lies_under, nested
 from meldzoo.envs import Batch, Game, RuleMix
@@ -24,7 +25,7 @@ from meldzoo.envs.core.variant import Variant
 
 class BotMetadata(Settings):
     kind: Literal["bot"] = "bot"
-    format: int = 1
+    format: int = FORMATS["bot"]
     variant: str
     rules: dict[str, Any]
     rule_mix: dict[str, list[Any]] = Field(default={})
@@ -49,8 +50,8 @@ class BotMetadata(Settings):
 
     @property
     def has_action_values(self) -> bool:
-        """Whether its scores are action values, and not logits. A file that does not say goes by its algorithm."""
-        return bool(self.training.get("action_values", self.algorithm == "dmc"))
+        """Whether its scores are action values, and not logits."""
+        return bool(self.training.get("action_values"))
 
     @property
     def has_match_equity(self) -> bool:
@@ -60,7 +61,7 @@ class BotMetadata(Settings):
     @property
     def has_state_values(self) -> bool:
         """Whether its values are the game's own reward that is still to come, shaped by the potentials."""
-        return bool(self.training.get("state_values", self.algorithm == "ppo"))
+        return bool(self.training.get("state_values"))
 
 
 class Bot(Agent):
@@ -139,6 +140,16 @@ class Bot(Agent):
     def hashes(self, variant: Variant) -> dict[str, str]:
         return {self.name: self._sha256 or digest_of(self.network.state_dict())}
 
+    def _decided_by(self, variant: Variant) -> list[Any] | None:
+        """A user's network also counts by its code, or by its `version` where that has no file."""
+        metadata, module = self.metadata, self.model.module
+        code = [digest_of_code(type(module)), getattr(module, "version", None)] if metadata.network.user_class else []
+        if code == [None, None]:
+            return None
+        shape = metadata.network.model_dump(exclude={"user_class"}, exclude_defaults=True)
+        meanings = [metadata.has_action_values, metadata.has_state_values, metadata.has_match_equity]
+        return ["bot", digest_of(self.network.state_dict()), shape, meanings, self._trained_on_matches, code]
+
     def _expected_rewards(self, batch: Batch, values: Scores) -> Scores | None:
         """The network learns the shaped reward still to come, which leaves out the potential."""
         metadata, is_match = self.metadata, batch.rule_options.match
@@ -150,6 +161,3 @@ class Bot(Agent):
         expected = equity.equities(scores) + equity.slopes(scores) * (values + batch.deal_leads())[:, None]
         sides = batch.spec.sides
         return expected[np.arange(len(batch)), batch.seats % sides].clip(-1 / (sides - 1), 1).astype(np.float32)
-
-    def _probabilities(self, batch: Batch) -> NDArray[np.float64]:
-        return self.evaluate(batch).probabilities

@@ -3,9 +3,6 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import numpy as np
-from numpy.typing import NDArray
-
 from meldzoo.agents.base import LOGIT_PRUNE_MARGIN, Actions, Agent, Evaluation, Scores
 from meldzoo.common.errors import BadInput
 from meldzoo.envs import Batch
@@ -85,5 +82,5 @@ class Champion(Agent):
     def hashes(self, variant: Variant) -> dict[str, str]:
         return self.bot_for(variant).hashes(variant)
 
-    def _probabilities(self, batch: Batch) -> NDArray[np.float64]:
-        return self.evaluate(batch).probabilities
+    def identity(self, variant: Variant) -> str | None:
+        return self.bot_for(variant).identity(variant)

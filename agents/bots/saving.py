@@ -16,7 +16,7 @@ from meldzoo.agents.loading import bot_path
 from meldzoo.agents.networks.architectures import BUILT_IN
 from meldzoo.agents.networks.base import Network
 from meldzoo.agents.networks.built_in import BuiltInNetwork
-from meldzoo.agents.networks.config import NetworkConfig
+from meldzoo.agents.networks.config import USER_ARCHITECTURE, NetworkConfig
 from meldzoo.agents.networks.dense import DenseNetwork
 from meldzoo.agents.networks.storage import write_tensors
 from meldzoo.common.errors import BadInput
@@ -45,12 +45,17 @@ def save(
     )
     if lazy := [name for name, each in weights.items() if is_lazy(each)]:
         raise BadInput(f"the lazy weight {lazy[0]} has no shape yet: run the network once before it is saved")
-    settings = {"class": name_of(module), "arguments": arguments or {}, "features_version": found.features_version}
+    settings: dict[str, Any] = {
+        "architecture": USER_ARCHITECTURE,
+        "class": name_of(module),
+        "arguments": arguments or {},
+    }
+    settings["features_version"] = found.features_version
     if isinstance(module, BuiltInNetwork) and type(module) in BUILT_IN:
         settings = module.settings
     metadata = BotMetadata(
         variant=variant,
-        rules=found.keyword_options(options).stored(),
+        rules=found.keyword_options(options).model_dump(),
         observation_version=found.version,
         network=validated(NetworkConfig, settings, "setting"),
         training={},
@@ -60,7 +65,7 @@ def save(
     except ValueError:
         raise BadInput(f"arguments must be plain JSON data, not {brief(arguments)}") from None
 
-    path = bot_path(os.fsdecode(path))
+    path = bot_path(path)
     _try_out(str(path), stored, module)
     path.parent.mkdir(parents=True, exist_ok=True)
     write_tensors(path, weights, metadata)

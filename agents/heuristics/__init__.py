@@ -46,6 +46,9 @@ class Heuristic(Agent):
             return ratings(batch, _weights_by_set(batch.rule_mix, self._release).take(batch.rule_sets))
         return ratings(batch, np.repeat(weights_of(batch.spec, batch.rule_options, self._release), len(batch)))
 
+    def _decided_by(self, variant: Variant) -> list[Any]:
+        return ["heuristic", self._release]
+
 
 def weights_of(variant: Variant, options: MatchOptions, release: str = HEURISTICS["heuristic"]) -> NDArray[Any]:
     """As an array of one record."""

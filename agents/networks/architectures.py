@@ -59,6 +59,10 @@ ARCHITECTURES: dict[str, Callable[[Variant, NetworkConfig, Any], Network]] = {
 def check_architecture(variant: Variant, config: NetworkConfig) -> None:
     if config.architecture not in ARCHITECTURES:
         raise BadInput(unknown("network.architecture", config.architecture, ARCHITECTURES))
+    if (config.architecture == USER_ARCHITECTURE) != bool(config.user_class):
+        raise BadInput(f"network.architecture is {USER_ARCHITECTURE} with a network.class, and only then")
+    if config.architecture == FeatureNetwork.ARCHITECTURE and not config.features:
+        raise BadInput(f"{config.architecture} reads only the features, so network.features cannot be false")
     variant.features(config.features_version)
 
 
@@ -75,7 +79,8 @@ def new_model(
         # A first import may draw from the generators, so it comes before they are seeded.
         build = imported(user_class, "network", home) if isinstance(user_class, str) else user_class
         with seeded(seed, device):
-            model = Model(ARCHITECTURES[config.architecture](variant, config, build).to(device).eval(), config)
+            network = ARCHITECTURES[config.architecture](variant, config, build)
+            model = Model(network.to(device).eval(), config, variant)
             if config.user_class:
                 model.materialize(variant.name)
     for parameter in model.network.parameters():  # Fused Adam reads a weight in the order of its memory.

@@ -50,11 +50,11 @@ class Hidden(NamedTuple):
 class Network(nn.Module):
     """Scores the legal actions alone. It is built as `Net(variant, **network.arguments)`, and must define `forward`.
 
-    Set `history = True` to get the last 64 rows of events, or set it to their number.
+    Set `history = True` to get the events of the whole deal, or set it to a number of rows.
     """
 
     mixed_precision = False
-    """Whether `precision: auto` may train it in bfloat16. Its inputs may then end in spare rows of zeros."""
+    """Whether `precision: auto` may train it in bfloat16."""
 
     features_version: int | None = None
     """Set it to read that version of the features, whatever `network.features_version` says."""

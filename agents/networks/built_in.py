@@ -6,8 +6,11 @@ from torch import nn
 
 from meldzoo.agents.networks.arranging import Arrangement
 from meldzoo.agents.networks.base import Inputs, Network
+from meldzoo.agents.networks.standardizer import Standardizer
 from meldzoo.envs import spec
 from meldzoo.envs.core.layout import feature_names
+
+ROW_WISE = (nn.Embedding, nn.LazyLinear, nn.Linear, nn.ReLU, nn.Sequential, Standardizer)
 
 
 class BuiltInNetwork(Network):
@@ -30,6 +33,11 @@ class BuiltInNetwork(Network):
     def prepare_inputs(self, inputs: Inputs) -> Inputs:
         """Unless a subclass has its own, a batch's inputs are written by compiled loops that give the same."""
         return self.arrangement().of_inputs(inputs)
+
+    def is_row_wise(self) -> bool:
+        """Whether no row of its inputs can affect another's output, as a subclass's batch norm or mean would."""
+        is_ours = type(self).forward.__module__.startswith("meldzoo.")
+        return is_ours and all(each is self or type(each) in ROW_WISE for each in self.modules())
 
     def is_wiped(self) -> bool:
         """Not every file has a checksum. Training never leaves a unit that began at random with only zeros."""

@@ -2,21 +2,20 @@
 
 from typing import Any
 
-from pydantic import ConfigDict, Field, model_validator
+from pydantic import ConfigDict, Field
 
 from meldzoo.agents.importing import CodeName
 from meldzoo.common.validation import Settings
+from meldzoo.envs.history.loops import MOST_KEPT
 
-FIRST_ARCHITECTURE, USER_ARCHITECTURE = "card-v0", "user-v0"
+USER_ARCHITECTURE = "user-v0"
 
 
 class NetworkConfig(Settings):
-    """Bot files and runs that name no architecture or features rely on these defaults. A new run has others."""
-
     model_config = ConfigDict(serialize_by_alias=True)
 
     architecture: str = Field(
-        default=FIRST_ARCHITECTURE,
+        default="card-v1",
         description="`card-v0`, `card-v1` or `feature-v0`. It is `user-v0` when `network.class` is set.",
     )
     features: bool = Field(default=True, description="`false` gives the network zeros for the features: an ablation.")
@@ -36,14 +35,9 @@ class NetworkConfig(Settings):
         description="A network of your own, as `module:Class`, instead of the built-in one.",
     )
     arguments: dict[str, Any] = Field(default={}, description="Keyword arguments for that class.")
-
-    @model_validator(mode="before")
-    @classmethod
-    def _follow_the_other_settings(cls, given: Any) -> Any:
-        if isinstance(given, dict) and given.get("class"):
-            return given | {"architecture": USER_ARCHITECTURE}
-        if isinstance(given, dict) and given.get("architecture") == USER_ARCHITECTURE:
-            return given | {"architecture": FIRST_ARCHITECTURE}
-        if isinstance(given, dict) and (given.get("architecture"), given.get("features")) == ("feature-v0", False):
-            return given | {"architecture": "card-v1"}  # It would have nothing left to read.
-        return given
+    history_rows: int | None = Field(
+        default=None,
+        ge=1,
+        le=MOST_KEPT,
+        description="The rows of events that such a class gets for `history = True`. By default, a whole deal's.",
+    )

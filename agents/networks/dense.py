@@ -16,12 +16,10 @@ class DenseNetwork(Network):
         return inputs._replace(positions=inputs.positions[:, :0], action_features=inputs.action_features[:, :0])
 
     def forward(self, inputs: Inputs) -> Output:
-        """The module runs in float32, and sees no spare rows. One that only plays may leave out the values."""
-        n = spare = len(inputs.observations)
-        if inputs.observations.dtype == torch.bfloat16:
-            n = int(inputs.rows.max()) + 1
+        """The module runs in float32. One that only plays may leave out the values."""
+        n = len(inputs.observations)
         with torch.autocast("cuda" if inputs.rows.is_cuda else "cpu", enabled=False):
-            output = self.own(inputs.observations[:n].float())
+            output = self.own(inputs.observations.float())
         scores, *values = output = output if isinstance(output, tuple | list) and output else [output]
         shapes, wanted = [tuple(getattr(each, "shape", ())) for each in output], (n, self._actions)
         if shapes not in ([wanted], [wanted, (n,)], [wanted, (n, 1)]):
@@ -31,5 +29,5 @@ class DenseNetwork(Network):
             )
         return Output(
             scores.flatten().index_select(0, inputs.rows * self._actions + inputs.actions),
-            nn.functional.pad(values[0].flatten(), (0, spare - n)) if values else None,
+            values[0].flatten() if values else None,
         )

@@ -10,33 +10,39 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn.parameter import is_lazy
 
-from meldzoo.agents.base import history_length
 from meldzoo.agents.networks.base import Hidden, Inputs, Network, Output
 from meldzoo.agents.networks.built_in import BuiltInNetwork
 from meldzoo.agents.networks.config import NetworkConfig
 from meldzoo.agents.networks.dense import DenseNetwork
-from meldzoo.agents.networks.reading import Reader, device_of, read_hidden
+from meldzoo.agents.networks.reading import Reader, device_of, history_rows, read_hidden
 from meldzoo.agents.networks.torch_state import threads
 from meldzoo.common.errors import BadInput
 from meldzoo.common.validation import brief
 from meldzoo.envs import Batch, Decisions, make_batch
 from meldzoo.envs.batches.legal_actions import LegalActions
 from meldzoo.envs.core.state import Indices
+from meldzoo.envs.core.variant import Variant
 
 RULED_OUT = 12.0  # How far a bid that the network does not weigh is scored below the worst action that it does.
 
 
 class Model:
-    def __init__(self, network: Network, config: NetworkConfig) -> None:
-        self.network, self._config, self.history = network, config, history_length(network)
-        self.name = type(network.own if isinstance(network, DenseNetwork) else network).__name__
+    def __init__(self, network: Network, config: NetworkConfig, variant: Variant) -> None:
+        self.network, self._config = network, config
+        self.module = network.own if isinstance(network, DenseNetwork) else network
+        """The network as its author wrote it."""
+        self.name = type(self.module).__name__
+        self.history = history_rows(network, config.history_rows or variant.deal_rows)
+        self.takes_spare_rows = isinstance(network, BuiltInNetwork) and network.is_row_wise()
+        """Whether its inputs may end in rows of zeros, up to a round length. No user's code ever sees those."""
         self.has_privileged_critic = type(network).privileged_values is not Network.privileged_values
         self.has_auxiliary_losses = type(network).auxiliary_losses is not Network.auxiliary_losses
         self.reads_hidden = self.has_privileged_critic or self.has_auxiliary_losses
         self.calibrates = type(network).calibrate is not Network.calibrate
-        self._features_version = (
+        self.features_version = (
             config.features_version if network.features_version is None else network.features_version
         )
+        self.reads_features = config.features and not isinstance(network, DenseNetwork)
         self.device = device_of(network)
 
     def decisions(self, batch: Batch, rows: Indices | None = None) -> Decisions:
@@ -44,8 +50,7 @@ class Model:
         return Decisions(batch, rows, self._config.lowest_bids)
 
     def reader(self) -> Reader:
-        features = self._config.features and not isinstance(self.network, DenseNetwork)
-        return Reader(self.network, self._features_version, features=features)
+        return Reader(self.network, self.features_version, self.history, features=self.reads_features)
 
     def run(self, inputs: Inputs, legal: LegalActions, *, training: bool = False) -> Output:
         """`forward`, checked, in float32, and without the outputs of any spare rows."""
@@ -56,12 +61,12 @@ class Model:
         if not isinstance(output, Output):
             raise BadInput(f"the network {self.name} must return an agents.Output, not a {type(output).__name__}")
         scores = self._vector("scores", output.scores, len(inputs.actions))[: len(legal.actions)]
-        if output.values is None:
-            return Output(scores, None, output.extras)
-        return Output(scores, self._values("values", output.values, inputs, legal), output.extras)
+        values = None if output.values is None else self._values("values", output.values, inputs, legal)
+        has_spare_rows = len(inputs.observations) > len(legal.counts)  # Then the extras are a built-in network's.
+        return Output(scores, values, output.extras[: len(legal.counts)] if has_spare_rows else output.extras)
 
     def critic(self, inputs: Inputs, legal: LegalActions, output: Output, hidden: Hidden | None) -> Tensor:
-        """The values that training goes by."""
+        """The values that training goes by. Here and in `losses`, the inputs have no spare rows."""
         if hidden and self.has_privileged_critic:
             with precision_of(inputs):
                 values = self.network.privileged_values(inputs, output, hidden)

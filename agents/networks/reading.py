@@ -1,12 +1,13 @@
 """From a batch to the tensors that a network is given."""
 
 from math import prod
+from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from meldzoo.agents.base import history_length
+from meldzoo.agents.base import reads_history
 from meldzoo.agents.networks.arranging import Room
 from meldzoo.agents.networks.arranging_loops import Floats
 from meldzoo.agents.networks.base import Hidden, Inputs, Network
@@ -23,9 +24,17 @@ def inputs_of(batch: Batch | Decisions, network: Network | None = None) -> Input
     and are on its device.
     """
     decisions = batch if isinstance(batch, Decisions) else Decisions(batch)
-    version = getattr(network, "features_version", None)
-    inputs = Reader(network, decisions.batch.spec.features_version if version is None else version).read(decisions)
+    variant, version = decisions.batch.spec, getattr(network, "features_version", None)
+    rows = history_rows(network, variant.deal_rows)
+    inputs = Reader(network, variant.features_version if version is None else version, rows).read(decisions)
     return inputs if network is None else inputs.to(device_of(network))
+
+
+def history_rows(network: Any, whole_deal: int) -> int:
+    """The rows of events that a network asks for, by its `history`."""
+    if not reads_history(network):
+        return 0
+    return whole_deal if network.history is True else int(network.history)
 
 
 def _fresh_room(name: str, shape: tuple[int, ...]) -> Tensor:
@@ -35,10 +44,10 @@ def _fresh_room(name: str, shape: tuple[int, ...]) -> Tensor:
 class Reader:
     """Makes a network's prepared inputs, on the CPU. It serves until the network is calibrated or given new weights."""
 
-    def __init__(self, network: Network | None, features_version: int, *, features: bool = True) -> None:
-        """Without `features`, zeros stand in for them."""
+    def __init__(self, network: Network | None, features_version: int, history: int, *, features: bool = True) -> None:
+        """`history` is a number of rows. Without `features`, zeros stand in for them."""
         self._network, self._version, self._has_features = network, features_version, features
-        self._history, self._arrangement = history_length(network), None
+        self._history, self._arrangement = history, None
         prepare = getattr(getattr(network, "prepare_inputs", None), "__func__", None)
         if isinstance(network, BuiltInNetwork) and prepare is BuiltInNetwork.prepare_inputs:
             self._arrangement = network.arrangement()

@@ -14,11 +14,12 @@ from torch import Tensor
 
 from meldzoo.agents.networks.torch_state import threads
 from meldzoo.common.errors import BadInput, within_memory
-from meldzoo.common.files import write_whole
-from meldzoo.common.validation import Settings, is_whole, validated
+from meldzoo.common.files import write_together
+from meldzoo.common.upgrade import upgrade
+from meldzoo.common.validation import Settings, validated
 
 KEY, CHECKSUM = "meldzoo", "sha256"
-MOST_HEADER_BYTES = 10**7
+MOST_HEADER_BYTES = 10**8  # The limit of safetensors itself.
 
 Metadata = TypeVar("Metadata", bound=Settings)
 
@@ -30,11 +31,16 @@ def portable(tensors: Mapping[str, Tensor]) -> dict[str, Tensor]:
 
 def write_tensors(path: Path, tensors: Mapping[str, Tensor], metadata: Settings) -> None:
     copies, text = portable(tensors), metadata.model_dump_json()
-    write_whole(path, safetensors.torch.save(copies, {KEY: text, CHECKSUM: _checksum(copies, text)}))
+    content = safetensors.torch.save(copies, {KEY: text, CHECKSUM: _checksum(copies, text)})
+    # safetensors writes the metadata in a random order, and the same bot must always give the same file.
+    end = 8 + int.from_bytes(content[:8], "little")
+    header = json.dumps(json.loads(content[8:end]), sort_keys=True, separators=(",", ":")).encode()
+    header += b" " * (-len(header) % 8)
+    write_together({path: [len(header).to_bytes(8, "little"), header, content[end:]]})
 
 
 def read_metadata(path: Path, model: type[Metadata]) -> Metadata:
-    """Read the header alone, whose metadata is a `model`. The defaults of `kind` and `format` say what is expected."""
+    """Read the header alone, whose metadata is a `model`. The default of its `kind` says what is expected."""
     with _opened(path, model) as file:
         return _read_header(file, path, model)[1]
 
@@ -64,7 +70,7 @@ def _opened(path: Path, model: type[Settings]) -> Iterator[BinaryIO]:
 
 def _read_header(file: BinaryIO, path: Path, model: type[Metadata]) -> tuple[dict[str, Any], Metadata]:
     """A safetensors file begins with the length of its header, and then that header in JSON."""
-    kind, newest = model.model_fields["kind"].default, model.model_fields["format"].default
+    kind = model.model_fields["kind"].default
     match json.loads(file.read(min(int.from_bytes(file.read(8), "little"), MOST_HEADER_BYTES))):
         case {"__metadata__": {"meldzoo": str(text)} as header}:
             fields = json.loads(text)
@@ -72,8 +78,7 @@ def _read_header(file: BinaryIO, path: Path, model: type[Metadata]) -> tuple[dic
             fields = None
     if not isinstance(fields, dict) or fields.get("kind") != kind:
         raise BadInput(f"{path} is not a meldzoo {kind} file")
-    if is_whole(version := fields.get("format")) and version > newest:
-        raise BadInput(f"{path} has format {version}, and this meldzoo reads up to {newest}: upgrade meldzoo")
+    fields = upgrade(kind, fields, path)
     try:
         return dict(header), validated(model, fields, "field")
     except BadInput as fault:

@@ -27,6 +27,7 @@ MOST_QUOTED = 400
 class ProgramSettings(Settings):
     command: str
     seconds: float = Field(default=USUAL_SECONDS, gt=0, le=10**6)
+    version: str | None = None
 
 
 class Program(GameByGame):
@@ -35,6 +36,9 @@ class Program(GameByGame):
     `command` is a list of words, or a text that is split into them. No shell is run. The program starts at its first
     move, in `folder`, and has `seconds` for each answer, its start included. After a fault it is ended, and the next
     move starts it again. It also ends with `close()`, with a `with` block, and with Python.
+
+    meldzoo cannot see all that a program reads, so a journal is carried on only with a `version`. Change it with the
+    program. `name` is what results call the agent.
     """
 
     def __init__(
@@ -44,10 +48,12 @@ class Program(GameByGame):
         *,
         name: str | None = None,
         folder: str | os.PathLike[str] | None = None,
+        version: str | None = None,
     ) -> None:
         self.command = _words_of(command)
         super().__init__(name or " ".join(self.command), 0)
         self.seconds = validated(ProgramSettings, {"command": "", "seconds": seconds}, "setting").seconds
+        self.version = version
         self._folder = Path(folder or Path.cwd()).absolute()
         self._link = _Link(self.command, self._folder)  # Its clones share it.
 
@@ -55,9 +61,9 @@ class Program(GameByGame):
         return self._link.move(request_of(game), self.seconds)
 
     def hashes(self, variant: Variant) -> dict[str, str]:
-        """That of its script, or else of the program, if the command names either by a path."""
-        files = [word for word in reversed(self.command[:2]) if os.path.isfile(self._folder / word)]  # noqa: PTH113
-        return {word: sha256_of(self._folder / word) for word in files[:1]}
+        """Those of the files that its command names."""
+        files = [word for word in self.command if os.path.isfile(self._folder / word)]  # noqa: PTH113
+        return {word: sha256_of(self._folder / word) for word in files}
 
     def close(self) -> None:
         """End the process. The next move starts it again."""
@@ -68,6 +74,11 @@ class Program(GameByGame):
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def _decided_by(self, variant: Variant) -> list[Any] | None:
+        if self.version is None:
+            return None
+        return ["program", self.version, self.command, self.seconds, self.hashes(variant)]
 
 
 def _words_of(command: Any) -> list[str]:

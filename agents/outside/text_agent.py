@@ -1,12 +1,14 @@
 """A function from a prompt to an answer, such as a call to a language model, as an agent."""
 
 from collections.abc import Awaitable, Callable
+from typing import Any
 
 from meldzoo.agents.game_by_game import GameByGame
 from meldzoo.common.concurrency import MOST_AT_ONCE, awaited
 from meldzoo.common.errors import BadInput, IllegalMove
 from meldzoo.common.validation import brief, whole_number
 from meldzoo.envs import Game
+from meldzoo.envs.core.variant import Variant
 
 MOST_RETRIES = 100
 MOST_QUOTED = 2000  # Characters, from the end of a refused answer.
@@ -18,6 +20,8 @@ class TextAgent(GameByGame):
     `ask(prompt)` returns text, and may be `async`. Up to `concurrency` calls run side by side, for different games, and
     a forced move costs none. A refused answer is sent back with the reason, up to `retries` times, and is then a fault.
     With `legal=False` the prompt does not list the legal moves. `name` is what results call the agent.
+
+    meldzoo cannot see what `ask` calls, so a journal is carried on only with a `version`. Change it with the model.
     """
 
     def __init__(
@@ -28,11 +32,12 @@ class TextAgent(GameByGame):
         *,
         legal: bool = True,
         name: str | None = None,
+        version: str | None = None,
     ) -> None:
         if not callable(ask):
             raise BadInput(f"a text agent needs a function from a prompt to an answer, not {brief(ask)}")
         super().__init__(name or str(getattr(ask, "__name__", type(ask).__name__)), 0)
-        self._ask, self._lists_legal = ask, legal
+        self._ask, self._lists_legal, self.version = ask, legal, version
         self._retries = whole_number("retries", retries, 0, MOST_RETRIES)
         self.concurrency = whole_number("concurrency", concurrency, 1, MOST_AT_ONCE)
         self.decks_at_once = max(2, self.concurrency)  # It is to move in about one game of each deck.
@@ -49,3 +54,6 @@ class TextAgent(GameByGame):
                     f"The reason: {refusal}. Answer again, in the form given above."
                 )
         return game.parse(awaited(self._ask(prompt)))
+
+    def _decided_by(self, variant: Variant) -> list[Any] | None:
+        return None if self.version is None else ["text", self.version, self._lists_legal, self._retries]

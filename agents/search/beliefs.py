@@ -38,12 +38,10 @@ class Beliefs:
     """Made in a few seconds, and the same every time, for an agent, a variant and its rule options."""
 
     def __init__(self, agent: Agent, variant: str, **options: Any) -> None:
-        found, player = spec(variant), agent.clone()
-        self.variant, games = (
-            found.name,
-            single_deals(found, found.keyword_options(options), GAMES, history=agent.history),
-        )
-        sample = sample_positions(player, games, STEPS, STRIDE).copy(history=False)
+        found = spec(variant)
+        self.variant = found.name
+        games = single_deals(found, found.options(options), GAMES, history=agent.history)
+        sample = sample_positions(agent.clone(), games, STEPS, STRIDE).copy(history=False)
         with threads(1), seeded(0, torch.device("cpu")), torch.enable_grad():
             self._network = _BeliefNetwork(found)
             self._fit(sample)

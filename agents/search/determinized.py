@@ -4,10 +4,9 @@ All the moves meet the same worlds (common random numbers), and those that fall 
 """
 
 from collections.abc import Iterator
-from copy import copy
 from math import ceil, inf
 from time import monotonic
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -63,7 +62,7 @@ class SearchSettings(Settings):
     depth: int | None = Field(
         default=None, ge=1, description="Steps after which a trained base agent's value ends a rollout."
     )
-    beliefs: bool | None = Field(default=None, description="Weigh the worlds by what the others' moves imply.")
+    beliefs: bool = Field(default=False, description="Weigh the worlds by what the others' moves imply.")
 
     def worlds_for(self, variant: Variant) -> int:
         """How many there are when the clock does not decide."""
@@ -90,10 +89,14 @@ class Search(Agent):
     decks_at_once = FEW_DECKS
 
     def __init__(self, name: str, base: Agent, settings: SearchSettings, seed: int | None = None) -> None:
-        self.base, self.settings, self.history = base, settings, base.history
-        self.is_portable = base.is_portable
+        self.inner_agents, self.settings = (base,), settings
+        self.history, self.is_portable = base.history, base.is_portable
         self._beliefs: dict[tuple[str, str], Beliefs] = OF_CHAMPIONS[base.release] if isinstance(base, Champion) else {}
         super().__init__(name, seed)
+
+    @property
+    def base(self) -> Agent:
+        return self.inner_agents[0]
 
     def act(self, batch: Batch) -> Actions:
         actions = np.empty(len(batch), np.int64)
@@ -235,20 +238,11 @@ class Search(Agent):
                 trials, going, actions = trials.subset(np.flatnonzero(~valued)), going[~valued], actions[~valued]
         return rewards
 
-    def check(self, variant: Variant, options: MatchOptions) -> None:
-        self.base.check(variant, options)
-
-    def clone(self) -> Self:
-        twin = copy(self)
-        twin.base = self.base.clone()
-        twin.reseed(0)
-        return twin
-
-    def caveats(self, variant: Variant, options: MatchOptions) -> list[str]:
-        return self.base.caveats(variant, options)
-
-    def hashes(self, variant: Variant) -> dict[str, str]:
-        return self.base.hashes(variant)
+    def _decided_by(self, variant: Variant) -> list[Any]:
+        settings = self.settings
+        worlds = settings.budget if settings.seconds else settings.worlds_for(variant)
+        resolved = [worlds, settings.seconds, settings.moves, settings.depth_for(variant), settings.beliefs]
+        return ["search", resolved, [ROUNDS, FEWEST_TO_DROP, LEAD, LEAD_OF_THE_UNLIKELY, LAG]]
 
     def reseed(self, seed: int) -> None:
         super().reseed(seed)

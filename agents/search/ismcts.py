@@ -1,6 +1,7 @@
 """OpenSpiel's information set Monte Carlo tree search (ISMCTS) as an agent: an opponent that we did not write."""
 
 from importlib import import_module
+from typing import Any
 
 import numpy as np
 from pydantic import Field
@@ -8,6 +9,7 @@ from pydantic import Field
 from meldzoo.agents.base import Actions, Agent
 from meldzoo.common.validation import Settings
 from meldzoo.envs import Batch
+from meldzoo.envs.core.variant import Variant
 
 
 class ISMCTSSettings(Settings):
@@ -40,3 +42,6 @@ class ISMCTS(Agent):
             bot.set_resampler(lambda state, seat: state.resample_from_infostate(seat, random.random))
             actions.append(bot.step(state))
         return np.array(actions, np.int64)
+
+    def _decided_by(self, variant: Variant) -> list[Any]:
+        return ["ismcts", self._settings.model_dump()]

@@ -58,7 +58,7 @@ class SingleAgentEnvironment(gymnasium.Env[Observation, np.int64]):
         return self._aec.game
 
     def action_masks(self) -> NDArray[np.bool_]:
-        return self._aec.observe(LEARNER)["action_mask"].astype(np.bool_)
+        return self._seen()[1]["action_mask"].astype(np.bool_)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -96,6 +96,8 @@ class SingleAgentEnvironment(gymnasium.Env[Observation, np.int64]):
     def _seen(self) -> tuple[Observation, dict[str, Any]]:
         seen = self._aec.observe(LEARNER)
         observation, mask = seen["observation"], seen["action_mask"]
+        if self._aec.ended:  # A vector environment asks for one more action and ignores it, so any will do.
+            mask = np.ones_like(mask)
         if self._mask_in_observation:
             return {"obs": observation, "mask": mask.copy()}, {"action_mask": mask}
         return observation, {"action_mask": mask}

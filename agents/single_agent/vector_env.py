@@ -15,7 +15,7 @@ from meldzoo.agents.single_agent.other_seats import opponent_and_partner
 from meldzoo.common.errors import BadInput
 from meldzoo.common.validation import brief, unknown, whole_number
 from meldzoo.envs import Batch, make_batch, spec
-from meldzoo.envs.batches.batch import checked_actions, checked_threads, room_for
+from meldzoo.envs.batches.core import checked_actions, checked_threads, room_for
 from meldzoo.envs.batches.making import MOST_GAMES
 from meldzoo.envs.core.state import Indices, States
 from meldzoo.envs.core.variant import Variant

@@ -30,6 +30,7 @@ PARTNERSHIP = Definition(
     points_per_reward=250,
     widest_margin=widest_margin,
     count_cards=count_cards,
+    deal_rows=392,  # In double deck: 24 for the deal, 103 calls, 20 before the play, 80 shown, 160 for the tricks.
     tallies=TALLIES,
     rates={
         "mean_bid": ("bid", "declares"),

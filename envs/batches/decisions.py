@@ -7,7 +7,8 @@ import numpy as np
 from meldzoo.common.threads import in_parts
 from meldzoo.common.validation import whole_number
 from meldzoo.envs.batches import arrays
-from meldzoo.envs.batches.batch import HEAVY_PART, Batch
+from meldzoo.envs.batches.batch import Batch
+from meldzoo.envs.batches.core import HEAVY_PART
 from meldzoo.envs.core.loops import Floats
 from meldzoo.envs.core.state import Indices
 

@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike, NDArray
 from meldzoo.common.errors import BadInput
 from meldzoo.common.threads import in_parts
 from meldzoo.common.validation import brief, whole_number
-from meldzoo.envs.batches.batch import Batch, checked_threads, room_for
+from meldzoo.envs.batches.batch import Batch
+from meldzoo.envs.batches.core import checked_threads, room_for
 from meldzoo.envs.core.options import MatchOptions
 from meldzoo.envs.core.state import NOBODY, Indices, States
 from meldzoo.envs.core.variant import Variant
@@ -45,7 +46,9 @@ def make_batch(
     >>> batch.observations.shape, rewards.shape, done.shape
     ((8, 690), (8, 2), (8,))
     """
-    mix, seed = RuleMix(variant, {} if rule_mix is None else rule_mix, **options), checked_seed(seed)
+    mix = RuleMix(variant, {} if rule_mix is None else rule_mix, **options)
+    mix.check()
+    seed = checked_seed(seed)
     starts = streams(Purpose.PLAY, seed, whole_number("the number of games", n, 1, MOST_GAMES))
     for target in mix.values.get("target", [mix.usual.target]):
         first_scores = mix.variant.checked_scores(mix.usual.model_copy(update={"target": target}), scores)
@@ -64,9 +67,7 @@ def deal_batch(
     threads: int = 1,
 ) -> Batch:
     """Deal a game from each random stream."""
-    states = _dealt(variant, variant.blank_states(options, starts, scores), threads)
-    past = BatchHistory.dealt(variant, states) if history else None
-    return Batch(variant, options, states, past=past, threads=threads)
+    return _dealt(variant, options, variant.blank_states(options, starts, scores), None, history, threads)
 
 
 def deal_mixed(
@@ -83,12 +84,12 @@ def deal_mixed(
         return deal_batch(mix.variant, mix.usual, starts, scores, history=history, threads=threads)
     states = mix.blank_states.take(sets)
     states["stream"], states["first_scores"][:, : np.shape(scores)[-1]] = starts, scores
-    states = _dealt(mix.variant, states, threads)
-    past = BatchHistory.dealt(mix.variant, states) if history else None
-    return Batch(mix.variant, mix.usual, states, past=past, threads=threads, rule_mix=mix)
+    return _dealt(mix.variant, mix.usual, states, mix, history, threads)
 
 
-def _dealt(variant: Variant, states: States, threads: int) -> States:
+def _dealt(
+    variant: Variant, options: MatchOptions, states: States, mix: RuleMix | None, history: bool, threads: int
+) -> Batch:
     """A game that is over before its first move is dealt again."""
     in_parts(lambda part: variant.rule_loops.begin(states[part], variant.no_decks), len(states), threads)
     rows = np.flatnonzero(states["to_move"] == NOBODY)
@@ -97,7 +98,8 @@ def _dealt(variant: Variant, states: States, threads: int) -> States:
         variant.rule_loops.begin(dealt, variant.no_decks)
         states.put(rows, dealt)
         rows = rows[dealt["to_move"] == NOBODY]
-    return states
+    past = BatchHistory.dealt(variant, states) if history else None
+    return Batch(variant, options, states, past=past, threads=threads, rule_mix=mix)
 
 
 def batch_of(games: Iterable[Game], *, history: bool = False) -> Batch:

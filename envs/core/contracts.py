@@ -142,6 +142,8 @@ class Definition:
     """Given the options, the points by which no side can lose a deal more heavily. A forfeit costs more."""
     count_cards: Callable[[States], Ints]
     """[games, cards]: the copies outside the stock, counted apart from the rules, to show that none is lost."""
+    deal_rows: int
+    """No deal has more rows in a seat's history, under any rules. A network with `history = True` gets so many."""
     tallies: tuple[str, ...] = ()
     """What `state.tallies` counts, to show how an agent plays."""
     rates: Mapping[str, tuple[str, str]] = field(default_factory=dict)

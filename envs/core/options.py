@@ -1,6 +1,6 @@
 """The rule options that every game has."""
 
-from typing import Annotated, Any, ClassVar
+from typing import Annotated
 
 from pydantic import Field
 
@@ -10,14 +10,9 @@ Target = Annotated[int, Field(ge=1, le=10**9)]
 
 
 class MatchOptions(Settings):
-    ADDED: ClassVar[frozenset[str]] = frozenset()
-    """The options that the game gained after it was released."""
-
     match: bool = False
     target: Target
     max_deals: int = Field(default=100, ge=1, le=10**6)
 
-    def stored(self) -> dict[str, Any]:
-        """For a file. An added option is left out while at its default, so that earlier releases can open it too."""
-        changed = self.model_dump(exclude_defaults=True)
-        return self.model_dump(exclude=set(self.ADDED - changed.keys()))
+    def check_playable(self) -> None:
+        """Refuse options that are valid one by one, but make no game together. Stored games are not asked."""

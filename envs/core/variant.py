@@ -36,7 +36,7 @@ class Variant:
         self.observation_size = self.layout.size
         self.planes = self.layout.planes_end // len(self.cards)
         self.summary_size = self.layout.summary_end - self.layout.planes_end
-        self.action_cards = self.action_cards_of(0)
+        self.deal_rows = definition.deal_rows
         self.hidden = hidden_layout(self.seats, len(self.pack.names), int(self.pack.counts.max()))
         fixed = definition.fixed_rules_features
         self.fixed_rules_features = len(definition.features) - 1 if fixed is None else fixed
@@ -51,7 +51,7 @@ class Variant:
 
     @contextmanager
     def as_of_features(self, version: int) -> Iterator[None]:
-        """Meanwhile, hide the versions that are later than this one and than any of release 0.2.
+        """Meanwhile, hide the versions that are later than both this one and the one that the presets read.
 
         A user's class may size its layers by the newest features, and must still fit the weights that it has stored.
         """
@@ -74,10 +74,7 @@ class Variant:
         return versions[whole_number(f"the version of {self.name}'s features", version, 0, len(versions) - 1)]
 
     def action_cards_of(self, features_version: int) -> tuple[int, ...]:
-        """The card that each action is about, or -1, as a built-in network on that version of the features has it.
-
-        `action_cards` has those of version 0 for good, since users' trained networks rely on them.
-        """
+        """The card that each action is about, or -1, as a built-in network on that version of the features has it."""
         return tuple(self.features(features_version).ACTION_CARDS[: self.actions].tolist())
 
     def feature_loop(self, version: int) -> Callable[..., None]:
@@ -87,12 +84,17 @@ class Variant:
         return validated(self.definition.options, given, "option")
 
     def keyword_options(self, given: Mapping[str, Any]) -> MatchOptions:
-        """`options`, for those that came as a function's keywords."""
+        """`options`, for those that a user gives to a function as keywords. They must make a playable game."""
+        self.check_keywords(given)
+        options = self.options(given)
+        options.check_playable()
+        return options
+
+    def check_keywords(self, given: Mapping[str, Any]) -> None:
         known = self.definition.options.model_fields
         for name in given:
             if name not in known:
                 raise UnknownKeyword(f"{unknown('option', name, known)} (got an unexpected keyword argument {name!r})")
-        return self.options(given)
 
     def checked_scores(self, options: MatchOptions, scores: Any) -> tuple[int, ...]:
         """The points of each side in a match that is taken up. None gives no scores."""

@@ -88,7 +88,7 @@ class Environment(pettingzoo.AECEnv):  # type: ignore[misc]
         """
         options = options or {}
         if options and (misplaced := options.keys() & type(self._options).model_fields):
-            warnings.warn(f"reset() ignores the rule option {min(misplaced)}: give it to make()", stacklevel=2)
+            raise BadInput(f"reset() cannot change the rule option {min(misplaced)}: give it to make()")
         decks, dealer = checked_deal(self._variant, options.get("decks"), options.get("dealer"))
         if seed is not None:
             seed = checked_seed(seed)

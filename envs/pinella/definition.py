@@ -33,6 +33,8 @@ DEFINITIONS = [
         points_per_reward=100,
         widest_margin=widest_margin,
         count_cards=count_cards,
+        # 108 cards dealt or drawn, 200 discards, 201 cards taken, 108 laid, and 2 more rows for each of 104 swaps.
+        deal_rows=832,
         tallies=TALLIES,
         score_items=SCORE_ITEMS,
         penalty_item="hands",

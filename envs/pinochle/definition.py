@@ -28,6 +28,7 @@ TWO_HAND = Definition(
     points_per_reward=100,
     widest_margin=widest_margin,
     count_cards=count_cards,
+    deal_rows=264,  # With two hands: 15 rows for the deal, 96 for the tricks, 24 draws, and 12 melds of up to 10 cards.
     tallies=TALLIES,
     score_items=SCORE_ITEMS,
     reconstruction=reconstruction.TWO_HAND,

@@ -8,22 +8,13 @@ from meldzoo import agents, envs
 from meldzoo.agents.base import Actions, Agent
 from meldzoo.agents.bots.bot import Bot
 from meldzoo.agents.bots.champion import CHAMPIONS, champions_of
-from meldzoo.agents.bots.fallible import LEVELS, Fallible
+from meldzoo.agents.bots.noisy import LEVELS
 from meldzoo.agents.search.determinized import Search
 from meldzoo.common.errors import BadInput
 from meldzoo.common.validation import whole_number
-from meldzoo.envs.core.options import MatchOptions
-from meldzoo.envs.core.variant import Variant
 from meldzoo.play.web.helpers import Helpers
 
-SHIPPED = [
-    "champion",
-    "search",
-    "heuristic",
-    "random",
-    *(name for name in CHAMPIONS if CHAMPIONS[name] != CHAMPIONS["champion"]),
-    *(f"champion,level={level}" for level in sorted(LEVELS)[:-1]),
-]
+SHIPPED = ["champion", "search", "heuristic", "random", *(f"champion,level={level}" for level in sorted(LEVELS)[:-1])]
 
 
 class Roster:
@@ -50,8 +41,8 @@ class Roster:
 
 
 def _plays(agent: Agent, variant: str) -> bool:
-    if isinstance(agent, Search | Fallible):
-        return _plays(agent.base, variant)
+    if agent.inner_agents:
+        return all(_plays(inner, variant) for inner in agent.inner_agents)
     if isinstance(agent, Bot):
         return agent.metadata.variant == variant
     return agent.name not in CHAMPIONS or agent.name in champions_of(variant)
@@ -60,10 +51,7 @@ def _plays(agent: Agent, variant: str) -> bool:
 class InHelper(Agent):
     def __init__(self, agent: Agent, helpers: Helpers) -> None:
         super().__init__(agent.name, 0)
-        self._agent, self._helpers = agent, helpers
-
-    def caveats(self, variant: Variant, options: MatchOptions) -> list[str]:
-        return self._agent.caveats(variant, options)
+        self.inner_agents, self._helpers = (agent,), helpers
 
     def act(self, batch: envs.Batch) -> Actions:
         return np.array([self._helpers.run(_action, self.name, batch.game(row)) for row in range(len(batch))])

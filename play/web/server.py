@@ -1,6 +1,7 @@
 """HTTP: the page's files, and a route for each call of the API."""
 
 import json
+import secrets
 import signal
 import socket
 import webbrowser
@@ -8,6 +9,8 @@ from collections.abc import Callable
 from contextlib import closing
 from dataclasses import asdict
 from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from threading import Thread
 from typing import Any, get_type_hints
 
@@ -35,15 +38,16 @@ USUAL_PORT = 8765
 
 
 def run(port: int | None, agents: list[str], networks: list[str], *, opens_browser: bool) -> None:
-    with _listening(port) as listener, closing(Helpers()) as helpers:
+    with _listening(port) as listener, closing(Helpers()) as helpers, TemporaryDirectory() as private:
         # Connections inherit this. Without it, an answer's body waits for the acknowledgement of its head.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        port = listener.getsockname()[1]
-        app = _app(Api(helpers, Roster(agents, networks, helpers)))
-        print(address := f"http://{LOOPBACK}:{port}/", flush=True)
+        port, token = listener.getsockname()[1], secrets.token_hex(16)
+        app = _app(Api(helpers, Roster(agents, networks, helpers)), token)
+        print(address := f"http://{LOOPBACK}:{port}/?token={token}", flush=True)
         print("Games are saved in this folder. Ctrl-C stops the server.", flush=True)
-        if opens_browser:
-            Thread(target=webbrowser.open, args=[address], daemon=True).start()
+        if opens_browser:  # Through a private file, since any user can read a browser's command line.
+            (link := Path(private, "meldzoo.html")).write_text(f'<meta http-equiv="refresh" content="0;url={address}">')
+            Thread(target=webbrowser.open, args=[link.as_uri()], daemon=True).start()
         config = uvicorn.Config(app, log_level="warning", ws="none", lifespan="off", timeout_graceful_shutdown=1)
         with handling([signal.SIGTERM], signal.default_int_handler):  # So that it tidies up as after Ctrl-C.
             _Server(config, helpers).run([listener])
@@ -69,9 +73,9 @@ def _listening(port: int | None) -> socket.socket:
         raise BadInput(f"cannot listen on port {port}: {fault.strerror}") from None
 
 
-def _app(api: Api) -> Starlette:
+def _app(api: Api, token: str) -> Starlette:
     routes = [Route(f"/api/{name}", partial(_answer, getattr(api, name)), methods=["POST"]) for name in calls()]
-    return Starlette(routes=[*routes, Mount("/", PageFiles())], middleware=[Middleware(OwnPageOnly)])
+    return Starlette(routes=[*routes, Mount("/", PageFiles())], middleware=[Middleware(OwnPageOnly, token)])
 
 
 async def _answer(call: Callable[[Any], object], request: Request) -> Response:

@@ -1,13 +1,8 @@
-from pathlib import Path
-
-import numpy as np
 import pytest
 from positions import auction_game, played
 from strength import NeverBidding
 
 from meldzoo import agents, arena, envs
-from meldzoo.agents.loading import Loader
-from meldzoo.train.config import resolve
 
 STRONG = "AH AH TH KH QH JH 9H AS AD AC TS 9C"
 PARTNER = "TH KH QH JH AS KS QS 9S TD JD 9D JC"
@@ -53,14 +48,6 @@ def test_under_each_named_set_it_beats_itself_never_bidding(variant):
         assert result.pairs[0].interval[0] > 0
 
 
-def test_a_run_of_0_2_goes_on_meeting_the_heuristic_of_0_2():
-    batch = envs.make_batch("auction-pinochle-4p", 64, seed=0, pass_cards=0)
-    stored = resolve(Path(__file__).parents[1] / "samples" / "release-0.2" / "bidding" / "config.yaml", {})
-    met = Loader(baselines=stored.baselines).load("heuristic")
-    is_same = [np.array_equal(met.act(batch), agents.load(name).act(batch)) for name in ("heuristic@0.2", "heuristic")]
-    assert (met.name, is_same) == ("heuristic", [True, False])
-
-
 def test_it_names_its_run():
     assert choice(auction_game(STRONG, WEAK, PARTNER, OTHER), "bid 250, pass, pass, pass") == "trump H"
 
@@ -100,12 +87,3 @@ def test_a_report_tells_how_an_agent_bids():
     assert play["heuristic"]["declares"] + play["random"]["declares"] == pytest.approx(1)
     assert play["random"]["mean_bid"] > 700
     assert play["random"]["made_share"] < 0.1
-
-
-def test_a_run_of_0_2_goes_on_meeting_and_starting_from_the_champion_of_0_2():
-    old, new = (
-        resolve("auction-pinochle-4p", {"baselines": each, "start_from": "champion"}) for each in ("0.2", "0.3")
-    )
-    assert (old.start_from, new.start_from) == ("champion@0.2", "champion")
-    assert (old.network.features_version, new.network.features_version) == (0, 1)
-    assert Loader(baselines=old.baselines).load("champion").release == "0.2"

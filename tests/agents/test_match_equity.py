@@ -2,6 +2,8 @@ import numpy as np
 import pytest
 
 from meldzoo import agents, envs
+from meldzoo.agents.match_equity import SAMPLE_DEALS
+from meldzoo.agents.self_play import final_scores, single_deals
 from meldzoo.arena.playing import play_games
 
 
@@ -48,3 +50,9 @@ def test_a_champion_expects_the_equity_of_a_match_and_the_margin_of_a_deal():
     values, chances = champion.evaluate(batch).values, agents.MatchEquity("pinella-2p").equities([[1200, 900]])[0]
     assert [values[batch.seats == seat].mean() for seat in (0, 1)] == pytest.approx(chances, abs=0.12)
     assert champion.evaluate(batch.copy(match=False)).values[batch.seats == 0].mean() == pytest.approx(3, abs=0.6)
+
+
+def test_it_is_fitted_to_todays_heuristic():
+    spec, rules = envs.spec("pinella-2p"), envs.spec("pinella-2p").named_rules["pinellone"]
+    scores = final_scores(agents.load("heuristic"), single_deals(spec, spec.options(rules), SAMPLE_DEALS))
+    assert agents.MatchEquity("pinella-2p", **rules)._mean == pytest.approx(scores.mean())

@@ -1,10 +1,7 @@
-import shutil
-
 import numpy as np
 import pytest
 
 from meldzoo import agents, arena, envs
-from meldzoo.agents.bots.champion import champion_file
 
 
 def test_each_member_plays_its_own_seats():
@@ -15,14 +12,6 @@ def test_each_member_plays_its_own_seats():
     expected = np.where(is_first[batch.legal.rows], first.probabilities, second.probabilities)
     assert (seen.probabilities, seen.values) == (pytest.approx(expected, abs=1e-5), None)
     assert agents.load("champion+champion").evaluate(batch).values == pytest.approx(first.values, abs=1e-5)
-
-
-def test_a_path_that_exists_wins(here):
-    shutil.copy(champion_file("pinochle-4p"), "random+heuristic")
-    assert not hasattr(agents.load("random+heuristic"), "members")
-    assert agents.load("search,base=random+heuristic").base.name == "random+heuristic"
-    assert [each.name for each in agents.load("random+heuristic+random").members] == ["random+heuristic", "random"]
-    assert [each.name for each in agents.load("search,budget=8+random").members] == ["search,budget=8", "random"]
 
 
 @pytest.mark.parametrize(

@@ -10,8 +10,8 @@ import numpy as np
 import pytest
 
 from meldzoo import agents, arena, envs
-from meldzoo.arena.schedule import Schedule
-from meldzoo.common.processes import sharing
+from meldzoo.arena.tournament import Tournament
+from meldzoo.common.processes import pool
 
 
 class First:
@@ -136,6 +136,8 @@ def test_matches_that_are_cut_off_go_to_the_side_ahead_and_are_counted(tmp_path)
     assert result.notes[0].startswith("40 of the 40 matches were cut off at max_deals=1")
     assert result.notes[0] in arena.write_report(result, tmp_path).read_text(encoding="utf-8")
     assert json.loads((tmp_path / "result.json").read_text())["pairs"][0]["unfinished"] == 40
+    assert "Note: 40 of the 40 matches were cut off at max\\_deals=1" in result.as_markdown()
+    assert "Note: 40 of the 40 matches were cut off at max\\_deals=1" in result.as_latex()
     whole = arena.benchmark("pinochle-2p", ["heuristic", "random"], 4, match=True)
     assert (whole.pairs[0].unfinished, whole.notes) == (0, [])
 
@@ -151,7 +153,7 @@ def test_the_result_says_that_a_bot_was_trained_under_other_rules(name):
 
 @pytest.mark.slow
 def test_the_result_is_the_same_on_any_number_of_cores_and_no_file_is_needed(tmp_path, monkeypatch):
-    calls, call, play = [], sharing.Child.call, Schedule.play
+    calls, call, play = [], pool.Child.call, Tournament._play_here
 
     def counted(child, *arguments):
         calls.append(call(child, *arguments))
@@ -167,6 +169,6 @@ def test_the_result_is_the_same_on_any_number_of_cores_and_no_file_is_needed(tmp
     names = ["search,base=heuristic,budget=8", "champion@0.1+random", "random"]
     alone = arena.benchmark("pinochle-4p", names, 40, workers=1)
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    monkeypatch.setattr(sharing.Child, "call", counted)
-    monkeypatch.setattr(Schedule, "play", play_once_helped)
+    monkeypatch.setattr(pool.Child, "call", counted)
+    monkeypatch.setattr(Tournament, "_play_here", play_once_helped)
     assert arena.benchmark("pinochle-4p", names, 40, workers=3) == alone

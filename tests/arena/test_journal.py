@@ -22,6 +22,8 @@ VARIANT, SAMPLES = "pinochle-4p", Path(__file__).parents[1] / "samples"
 class Counted:
     """It raises `stop` at the call of that number."""
 
+    version = "1"
+
     def __init__(self, stop=None, at=None, name="counted"):
         self.calls, self.stop, self.at, self.name = 0, stop, at, name
 
@@ -45,8 +47,7 @@ def test_after_a_stop_the_same_call_carries_on_to_the_figures_and_games_of_an_un
         played(Counted(stop, at=20 * CALLS_A_DECK), out="out", games="games.jsonl")
     assert stopped.value.result.pairs == arena.load("out").pairs == played(Counted(), 16).pairs
     assert "not finished: it has 16 of its 40 decks" in stopped.value.result.notes[0]
-    for path, junk in [("out/decks.jsonl", '{"names":["co'), ("games.jsonl", '{"format":1}\n{"f')]:  # As after kill -9.
-        Path(path).write_text(Path(path).read_text() + junk, newline="")
+    Path("out/decks.jsonl").write_bytes(Path("out/decks.jsonl").read_bytes() + b'{"names":["co')  # As after kill -9.
     result = played(agent := Counted(), out="out", games="games.jsonl")
     assert (result == arena.load("out") == played(Counted(), games="whole.jsonl"), agent.calls) == (
         True,
@@ -90,9 +91,9 @@ def test_decks_and_agents_are_added_without_replaying_and_fewer_decks_play_nothi
 @pytest.mark.parametrize(
     ("changes", "cause"),
     [
-        ({"seed": 1}, "with seed=0, not 1"),
-        ({"must_beat": "trump"}, "with must_beat=never, not trump"),
-        ({"variant": "pinella-2p", "agents": ["random", "heuristic"]}, "with variant=pinochle-2p"),
+        ({"seed": 1}, "has seed=0, not 1"),
+        ({"must_beat": "trump"}, "has must_beat=never, not trump"),
+        ({"variant": "pinella-2p", "agents": ["random", "heuristic"]}, "has variant=pinochle-2p"),
         ({"agents": ["bot", "heuristic"], "bot": "champions/0.2"}, "the agent bot has changed"),
         ({"games": "games.jsonl"}, "kept nowhere"),
         ({"luck_adjusted": True}, "without luck adjustment"),
@@ -118,7 +119,7 @@ def test_no_file_of_games_is_written_over_and_a_damaged_journal_is_named(here):
     with pytest.raises(ValueError, match=r"games\.jsonl exists already"):
         played(Counted(), games="games.jsonl")
     Path("games.jsonl").write_text("")
-    with pytest.raises(ValueError, match="has lost some of the games"):
+    with pytest.raises(ValueError, match="has lost some of this journal's games"):
         played(Counted(), out="out")
     Path("out/decks.jsonl").write_text(Path("out/decks.jsonl").read_text().replace('"first":8', '"first":9'))
     with pytest.raises(ValueError, match="damaged at line 2"):

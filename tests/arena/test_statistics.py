@@ -8,7 +8,7 @@ from meldzoo import arena
 from meldzoo.arena.duplicate import Duel
 from meldzoo.arena.plan import Plan
 from meldzoo.arena.statistics import ELO, decks_to_settle, mean_and_interval, rate_and_interval, ratings
-from meldzoo.arena.summing_up import pair_of
+from meldzoo.arena.summary import is_known, pair_of
 from meldzoo.envs.seeds import Purpose, streams
 
 
@@ -51,8 +51,8 @@ def test_the_intervals_of_ratings_do_not_depend_on_who_is_named_first():
 )
 def test_in_matches_the_verdict_follows_the_wins_and_not_the_points(wins, verdict):
     duel = duel_of(np.resize([10.0, 11.0], 60), np.resize(wins, 60))
-    assert pair_of("a", "b", duel, match=False).verdict == "a is stronger."
-    assert pair_of("a", "b", duel, match=True).verdict.endswith(verdict)
+    assert pair_of(plan_of(), ("a", "b"), duel).verdict == "a is stronger."
+    assert pair_of(plan_of(rules={"match": True}), ("a", "b"), duel).verdict.endswith(verdict)
 
 
 def test_a_clean_sweep_is_not_a_certainty():
@@ -75,6 +75,10 @@ def test_no_two_purposes_share_a_stream():
     assert len(set(starts)) == len(starts)
 
 
+def plan_of(**fields):
+    return Plan.model_construct(**{"variant": "pinochle-2p", "rules": {"match": False}} | fields)
+
+
 def duel_of(margins, wins):
     decks = len(margins)
     return Duel(margins, wins, np.zeros(decks, int), np.zeros((2, decks), int), np.zeros((2, 2)), np.ones((2, 2)))
@@ -88,7 +92,7 @@ def test_between_equal_agents_until_clear_names_a_winner_in_at_most_one_run_of_t
         "seldom differing": lambda: random.standard_t(3, (runs, limit)) * (random.random((runs, limit)) < 0.1),
         "skewed": lambda: random.exponential(size=(runs, limit)) - 1,
     }[kind]()
-    looks = list(Plan.model_construct(deals=limit, until_clear=True, precision=None).looks())
+    looks = list(Plan.model_construct(deals=limit, until_clear=True, precision=None).interim_checks())
 
     def names_a_winner(run, sequential):
         intervals = (mean_and_interval(run[:decks], sequential=sequential)[1] for decks in looks)
@@ -105,3 +109,53 @@ def test_an_anchor_is_exactly_0_and_the_others_intervals_are_those_of_their_lead
     assert [rating for rating, _ in anchored] == pytest.approx([rating - free[1][0] for rating, _ in free])
     alone = ratings([(0, 1)], wins[:1], 2, 1)[0]
     assert alone[1][0] < anchored[0][0] < alone[1][1]
+
+
+def stopped(plan, margins, adjusted=None):
+    """The pair at the first interim check at which the plan is satisfied."""
+    for decks in plan.interim_checks():
+        duel = duel_of(margins[:decks], np.full(decks, 0.5))._replace(
+            adjusted=None if adjusted is None else adjusted[:decks]
+        )
+        if is_known(pair := pair_of(plan, ("a", "b"), duel), plan):
+            break
+    return pair
+
+
+# By name, the share of the decks on which the agents differ, and the mean and the deviation of the margin there.
+MARGINS = {
+    "always": (1, 20, 90),
+    "seldom": (0.06, -12, 60),
+    "hardly ever": (0.005, -150, 60),
+    "rare blunders": (0.03, -150, 130),
+}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("luck_adjusted", [False, True])
+@pytest.mark.parametrize("kind", MARGINS)
+def test_a_benchmark_that_stops_at_a_precision_covers_the_true_margin_95_times_in_100(kind, luck_adjusted):
+    (share, mean, deviation), random, covered = MARGINS[kind], np.random.default_rng(0), []
+    plan = plan_of(deals=3000, precision=10 if share == 1 else 2)
+    for _ in range(1500):
+        adjusted = random.normal(mean, deviation / 2, 3000) * (differs := random.random(3000) < share)
+        margins = adjusted + random.normal(0, deviation * 0.87, 3000) * differs
+        low, high = stopped(plan, margins, adjusted if luck_adjusted else None).best_interval
+        covered.append(low <= share * mean <= high)
+    assert np.mean(covered) >= 0.95
+
+
+@pytest.mark.parametrize("stop", [{"precision": 10}, {"until_clear": True}, {}], ids=str)
+def test_with_luck_adjustment_one_test_names_the_winner_so_equal_agents_get_a_false_one_once_in_twenty(stop):
+    random, plan, named = np.random.default_rng(0), plan_of(deals=200, **stop), []
+    for _ in range(1000):
+        adjusted = random.normal(0, 25, 200)
+        pair = stopped(plan, adjusted + random.normal(0, 80, 200), adjusted)
+        named.append("is stronger" in pair.verdict)
+        assert named[-1] != (pair.adjusted_interval[0] <= 0 <= pair.adjusted_interval[1])
+    assert np.mean(named) <= (0.05 if stop else 0.05 + 2 * np.sqrt(0.05 * 0.95 / 1000))
+
+
+def test_a_few_small_differences_are_not_taken_for_a_certainty():
+    pair = pair_of(plan_of(), ("a", "b"), duel_of(np.r_[np.full(5, 3.0), np.zeros(195)], np.full(200, 0.5)))
+    assert pair.within_noise

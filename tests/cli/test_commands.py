@@ -62,6 +62,10 @@ def test_a_failing_agents_game_is_saved_and_the_finished_pairs_are_shown(here, c
         ("train pinochle-2p --set entropy", "write name=value"),
         ("train missing.yaml", "cannot read missing.yaml"),
         ("train --resume nowhere", "holds no run"),
+        ("train pinochle-2p --trust", "goes with --resume"),
+        ("train pinochle-2p --rule match=true --set rules.match=false", "given twice"),
+        ("train auction-pinochle-4p --rule min_tricks=260", "hold only 250 points"),
+        ("benchmark auction-pinochle-4p random random --rule min_tricks=260", "hold only 250 points"),
         ("benchmark pinochle-2p random", "at least two agents"),
         ("benchmark pinochle-2p random random --deals 0", "deals must be"),
         ("benchmark pinella-2p random random --rule must_beat=trump", "unknown option"),
@@ -92,7 +96,7 @@ def test_the_command_uses_one_thread_unless_told_otherwise(given, used):
 
 
 def test_a_fault_in_our_own_code_is_not_called_bad_input(monkeypatch):
-    monkeypatch.setattr("meldzoo.arena.summing_up.mean_and_interval", lambda *_, **__: int("a bug"))
+    monkeypatch.setattr("meldzoo.arena.summary.mean_and_interval", lambda *_, **__: int("a bug"))
     with pytest.raises(ValueError, match="a bug"):
         main(["benchmark", "pinochle-2p", "random", "random", "--deals=2"])
 
@@ -154,3 +158,11 @@ except ValueError as fault:
     print(fault)
 """
     assert advice in subprocess.check_output([sys.executable, "-c", script], text=True)
+
+
+@pytest.mark.parametrize("text", ["", "# No rule.\n"])
+@pytest.mark.parametrize("command", ["benchmark pinochle-2p random random", "train pinochle-2p", "play pinochle-2p"])
+def test_a_file_of_rules_that_has_none_is_refused(command, text, here, capsys):
+    (here / "family.yaml").write_text(text)
+    assert main([*command.split(), "--rules=family.yaml"]) == 2
+    assert "family.yaml has no rule option" in capsys.readouterr().err

@@ -62,7 +62,7 @@ def test_two_plain_marriages_are_about_their_own_suits():
     about = [game.spec.cards[cards[game.action_of(f"meld marriage {suit}")]] for suit in "HC"]
     _, by_move = features_of(game)
     assert about == ["KH", "KC"]
-    assert game.spec.action_cards[game.action_of("meld marriage H")] == -1  # As users' networks were trained with it.
+    assert game.spec.action_cards_of(0)[game.action_of("meld marriage H")] == -1
     assert (by_move["meld marriage H"]["reveals"], by_move["meld marriage H"]["best_meld"]) == pytest.approx((0.5, 0.8))
 
 

@@ -188,9 +188,6 @@ def test_our_rollouts_have_the_mean_of_openspiels(openspiel):
     assert ours == pytest.approx(RandomRolloutEvaluator(400, generator).evaluate(state), abs=0.06)
 
 
-def test_ismcts_enters_the_arena_and_repeats(here):
+def test_ismcts_enters_the_arena_and_repeats():
     one, other = (arena.benchmark("pinochle-4p", ["ismcts,simulations=2", "random"], 2).pairs for _ in range(2))
     assert one == other
-    (here / "ismcts").mkdir()
-    with pytest.raises(ValueError, match="no bot file"):
-        agents.load("ismcts")

@@ -49,9 +49,11 @@ def test_a_game_of_a_mix_and_its_copies_play_as_under_its_own_rules_alone():
         assert [twin.game(row).options for row in range(12)] == [each.options for each in alone]
 
 
-def test_a_set_that_the_variant_refuses_is_drawn_again():
+def test_a_value_that_the_variant_forbids_is_refused_in_a_new_mix_and_never_drawn_in_a_stored_one():
+    with pytest.raises(ValueError, match="in rule_mix, with three seats"):
+        envs.make_batch("auction-pinochle-3p", 1, rule_mix=MIX)
     mix = envs.RuleMix("auction-pinochle-3p", MIX)
-    assert ({each.pass_cards for each in mix.sets}, len(mix.sets), len(mix.refused)) == ({0}, 4, 2)
+    assert ({each.pass_cards for each in mix.sets}, len(mix.sets)) == ({0}, 4)
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,12 @@
 import pytest
+import user_hooks
 
 from meldzoo import train
 from meldzoo.common.yaml_files import flattened, read_mapping
 from meldzoo.configs import PRESETS
-from meldzoo.train.config import resolve
-from meldzoo.train.config.doubts import doubts
-from meldzoo.train.config.resolving import Layers
-from meldzoo.train.config.settings import defaults
+from meldzoo.train.config import Config, Request, resolve
+from meldzoo.train.config.resolving import dotted
+from meldzoo.train.effects import check_effects
 
 TEXT = "variant: pinochle-2p  # déjà vu\nsteps: 1_000_000\nppo:\n  learning_rate: 3e-4\nrules:\n  must_beat: trump\n"
 BOMB = "a: &a [1,1,1,1,1,1,1,1,1]\n" + "".join(
@@ -33,7 +33,11 @@ def test_a_config_works_as_people_save_it_and_is_laid_over_the_preset(tmp_path, 
         ("device: gpu", "unknown device 'gpu'"),
         ("rules: {must_beet: trump}", "did you mean 'must_beat'"),
         ("opponents: {self: 0}", "at least one weight"),
-        ("format: 2", "upgrade meldzoo"),
+        ("format: 3", "upgrade meldzoo"),
+        ("baselines: '0.2'", "unknown setting 'baselines'"),
+        ("opponents: {heuristic: 1, heuristic@0.3: 1}", "names one agent twice"),
+        ("network: {architecture: feature-v0, features: false}", "reads only the features"),
+        ("network: {architecture: card-v0, class: 'my:Net'}", "user-v0 with a network.class"),
         ("a: [", "not YAML"),
         pytest.param("#" * 1_000_001, "larger than 1 MB", id="huge"),
         pytest.param("a: " + "[" * 5000, "nests more than", id="deep"),
@@ -65,7 +69,7 @@ def test_nothing_is_written_for_a_run_that_cannot_start(here, settings):
         ({"start_from": "champion@0.1", "network.width": 192}, "card-v0", 0),
         ({"start_from": "champion"}, "feature-v0", 2),
         ({"start_from": "champion", "network.features_version": 1}, "feature-v0", 1),
-        ({"start_from": "champion", "network.width": 192}, "card-v0", 0),
+        ({"start_from": "champion", "network.width": 192}, "feature-v0", 2),
         ({"network.class": "user_networks:Tied"}, "user-v0", 1),
         ({"network.class": "user_networks:Tied", "rule_mix.hand_size": [13, 15]}, "user-v0", 2),
         ({"network.class": "user_networks:Tied", "network.features_version": 0}, "user-v0", 0),
@@ -77,39 +81,62 @@ def test_the_network_follows_the_other_settings(settings, architecture, features
     assert (network.architecture, network.features_version) == (architecture, features_version)
 
 
+def test_a_shape_that_does_not_fit_todays_champion_is_refused(here):
+    with pytest.raises(ValueError, match=r"champion@0\.3 has another shape.*network\.width=\d+, not 192"):
+        train.run("pinella-2p", settings={"start_from": "champion", "network.width": 192})
+    assert not list(here.iterdir())
+
+
+def test_every_heuristic_and_champion_is_pinned_and_its_curve_keeps_the_name_that_was_given():
+    config = resolve("pinochle-2p", {"opponents.search": 1, "start_from": "champion"})
+    assert config.opponents == {"self": 1, "search,base=champion@0.3": 1}
+    assert config.start_from == "champion@0.3"
+    assert config.evaluation.against == ["random", "champion@0.3", "heuristic@0.3"]
+    assert list(map(config.evaluation.label, config.evaluation.against)) == ["random", "champion", "heuristic"]
+
+
 @pytest.mark.parametrize(
-    ("settings", "has_yardstick"),
+    ("changes", "name", "value"),
     [
-        ({}, True),
-        ({"rules": {"match": True, "target": 500}}, True),
-        ({"rules.must_beat": "trump"}, False),
-        ({"rules.must_beat": "trump", "evaluation.against": ["champion@0.1"]}, True),
+        ({}, "opponents", {"heuristic@0.3": 1}),
+        ({"opponents": {"random": 1}}, "opponents", {"random": 1}),
+        ({"opponents.random": 1}, "opponents", {"heuristic@0.3": 1, "random": 1}),
+        ({"opponents.heuristic": 2}, "opponents", {"heuristic@0.3": 2}),
+        (
+            {"opponents.a/bot.safetensors": 1, "opponents": {"self": 3}},
+            "opponents",
+            {"self": 3, "a/bot.safetensors": 1},
+        ),
+        ({"rules": {"match": True}}, "rules", {"match": True}),
+        ({"rules.meld_values.dix": 20}, "rules", {"meld_values": {"run": 160, "dix": 20}}),
+        ({"ppo": {"epochs": 2}}, "ppo.clip", 0.1),
     ],
     ids=str,
 )
-def test_the_first_champion_is_a_yardstick_under_the_rules_that_it_learned(settings, has_yardstick):
-    assert ("champion@0.1" in resolve("pinochle-2p", settings).evaluation.against) == has_yardstick
+def test_a_mapping_is_the_whole_value_and_a_dotted_name_changes_one_entry(changes, name, value, here):
+    text = "variant: pinochle-2p\nopponents: {heuristic: 1}\nrules: {meld_values: {run: 160}}\nppo: {clip: 0.1}\n"
+    for given in (text, text.replace("heuristic", "heuristic@0.3")):
+        (here / "a.yaml").write_text(given)
+        assert dotted(resolve("a.yaml", changes).model_dump())[name] == value
 
 
-def test_a_released_config_owes_nothing_to_what_became_of_its_first_bot(here):
-    (here / "first.safetensors").write_text("damaged")
-    (here / "a.yaml").write_text(
-        "format: 1\nvariant: pinella-2p\nstart_from: first.safetensors\nnetwork: {width: 24}\n"
-    )
-    network = resolve("a.yaml", {}).network
-    assert (network.width, network.architecture, network.features_version) == (24, "card-v0", 0)
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_file_that_names_its_format_gets_todays_defaults(version, here):
+    (here / "a.yaml").write_text(f"format: {version}\nvariant: pinella-2p\n")
+    assert resolve("a.yaml", {}) == resolve("pinella-2p", {})
 
 
 def test_a_preset_holds_only_what_differs_from_the_defaults(variant):
-    usual = dict(flattened(defaults()))
+    usual = dict(flattened(Config.model_construct().model_dump()))
     assert [
         name for name, value in flattened(read_mapping(PRESETS / f"{variant}.yaml")) if usual.get(name) == value
     ] == []
 
 
-def doubted(source, settings):
-    layers = Layers.read(source, settings)
-    return doubts(layers, layers.config())
+def checked(source, settings):
+    config = (request := Request.read(source, settings)).config()
+    check_effects([(request, config)])
+    return config
 
 
 @pytest.mark.parametrize(
@@ -117,29 +144,30 @@ def doubted(source, settings):
     [
         ("ppo.learning_rate", 0.1, {"algorithm": "user_hooks:Reinforce"}, {"algorithm": "ppo"}),
         ("user_algorithm.epochs", 2, {}, {"algorithm": "user_hooks:Reinforce"}),
-        ("dmc.epsilon", 0.1, {}, {"algorithm": "dmc"}),
+        ("user_algorithm.epochs", 2, {"algorithm": "user_hooks:Magnetic"}, {"algorithm": "user_hooks:Reinforce"}),
+        ("dmc.epsilon", 0.05, {}, {"algorithm": "dmc"}),
         ("pool.size", 2, {}, {"opponents.pool": 1}),
         ("matches.by_deal", False, {}, {"rules.match": True}),
+        ("matches.single_deals", 0.5, {"rules.match": True, "reward": "my:reward"}, {"reward": None}),
         ("positions.share", 0.5, {}, {"positions.source": "records"}),
         ("network.width", 32, {"network.class": "user_networks:Tied"}, {"network.class": None}),
+        ("network.arguments.width", 32, {}, {"network.class": "user_networks:Tied"}),
+        ("network.lowest_bids", 4, {}, {"variant": "auction-pinochle-4p"}),
     ],
     ids=str,
 )
-def test_a_setting_without_effect_is_named(name, value, others, cure):
-    assert list(doubted("pinochle-2p", {name: value} | others)) == [name]
-    assert doubted("pinochle-2p", {name: value} | others | cure) == {}
+def test_a_setting_without_effect_is_refused_by_name(name, value, others, cure):
+    with pytest.raises(ValueError, match=f"^{name} has no effect, since"):
+        checked("pinochle-2p", {name: value} | others)
+    assert dict(flattened(checked("pinochle-2p", {name: value} | others | cure).model_dump()))[name] == value
 
 
-def test_a_run_warns_of_them_and_its_stored_config_raises_no_doubt(here, quick):
-    with pytest.warns(UserWarning, match="dmc.epsilon has no effect, since the algorithm is ppo"):
-        run = train.run("pinochle-2p", steps=1, settings=quick | {"dmc.epsilon": 0.05})
-    assert doubted(run / "config.yaml", {}) == {}
-
-
-def test_a_file_that_names_its_format_is_told_what_that_changes(here):
-    (here / "a.yaml").write_text("format: 1\nvariant: pinochle-2p\n")
-    (doubt,) = doubted("a.yaml", {}).values()
-    assert all(each in doubt for each in ["workers=1", "network.architecture=card-v0", "ppo.optimizer=adam"])
+def test_a_runs_own_config_trains_it_again_and_only_an_edit_without_effect_is_refused(trained, here):
+    text = (trained / "config.yaml").read_text()
+    assert checked(trained / "config.yaml", {}).model_dump() == read_mapping(trained / "config.yaml")
+    (here / "a.yaml").write_text(text.replace("epsilon: 0.05", "epsilon: 0.1"))
+    with pytest.raises(ValueError, match="epsilon has no effect"):
+        checked("a.yaml", {})
 
 
 def test_the_gpu_preset_is_the_variants_with_larger_updates(variant):
@@ -151,16 +179,23 @@ def test_the_gpu_preset_is_the_variants_with_larger_updates(variant):
     ("settings", "bids"),
     [
         ({}, 8),
-        ({"network.class": "user_networks:Tied"}, None),
         ({"start_from": "champion@0.2"}, None),
         ({"start_from": "champion@0.2", "network.lowest_bids": 5}, 5),
     ],
     ids=str,
 )
-def test_only_a_new_built_in_network_is_limited_to_the_lowest_bids_unasked(settings, bids):
+def test_a_run_weighs_the_bids_that_its_first_bot_did(settings, bids):
     assert resolve("auction-pinochle-4p", settings).network.lowest_bids == bids
 
 
-def test_a_users_network_trains_with_the_settings_of_0_2_unless_it_is_given_others():
-    found = [resolve("pinella-2p", {"network.class": "my:Net"} | more).ppo for more in ({}, {"ppo.thinning": 1})]
-    assert [(each.thinning, each.minibatches) for each in found] == [(0, 32), (1, 32)]
+@pytest.mark.parametrize("suffix", ["", "-gpu"])
+def test_a_users_network_and_algorithm_get_the_presets_settings(variant, suffix):
+    own = {"network.class": "user_networks:Tied", "algorithm": user_hooks.Magnetic}
+    preset, theirs = (resolve(variant + suffix, settings) for settings in ({}, own))
+    differing = [
+        name
+        for name, value in dotted(theirs.model_dump()).items()
+        if (name, value) not in dotted(preset.model_dump()).items()
+    ]
+    assert differing == ["algorithm", "network.architecture", "network.class"]
+    assert theirs.user_algorithm.model_dump(exclude={"arguments"}).items() <= theirs.ppo.model_dump().items()

@@ -1,17 +1,17 @@
 """Callbacks, snapshots, and a user's algorithm, reward and positions."""
 
 import json
+import re
 import sys
 import warnings
 
 import pytest
 import safetensors.torch
 import user_hooks
-from user_networks import Remembering
+from user_networks import Counting, CountingCritic, Remembering, Unchanged
 
 from meldzoo import agents, envs, train
 from meldzoo.agents.networks.storage import digest_of
-from meldzoo.train.config import resolve
 from meldzoo.train.reporting.metrics import read_metrics
 
 VARIANT = "pinochle-2p"
@@ -48,17 +48,17 @@ def test_a_snapshot_is_the_bot_of_a_run_of_that_length(here, quick):
     assert weights(run / "snapshots/2000.safetensors") == weights(short / "bot.safetensors")
 
 
-@pytest.mark.parametrize(
-    ("length", "every", "count"), [({"steps": 3000}, 1000, 1), ({"steps": 3000}, 400, 0), ({"minutes": 1e-4}, 10**6, 1)]
-)
-def test_a_pool_that_cannot_fill_is_warned_of_once(here, quick, length, every, count):
-    with warnings.catch_warnings(record=True, action="always") as caught:
-        train.run(VARIANT, **length, settings=quick | {"opponents.pool": 1, "pool.every": every})
-    assert sum("of the pool's 8 places" in str(each.message) for each in caught) == count
+def test_the_pool_is_filled_over_the_run_however_short_it_is(here, quick):
+    run = train.run(VARIANT, steps=4000, settings=quick | {"deals": 4, "opponents.pool": 1, "evaluation.against": []})
+    pool = [
+        each for name, each in weights(run / "checkpoint.safetensors").items() if re.match(r"pool./position.bias", name)
+    ]
+    assert len({tuple(each) for each in pool}) == len(pool) == 8
 
 
 @pytest.mark.lowest
-def test_an_algorithm_resumes_with_its_own_state_and_its_bot_imports_nothing(here, quick, monkeypatch):
+def test_an_algorithm_resumes_with_its_own_state_and_its_bot_imports_nothing(here, quick_without_ppo, monkeypatch):
+    quick = quick_without_ppo
     settings = quick | {"algorithm": user_hooks.Reinforce, "user_algorithm": {"anneal": False, "minibatches": 2}}
     run = train.resume(train.run(VARIANT, steps=1, settings=settings), steps=4000)
     assert weights(run / "checkpoint.safetensors") == weights(
@@ -71,8 +71,8 @@ def test_an_algorithm_resumes_with_its_own_state_and_its_bot_imports_nothing(her
     assert "user_hooks" not in sys.modules
 
 
-def test_a_reward_function_is_all_that_is_paid(here, quick):
-    settings = quick | {"reward": user_hooks.seven}
+def test_a_reward_function_is_all_that_is_paid(here, quick_without_ppo):
+    settings = quick_without_ppo | {"reward": user_hooks.seven}
     run = train.run(VARIANT, steps=1, settings=settings | {"algorithm": user_hooks.Reinforce})
     assert read_metrics(run)[-1]["losses/mean_return"] == pytest.approx(7)
     assert (
@@ -106,9 +106,9 @@ def test_a_share_of_the_games_can_still_be_dealt(here, quick):
         ({"positions.source": "nowhere/*"}, "no record there"),
     ],
 )
-def test_a_hook_that_does_not_fit_is_named(here, quick, settings, cause):
+def test_a_hook_that_does_not_fit_is_named(here, quick_without_ppo, settings, cause):
     with pytest.raises(ValueError, match=cause):
-        train.run(VARIANT, steps=1, settings=quick | settings)
+        train.run(VARIANT, steps=1, settings=quick_without_ppo | settings)
 
 
 def test_a_subclass_of_ppo_takes_its_settings_and_adds_its_loss(here, quick):
@@ -126,9 +126,29 @@ def test_a_subclass_of_ppo_takes_its_settings_and_adds_its_loss(here, quick):
     assert 0.5 < metrics["losses/progress"] < 1
 
 
-def test_a_users_algorithm_gets_the_optimizer_of_the_preset_and_a_stored_run_keeps_its_own(here):
-    new = resolve("pinochle-3p", {"algorithm": "user_hooks:Reinforce"})
-    assert new.user_algorithm.model_dump(exclude={"arguments"}).items() <= new.ppo.model_dump().items()
-    (here / "old.yaml").write_text("format: 1\nvariant: pinochle-3p\nalgorithm: user_hooks:Reinforce\n")
-    old = resolve("old.yaml", {}).user_algorithm
-    assert (old.optimizer, old.learning_rate, old.minibatches) == ("adam", 5e-3, 32)
+@pytest.mark.parametrize("precision", ["float32", "bfloat16"])
+def test_a_network_or_an_algorithm_that_only_wraps_ours_trains_to_the_same_weights(here, precision):
+    def trained(**own):
+        settings = {"deals": 16, "evaluation.against": [], "precision": precision} | own
+        return weights(train.run("auction-pinochle-4p", steps=1, settings=settings) / "bot.safetensors")
+
+    wrappers = [{"network.class": Unchanged}, {"algorithm": user_hooks.Unchanged}, {"algorithm": user_hooks.Delegating}]
+    ours = trained()
+    assert [trained(**own) == ours for own in wrappers] == [True] * 3
+
+
+def test_a_rollout_that_is_kept_stays_true(here, quick_without_ppo):
+    settings = quick_without_ppo | {"algorithm": user_hooks.Replaying, "deals": 4, "evaluation.every": 1}
+    rows = read_metrics(train.run(VARIANT, steps=1200, settings=settings | {"evaluation.against": []}))
+    assert [row["losses/unchanged"] for row in rows[1:]] == list(range(1, len(rows)))
+    assert len(rows) > 3
+
+
+@pytest.mark.parametrize("network", [Counting, CountingCritic])
+def test_in_bfloat16_no_spare_row_reaches_a_users_code(network, here, quick_without_ppo):
+    settings = quick_without_ppo | {"precision": "bfloat16", "deals": 3, "evaluation.against": []}
+    settings |= {"network.class": network, "algorithm": user_hooks.Replaying}
+    network.empty_rows.clear()
+    train.run(VARIANT, steps=1, settings=settings)
+    assert len(network.empty_rows) > 10
+    assert set(network.empty_rows) == {0}

@@ -4,6 +4,7 @@ import io
 import json
 import shutil
 import sys
+from pathlib import Path
 
 import pytest
 import safetensors.torch
@@ -12,19 +13,21 @@ from meldzoo import agents, train
 from meldzoo.agents.bots.champion import champion_file
 from meldzoo.cli import main
 from meldzoo.train.config import resolve
+from meldzoo.train.reporting.metrics import read_metrics
 
-ODD_NAMES = ["2024", "no", "1e5", "lr:3", "lr:x", "a,b", "lr=3,moves=2", "null"]
+ODD_NAMES = ["2024", "no", "1e5", "lr:3", "lr:x", "a,b", "lr=3,moves=2", "null", "a+b"]
 
 
 @pytest.mark.parametrize("name", ODD_NAMES)
 def test_a_run_may_be_called_anything(name, trained, quick, here, monkeypatch):
     shutil.copytree(trained, name)
-    search = agents.load(f"search,budget=8,base={name},depth=2")
+    quoted = f"'{name}'"
+    search = agents.load(f'search,budget=8,base="{quoted}",depth=2')
     assert (search.base.name, search.settings.budget, search.settings.depth) == (name, 8, 2)
-    assert train.exploit("pinochle-2p", name, out="out", steps=1, settings=quick, deals=2).pairs[0].b == name
-    assert resolve("out/config.yaml", {}).evaluation.against == [name]
+    assert train.exploit("pinochle-2p", Path(name), out="out", steps=1, settings=quick, deals=2).pairs[0].b == name
+    assert f"points_per_deal/{name}" in read_metrics(Path("out"))[-1]
     monkeypatch.setattr(sys, "stdin", io.StringIO())
-    assert (main(["play", "pinochle-2p", f"--against={name}"]), main(["play", "--resume"])) == (0, 0)
+    assert (main(["play", "pinochle-2p", f"--against={quoted}"]), main(["play", "--resume"])) == (0, 0)
 
 
 def test_a_setting_that_names_an_agent_is_text(here):
@@ -33,7 +36,7 @@ def test_a_setting_that_names_an_agent_is_text(here):
     assert (config.start_from, config.evaluation.against) == ("1e5", ["2024", "no"])
 
 
-@pytest.mark.parametrize("name", ["old", "search,base=old,budget=8,moves=2"])
+@pytest.mark.parametrize("name", ["old", "search,base=old,budget=8,moves=2,beliefs=false"])
 def test_a_run_meets_the_same_opponent_from_another_folder(name, trained, quick, here, monkeypatch):
     shutil.copytree(trained, "old")
     settings = quick | {"opponents": {name: 1}, "evaluation.against": ["old"], "ppo.anneal": False, "deals": 4}

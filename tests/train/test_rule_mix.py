@@ -82,7 +82,7 @@ def test_a_users_network_reads_the_options_and_a_users_opponent_is_told_each_gam
 
 @pytest.mark.parametrize(("variant", "version"), [("pinochle-2p", 1), (AUCTION, 0)])
 def test_a_class_that_is_sized_by_the_newest_features_still_fits_what_it_stored_at_0_2(variant, version):
-    stored = NetworkConfig.model_validate({"class": "my:Net", "features_version": version})
+    stored = NetworkConfig.model_validate({"architecture": "user-v0", "class": "my:Net", "features_version": version})
     network = new_model(envs.spec(variant), stored, SizedByTheNewest).network
     batch = envs.make_batch(variant, 1, seed=0)
     assert (
@@ -103,16 +103,26 @@ def test_a_mix_that_starts_from_a_champion_of_0_2_begins_by_playing_as_it_does(v
 
 
 @pytest.mark.parametrize(
-    ("variant", "settings", "doubt"),
+    ("variant", "settings", "cause"),
     [
-        ("auction-pinochle-3p", {}, "never drawn: with three seats"),
+        ("auction-pinochle-3p", {}, "in rule_mix, with three seats"),
+        (AUCTION, {"rule_mix.min_tricks": [0, 260]}, "hold only 250 points"),
         (AUCTION, {"network.features_version": 0}, "not shown the options"),
-        (AUCTION, {"opponents": {"champion@0.2": 1}}, "champion@0.2 was trained under other rules"),
+        (AUCTION, {"network.features": False}, "not shown the options"),
+        (AUCTION, {"network.class": "user_networks:Tied"}, "not shown the options"),
+        (AUCTION, {"network.class": "user_networks:Privileged"}, "not shown the options"),
     ],
 )
-def test_what_will_not_do_what_was_meant_is_warned_of(variant, settings, doubt, here, quick):
-    with pytest.warns(UserWarning, match=doubt):
-        train.run(variant, steps=1, settings=quick | settings | {"rule_mix": MIX, "evaluation.against": []})
+def test_a_mix_that_cannot_take_effect_is_refused(variant, settings, cause, here, quick):
+    with pytest.raises(ValueError, match=cause):
+        train.run(variant, steps=1, settings=quick | {"rule_mix": MIX} | settings)
+    assert not list(here.iterdir())
+
+
+def test_an_opponent_that_has_not_met_the_mix_is_warned_of(here, quick):
+    settings = {"rule_mix": MIX, "evaluation.against": [], "opponents": {"champion@0.2": 1}}
+    with pytest.warns(UserWarning, match="champion@0.2 was trained under other rules"):
+        train.run(AUCTION, steps=1, settings=quick | settings)
 
 
 @pytest.mark.slow

@@ -15,7 +15,7 @@ from meldzoo.agents.networks.model import Model, precision_of
 from meldzoo.envs.core.state import Indices
 from meldzoo.train.algorithms.optimizer import Optimizer
 from meldzoo.train.rollout import Rollout
-from meldzoo.train.runtime.bus import Bus
+from meldzoo.train.runtime.transfer import DeviceTransfer
 
 
 @dataclass
@@ -54,13 +54,13 @@ class Learner:
 
     def __init__(self, model: Model, optimizer: Optimizer, random: np.random.Generator, progress: float = 0.0) -> None:
         self.network, self.random, self.progress = model.network, random, progress
-        self._model, self._optimizer, self._bus = model, optimizer, Bus(model.device)
+        self._model, self._optimizer, self._transfer = model, optimizer, DeviceTransfer(model.device)
         self._own_losses: dict[str, Tensor] = {}
         self._figures: defaultdict[str, list[Tensor]] = defaultdict(list)
 
     def tensor(self, array: ArrayLike) -> Tensor:
         """On the network's device."""
-        return self._bus.send(array)
+        return self._transfer.send(array)
 
     def minibatches(self, rollout: Rollout, decisions: Indices | None = None) -> Iterator[Minibatch]:
         """The decisions, by default all: shuffled, for as many `epochs` and `minibatches` as the config says."""
@@ -71,25 +71,24 @@ class Learner:
     def evaluate(self, rollout: Rollout, decisions: Indices) -> Minibatch:
         """Run the network on any of the decisions."""
         model, decisions = self._model, np.asarray(decisions)
-        inputs, hidden, legal = rollout.buffer.select(rollout.legal, decisions, rollout.places)
-        output = model.run(inputs, legal, training=True)
+        shown = rollout.buffer.select(rollout.legal, decisions, rollout.places)
+        inputs, hidden, legal = shown.trimmed()
+        output = model.run(shown.inputs, legal, training=True)
         values = model.critic(inputs, legal, output, hidden)
         self._own_losses = model.losses(inputs, output, hidden)
         if model.has_privileged_critic and output.values is not None:
             # The mean of the privileged value over all that a seat cannot see is the value that search needs.
             self._own_losses["public_value_loss"] = (output.values - values.detach()).square().mean() / 4
         chosen = self.tensor(legal.starts + rollout.chosen[decisions])
-        rows = inputs.rows[: len(legal.actions)]
-        return Minibatch(self.tensor(decisions), inputs, rows, chosen, output.scores, values, torch.ones_like(values))
+        weights = torch.ones_like(values)
+        return Minibatch(self.tensor(decisions), inputs, inputs.rows, chosen, output.scores, values, weights)
 
     def log_probs_with(self, weights: Mapping[str, Tensor], minibatch: Minibatch) -> Tensor:
         """[choices]: the policy that the network would have with other `weights`, by name. It has no gradient."""
         on_device = {name: tensor.to(self._model.device) for name, tensor in weights.items()}
         with torch.no_grad(), precision_of(minibatch.inputs):
             output = torch.func.functional_call(self.network, on_device, (minibatch.inputs,))
-        return log_softmax(
-            output.scores.flatten().float()[: len(minibatch.rows)], minibatch.rows, len(minibatch.decisions)
-        )
+        return log_softmax(output.scores.flatten().float(), minibatch.rows, len(minibatch.decisions))
 
     def step(self, loss: Tensor, /, **metrics: Tensor | float) -> None:
         """One gradient step on the loss, and on the network's own losses for the last minibatch.

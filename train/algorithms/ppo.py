@@ -1,5 +1,8 @@
 """Proximal policy optimization (PPO), with actions masked by a softmax over the legal ones alone."""
 
+from contextvars import ContextVar
+from typing import Any, Self
+
 import numpy as np
 import torch
 from torch import Tensor
@@ -16,6 +19,9 @@ SETTLED_STRIDE = 4
 LEAST_CHANCE = 0.2  # Of being kept in thinning. Even a decision with no advantage has its entropy to teach.
 PRIOR_DECISIONS = 20  # A turn's variance is drawn toward the update's, as if by so many decisions.
 
+settings_of_the_run = ContextVar[PPOSettings | None]("settings_of_the_run", default=None)
+"""Set while a run's algorithm is built."""
+
 
 class PPO(Algorithm):
     """The built-in algorithm. A subclass of yours trains with the config's `ppo` settings, which are its `settings`.
@@ -24,10 +30,16 @@ class PPO(Algorithm):
     """
 
     state_values = True
+    settings: PPOSettings
 
-    def __init__(self, settings: PPOSettings | None = None) -> None:
+    def __new__(cls, *arguments: Any, **keywords: Any) -> Self:
+        """So a subclass has the run's settings whatever its `__init__` does, as has a PPO within another algorithm."""
+        algorithm = super().__new__(cls)
+        algorithm.settings = settings_of_the_run.get() or PPOSettings()
+        return algorithm
+
+    def __init__(self) -> None:
         super().__init__()
-        self.settings = settings or PPOSettings()
 
     def extra_loss(self, minibatch: Minibatch, learner: Learner) -> Tensor | float | None:
         """A scalar to add to PPO's own loss in each gradient step. TensorBoard shows it as `losses/extra_loss`."""

@@ -5,19 +5,21 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from meldzoo.agents.importing import CodeName, is_class_name
+from meldzoo.agents.names import AgentName, parse_name
 from meldzoo.agents.networks.architectures import check_architecture
 from meldzoo.agents.networks.config import NetworkConfig
 from meldzoo.common.errors import BadInput
 from meldzoo.common.processes.cores import checked_workers
 from meldzoo.common.threads import MOST_THREADS
+from meldzoo.common.upgrade import FORMATS
 from meldzoo.common.validation import Settings, unknown, whole_number
 from meldzoo.envs.registry import spec
 from meldzoo.envs.rule_mix import RuleMix
 from meldzoo.envs.seeds import HIGHEST_SEED
 
-FORMAT = 1
 BUILT_IN_ALGORITHMS = ("ppo", "dmc")
 USER_ALGORITHM = "user_algorithm"
+SELF, POOL = "self", "pool"  # Among the opponents, beside any agent's name.
 
 # `2e6` steps are a whole number too.
 Count = Annotated[
@@ -117,14 +119,14 @@ class Snapshot(Settings):
 
 class Pool(Settings):
     size: int = Field(default=8, ge=1, le=100, description="Past selves kept for the `pool` opponent.")
-    every: Count = Field(default=1_000_000, ge=1, description="Steps between additions. The oldest makes way.")
+    every: Count | None = Field(
+        default=None, ge=1, description="Steps between additions. By default, `size` of them are spread over the run."
+    )
 
 
 class Evaluation(Settings):
-    against: list[str] = Field(
-        default=["random", "champion@0.1", "heuristic"],
-        description="The agents that the curves are against. By default, a champion only under rules that it has met.",
-    )
+    against: list[str] = Field(default=["random", "champion", "heuristic"], description="The curves' opponents.")
+    labels: dict[str, str] = Field(default={}, description="By opponent, its curves' name, if not the one given.")
     rules: list[str] | None = Field(
         default=None,
         description="Named sets of rules with a curve each. By default, with a `rule_mix`, those that lie within it.",
@@ -132,9 +134,12 @@ class Evaluation(Settings):
     every: Count = Field(default=500_000, ge=1, description="Steps between points on the curves.")
     deals: int = Field(default=500, ge=2, le=10**6, description="Decks for each point, the same ones in every run.")
 
+    def label(self, opponent: str) -> str:
+        return self.labels.get(opponent) or parse_name(opponent).label()
+
 
 class Config(Settings):
-    format: int = Field(default=FORMAT, ge=1, description="The version of this list of settings.")
+    format: int = Field(default=FORMATS["config"], description="The version of this list. It changes no setting.")
     variant: str = Field(description="The game, whose preset gives whatever a file leaves out.")
     rules: dict[str, Any] = Field(default={}, description="Rule options.")
     rule_mix: dict[str, Any] = Field(
@@ -156,11 +161,8 @@ class Config(Settings):
         description="`champion`, a bot file or a run: the first weights. `network` then follows them.",
     )
     opponents: dict[str, Annotated[float, Field(ge=0)]] = Field(
-        default={"self": 1.0},
+        default={SELF: 1.0},
         description="The league: a weight for `self`, for `pool`, and for any agent that `agents.load` takes.",
-    )
-    baselines: Annotated[Literal["0.2", "0.3"], BeforeValidator(str)] = Field(
-        default="0.3", description="The release whose agents the bare names `heuristic` and `champion` stand for."
     )
     networks: list[CodeName] = Field(
         default=[], description="Your own network classes, as `module:Class`, for other bots that the run names."
@@ -182,7 +184,7 @@ class Config(Settings):
         default="auto", description="`auto` is bfloat16 where the hardware has instructions for it."
     )
     checkpoint_seconds: float = Field(default=10, ge=0, description="Time between checkpoints.")
-    network: NetworkConfig = NetworkConfig(architecture="card-v1")
+    network: NetworkConfig = NetworkConfig()
     ppo: PPOSettings = PPOSettings()
     dmc: DMCSettings = DMCSettings()
     user_algorithm: UserAlgorithmSettings = UserAlgorithmSettings()
@@ -202,10 +204,28 @@ class Config(Settings):
         """A reward function of the user's is given whole matches."""
         return bool(self.rules.get("match")) and self.matches.by_deal and self.reward is None
 
-    @property
-    def names_user_code(self) -> bool:
-        """Whether the learner itself runs any, whoever it plays against."""
-        return bool(self.network.user_class or self.reward or self.positions.source) or is_class_name(self.algorithm)
+    def agent_names(self) -> list[AgentName]:
+        """Every agent that the run names, and those that they are made of."""
+        texts = [*self.opponents, *self.evaluation.against, *filter(None, [self.start_from])]
+        return [name for text in texts if text not in (SELF, POOL) for name in parse_name(text).walk()]
+
+    def code(self) -> list[str]:
+        """The names of all that the run imports or starts."""
+        hooks = [name for name in (self.algorithm, self.reward, self.positions.source) if name and is_class_name(name)]
+        agents = [name.text for name in self.agent_names() if name.kind in ("class", "program")]
+        return sorted({*hooks, *self.user_networks, *agents})
+
+    def pinned(self) -> Self:
+        """With the version of each heuristic and champion, so that it names the same agents in every release."""
+        evaluation = self.evaluation
+        opponents = {parse_name(name).pinned(): weight for name, weight in self.opponents.items()}
+        labels = {parse_name(name).pinned(): evaluation.label(name) for name in evaluation.against}
+        if len(opponents) < len(self.opponents) or len({*labels.values()}) < len(evaluation.against):
+            raise BadInput("opponents or evaluation.against names one agent twice")
+        own_labels = {name: label for name, label in labels.items() if label != parse_name(name).label()}
+        evaluation = evaluation.model_copy(update={"against": list(labels), "labels": own_labels})
+        first = self.start_from and parse_name(self.start_from).pinned()
+        return self.model_copy(update={"opponents": opponents, "evaluation": evaluation, "start_from": first})
 
     @property
     def user_networks(self) -> list[str]:
@@ -228,5 +248,4 @@ class Config(Settings):
         return self
 
 
-def defaults() -> dict[str, Any]:
-    return Config.model_construct().model_dump()
+SECTIONS = [name for name, field in Config.model_fields.items() if isinstance(field.default, Settings)]

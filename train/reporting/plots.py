@@ -9,16 +9,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from meldzoo.agents.networks.config import NetworkConfig
 from meldzoo.arena.statistics import mean_and_interval
+from meldzoo.common.curve_files import METRICS, Row
 from meldzoo.common.errors import BadInput
 from meldzoo.common.files import write_whole
-from meldzoo.common.validation import unknown, validated
-from meldzoo.common.yaml_files import flattened, laid_over, read_mapping
-from meldzoo.train.config import CONFIG, NAMES
-from meldzoo.train.config.releases import LEGACY_DEFAULTS
-from meldzoo.train.config.settings import defaults
-from meldzoo.train.reporting.metrics import METRICS, Row, read_metrics
+from meldzoo.common.validation import unknown
+from meldzoo.common.yaml_files import flattened
+from meldzoo.train.reporting.metrics import read_metrics
+from meldzoo.train.runtime.folder import stored_config
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -124,12 +122,7 @@ def _read(folders: list[Path]) -> list[Run]:
 
 
 def _settings(folder: Path) -> dict[str, Any]:
-    """A run from before a setting existed had its default."""
-    given = read_mapping(folder / CONFIG, NAMES)
-    network = validated(NetworkConfig, given.get("network") or {}, "setting").model_dump()
-    return dict(
-        flattened({"variant": None} | laid_over(laid_over(defaults(), LEGACY_DEFAULTS), given) | {"network": network})
-    )
+    return dict(flattened(stored_config(folder).model_dump(exclude={"evaluation": {"labels"}})))
 
 
 def _labelled(runs: list[Run], folders: list[Path], labels: Sequence[str] | None) -> dict[str, list[Run]]:

@@ -19,7 +19,8 @@ class Bar:
 
     def show(self, evaluation: Mapping[str, float]) -> None:
         counters = self._trainer.counters
-        against = self._trainer.config.evaluation.against
+        settings = self._trainer.config.evaluation
+        against = map(settings.label, settings.against)
         if evaluation:
             self._standing = "".join(f", {evaluation[f'points_per_deal/{name}']:+.0f} v {name}" for name in against)
         minutes, seconds = divmod(round(counters.seconds), 60)

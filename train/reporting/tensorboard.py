@@ -33,7 +33,7 @@ class TensorBoardWriter:
         No experiment is declared. TensorBoard would take its columns from one run's, and without one it gathers them
         from all the runs.
         """
-        opponents = config.evaluation.against
+        opponents = map(config.evaluation.label, config.evaluation.against)
         _, session_start, _ = summaries.hparams(_hyperparameters(config, section), {})
         self._hold(session_start, 0)
         charts = {
@@ -88,6 +88,7 @@ def _hyperparameters(config: Config, section: str) -> dict[str, Any]:
     """
     unused = {*BUILT_IN_ALGORITHMS, USER_ALGORITHM} - {section}
     given = config.model_dump(exclude={"format", "checkpoint_seconds", *unused})
+    del given["evaluation"]["labels"]
     if config.algorithm not in BUILT_IN_ALGORITHMS:
         given.setdefault(USER_ALGORITHM, {"arguments": config.user_algorithm.arguments})
     given["rules"] = config.mix().usual.model_dump()

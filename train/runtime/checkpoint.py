@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Literal, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
 import safetensors.torch
 from pydantic import Field
@@ -11,6 +11,8 @@ from torch import Tensor
 from meldzoo.agents.bots.bot import BotMetadata
 from meldzoo.agents.bots.files import StoredBot
 from meldzoo.agents.networks.storage import portable, read_tensors, write_tensors
+from meldzoo.common.curve_files import Columns
+from meldzoo.common.upgrade import FORMATS
 from meldzoo.common.validation import Settings
 from meldzoo.train.runtime.distributed import Ranks
 
@@ -21,7 +23,7 @@ class Counters(Settings):
     """The metadata of a checkpoint."""
 
     kind: Literal["checkpoint"] = "checkpoint"
-    format: int = 1
+    format: int = FORMATS["checkpoint"]
     variant: str
     updates: int = Field(default=0, ge=0)
     steps: int = Field(default=0, ge=0)
@@ -34,11 +36,19 @@ class Counters(Settings):
     """The digest of the weights that `start_from` named, by which a study knows that its runs began alike."""
     bots: dict[str, BotMetadata] = Field(default={})
     """By name, the bots that it plays against. Their weights are kept too, so that it always meets the same ones."""
+    config: dict[str, Any] = Field(default={})
+    """Every setting."""
+    curves: Columns = Field(default={})
+    """The columns of `metrics.csv`."""
+
+    def code_folder(self) -> Path:
+        return Path(self.home or Path.cwd())
 
 
 class Checkpoint(NamedTuple):
     groups: Groups
-    """`network`; `adam`, which has Muon's moments too; perhaps `algorithm`; `pool0`, ... and `bot0`, ..."""
+    """`network`; `adam`, which has Muon's moments too; `pool0`, ... and `bot0`, ...; and perhaps `algorithm`, with
+    `algorithm1`, ... for the other workers."""
     counters: Counters
 
     @classmethod

@@ -73,6 +73,17 @@ class Ranks:
         sums = torch.tensor(numbers, dtype=torch.float64)
         return (self._summed(sums) if self.count > 1 else sums).tolist()
 
+    def barrier(self) -> None:
+        """Wait for the others."""
+        self.total(0)
+
+    def gather(self, content: bytes) -> list[bytes]:
+        """Each rank's `content`, in their order."""
+        lengths = list(map(int, self.total(*(len(content) * (rank == self.rank) for rank in range(self.count)))))
+        parts = (joined := torch.zeros(sum(lengths), dtype=torch.uint8)).split(lengths)
+        parts[self.rank].copy_(torch.frombuffer(bytearray(content), dtype=torch.uint8))
+        return [part.numpy().tobytes() for part in self._summed(joined).split(lengths)]
+
     def share(self, content: bytes) -> bytes:
         """The first rank's `content`. Workers have no need of it."""
         if self.count == 1:

@@ -1,7 +1,7 @@
 """A run's folder: who may write to it, and what is kept there."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
@@ -9,19 +9,23 @@ from pathlib import Path
 from meldzoo.agents.bots.bot import BotMetadata
 from meldzoo.agents.bots.files import write_bot
 from meldzoo.agents.loading import BOT_FILE
+from meldzoo.agents.names import name_of_path
 from meldzoo.agents.networks.storage import read_metadata
 from meldzoo.common.console import shell_word
+from meldzoo.common.curve_files import METRICS, Row, as_rows
 from meldzoo.common.errors import BadInput
 from meldzoo.common.files import locked, read_text, unused, write_whole
-from meldzoo.common.yaml_files import as_yaml, flattened, read_mapping
+from meldzoo.common.upgrade import upgrade
+from meldzoo.common.validation import validated
+from meldzoo.common.yaml_files import as_yaml, read_mapping
 from meldzoo.train.config import CONFIG, NAMES, Config
-from meldzoo.train.reporting.metrics import METRICS, readable_metrics
+from meldzoo.train.config.resolving import Values, config_of, dotted, overridden
+from meldzoo.train.reporting.metrics import read_metrics
 from meldzoo.train.runtime.checkpoint import Checkpoint, Counters
 from meldzoo.train.trainer import Trainer
 
 CHECKPOINT = "checkpoint.safetensors"
 SNAPSHOTS = "snapshots"
-LAST_SETTING = "evaluation.deals"
 
 
 def fresh_folder(variant: str) -> Path:
@@ -47,14 +51,14 @@ def claimed(folder: Path, *, new: bool) -> Iterator[None]:
 
 def save_config(folder: Path, config: Config) -> None:
     """A file that already says the same is left as it is, with any comments in it."""
-    if not (folder / CONFIG).exists() or read_mapping(folder / CONFIG, NAMES) != config.model_dump():
+    if not (folder / CONFIG).exists() or _written_settings(folder, config.model_dump()) != config.model_dump():
         write_whole(folder / CONFIG, as_yaml(config.model_dump()))
 
 
-def save(folder: Path, trainer: Trainer) -> None:
+def save(folder: Path, trainer: Trainer, curves: Sequence[Row]) -> None:
     if damage := trainer.model.damage():
         raise FloatingPointError(damage)
-    trainer.checkpoint().write(folder / CHECKPOINT)
+    trainer.checkpoint(curves).write(folder / CHECKPOINT)
     write_bot(folder / BOT_FILE, trainer.bot())
 
 
@@ -67,31 +71,70 @@ def save_snapshots(folder: Path, trainer: Trainer, steps_before: int) -> None:
                 write_bot(folder / SNAPSHOTS / f"{steps}.safetensors", trainer.bot())
 
 
-def read_checkpoint(folder: Path, config: Config) -> Checkpoint | None:
-    """The checkpoint to resume from, or None for a run that ended before it had learned anything."""
-    bot = _bot_in(folder)
-    if not (folder / CHECKPOINT).exists():
-        if (folder / BOT_FILE).exists() and not (bot and bot.training.get("steps") == 0):
-            raise BadInput(
-                f"{folder} has no {CHECKPOINT}, so it cannot be resumed. To train on from its bot, run: "
-                f"meldzoo train {shell_word(folder / CONFIG)} --set {shell_word(f'start_from={folder}')}"
+def stored_config(folder: Path) -> Config:
+    """The settings that a run has trained with. Only one that has no checkpoint has them from its `config.yaml`."""
+    if (source := folder / CHECKPOINT).exists():
+        fields = read_metadata(source, Counters).config
+    else:
+        fields = upgrade("run", read_mapping(source := folder / CONFIG, NAMES), source)
+        if "evaluation.deals" not in dotted(fields):
+            raise BadInput(f"{source} is cut short: it lacks evaluation.deals")
+    try:
+        return validated(Config, fields, "setting")
+    except BadInput as fault:
+        raise BadInput(f"{source}: {fault}") from None
+
+
+def read_run(folder: Path, length: Values) -> tuple[Config, Values, Checkpoint | None]:
+    """What resuming needs: the config, the settings that the user has edited in `config.yaml`, and the checkpoint.
+
+    A run that ended before it had learned anything may have no checkpoint.
+    """
+    checkpoint, bot = Checkpoint.read(folder / CHECKPOINT) if (folder / CHECKPOINT).exists() else None, _bot_in(folder)
+    if not checkpoint and (folder / BOT_FILE).exists() and not (bot and bot.training.get("steps") == 0):
+        first = shell_word(f"start_from={name_of_path(str(folder))}")
+        raise BadInput(
+            f"{folder} has no {CHECKPOINT}, so it cannot be resumed. To train on from its bot, run: "
+            f"meldzoo train {shell_word(folder / CONFIG)} --set {first}"
+        )
+    if not checkpoint and has_trained(folder):
+        raise BadInput(f"{folder} has neither {CHECKPOINT} nor {BOT_FILE}: train anew, into another folder")
+    stored = stored_config(folder).model_dump()
+    written = _written_settings(folder, stored)
+    if written:
+        written = dotted(
+            upgrade(
+                "run", {"format": stored["format"]} | written, folder / CONFIG, checkpoint.bots if checkpoint else ()
             )
-        if any(row["steps"] for row in readable_metrics(folder)):
-            raise BadInput(f"{folder} has neither {CHECKPOINT} nor {BOT_FILE}: train anew, into another folder")
+        )
+    edits = {name: value for name, value in written.items() if (name, value) not in dotted(stored).items()}
+    if "variant" in edits:
+        raise BadInput(f"{folder / CHECKPOINT} is of {stored['variant']}, but {CONFIG} says {edits['variant']}")
+    return config_of(overridden(dotted(stored) | edits, length)), edits, checkpoint
+
+
+def _written_settings(folder: Path, stored: Values) -> Values:
+    """Those in `config.yaml`. One that is only cut short has none, though it may be valid: `0.25` has become `0.2`."""
+    text = read_text(folder / CONFIG, 1).replace("\r\n", "\n") if (folder / CONFIG).exists() else ""
+    whole = as_yaml(stored).decode()
+    return {} if text != whole and whole.startswith(text) else read_mapping(folder / CONFIG, NAMES)
+
+
+def trained_for(folder: Path) -> Row | None:
+    """The last row of its curves, with its `steps` and `minutes`, if that can be read."""
+    try:
+        has_checkpoint = (folder / CHECKPOINT).exists()
+        rows = as_rows(read_metadata(folder / CHECKPOINT, Counters).curves) if has_checkpoint else read_metrics(folder)
+    except BadInput:
         return None
-    if bot:
-        _check_config_is_whole(folder / CONFIG, config, bot)
-    checkpoint = Checkpoint.read(folder / CHECKPOINT)
-    if (variant := checkpoint.counters.variant) != config.variant:
-        raise BadInput(f"{folder / CHECKPOINT} is of {variant}, but {CONFIG} says {config.variant}")
-    return checkpoint
+    return rows[-1] if rows else None
 
 
 def has_trained(folder: Path) -> bool:
     """A file that cannot be read is taken to hold training, so that it is never cleared."""
     try:
         return (
-            any(row["steps"] for row in readable_metrics(folder))
+            ((folder / METRICS).exists() and any(row["steps"] for row in read_metrics(folder)))
             or ((folder / CHECKPOINT).exists() and read_metadata(folder / CHECKPOINT, Counters).steps > 0)
             or (
                 (folder / BOT_FILE).exists()
@@ -109,20 +152,12 @@ def clear_if_untrained(folder: Path) -> None:
             path.unlink(missing_ok=True)
 
 
-def check_last_line_is_whole(folder: Path) -> None:
-    """A config that is cut in the middle of a value may still be valid: `0.25` has become `0.2`."""
-    if (bot := _bot_in(folder)) and bot.run_config:
-        text, whole = read_text(folder / CONFIG, 1).replace("\r\n", "\n"), as_yaml(bot.run_config).decode()
-        if text and not text.endswith("\n") and whole.startswith(text) and whole[len(text)] != "\n":
-            raise BadInput(f"{folder / CONFIG} is cut short, in the line {text.splitlines()[-1].strip()!r}")
-
-
 def keep_later_work(folder: Path, steps: int) -> None:
-    """If an older checkpoint has been put back, copy the bot and the curves that resuming from it will replace."""
+    """If an older checkpoint has been put back, copy the bot that resuming from it will replace."""
     if (bot := _bot_in(folder)) and (later := bot.training.get("steps", 0)) > steps:
-        for path in filter(Path.exists, [folder / BOT_FILE, folder / METRICS]):
-            write_whole(copy := unused(path.with_stem(f"{path.stem}-{later}")), path.read_bytes())
-            warnings.warn(f"{path} is from later than the checkpoint, and is kept as {copy.name}", stacklevel=2)
+        path = folder / BOT_FILE
+        write_whole(copy := unused(path.with_stem(f"{path.stem}-{later}")), path.read_bytes())
+        warnings.warn(f"{path} is from later than the checkpoint, and is kept as {copy.name}", stacklevel=2)
 
 
 def _bot_in(folder: Path) -> BotMetadata | None:
@@ -130,12 +165,3 @@ def _bot_in(folder: Path) -> BotMetadata | None:
         return read_metadata(folder / BOT_FILE, BotMetadata)
     except BadInput:  # The checkpoint has the same weights.
         return None
-
-
-def _check_config_is_whole(path: Path, config: Config, bot: BotMetadata) -> None:
-    """A file that is cut short is still YAML, and the preset would fill in for what it has lost."""
-    given, now = dict(flattened(read_mapping(path))), dict(flattened(config.model_dump()))
-    trained = dict(flattened(bot.training.get("config", {})))
-    lost = [name for name in trained if name not in (*given, "steps", "minutes") and now.get(name) != trained[name]]
-    if lost and LAST_SETTING not in given:
-        raise BadInput(f"{path} is cut short: it lacks {lost[0]}, which was {trained[lost[0]]}")

@@ -11,6 +11,8 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
+from meldzoo.common.errors import BadInput
+
 LOOPBACK = "127.0.0.1"
 ROW_BYTES = 2**20  # What each worker gives to one exchange. A longer tensor takes several.
 CONNECT_SECONDS = 60
@@ -29,7 +31,7 @@ class Address(NamedTuple):
     """The descriptor of the shared memory, which the worker inherits, or on Windows its name."""
 
 
-class Meeting:
+class Rendezvous:
     """What the first process prepares for the others. The memory has no file, so it cannot be left behind."""
 
     def __init__(self, count: int) -> None:
@@ -97,22 +99,29 @@ class WorkerGroup:
             self._turn = 1 - self._turn
             rows = self._rows[self._turn].view(flat.dtype)[:, : len(part)]
             rows[self.rank] = part
-            self._meet()
+            self._meet(flat.element_size())
             torch.sum(rows, dim=0, out=part)
 
     def close(self) -> None:
         for peer in self._peers:
             peer.close()
 
-    def _meet(self) -> None:
-        """A barrier. The others report to the first, which lets them go on. Of two, each need only tell the other."""
+    def _meet(self, kind: int) -> None:
+        """A barrier. The others report to the first, which lets them go on. Of two, each need only tell the other.
+
+        Each says what `kind` of number it has come to add, so that gradients are never added to counters.
+        """
         is_hub = len(self._peers) > 1
         try:
             for is_sending in (not is_hub, is_hub):
                 for peer in self._peers:
                     if is_sending:
-                        peer.sendall(b".")
-                    elif not peer.recv(1):
+                        peer.sendall(bytes([kind]))
+                    elif not (theirs := peer.recv(1)):
                         raise ConnectionResetError
+                    elif theirs[0] != kind:
+                        raise BadInput(
+                            "the algorithm called step more often in one worker than in another: set workers=1"
+                        )
         except ConnectionError:
             raise WorkerLost("a worker has stopped") from None

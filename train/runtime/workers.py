@@ -19,11 +19,11 @@ from meldzoo.common.errors import BadInput
 from meldzoo.common.processes import child
 from meldzoo.common.processes.child import Child, describe
 from meldzoo.common.processes.cores import cores
-from meldzoo.train.config import BUILT_IN_ALGORITHMS, Config
+from meldzoo.train.config import Config
 from meldzoo.train.runtime.checkpoint import Checkpoint
 from meldzoo.train.runtime.distributed import Ranks
-from meldzoo.train.runtime.worker_group import Address, Meeting, WorkerLost, join
-from meldzoo.train.trainer import Trainer
+from meldzoo.train.runtime.worker_group import Address, Rendezvous, WorkerLost, join
+from meldzoo.train.trainer import GATHER, Trainer
 
 FEWEST_DEALS = 128  # For each worker that `auto` starts. With fewer, its batches are too small to be quick.
 POLL_SECONDS = 0.02
@@ -35,8 +35,6 @@ _trainers: list[Trainer] = []  # In a worker, its own.
 def workers_on_the_cpu(config: Config) -> int:
     if config.workers != "auto":
         return config.workers
-    if config.algorithm not in BUILT_IN_ALGORITHMS:
-        return 1  # A user's algorithm may keep a state, or count its steps, in a way that does not allow for others.
     return max(1, min(cores() // config.threads, config.deals // FEWEST_DEALS))
 
 
@@ -60,7 +58,7 @@ class Workers:
 
     def __init__(self, trainer: Trainer) -> None:
         self._trainer = trainer
-        self._meeting: Meeting | None = None
+        self._rendezvous: Rendezvous | None = None
         self._children: list[Child] = []
         self._calls: list[Future[None]] = []
 
@@ -72,26 +70,24 @@ class Workers:
         }
         try:
             given = cloudpickle.dumps(code), settings, self._trainer.checkpoint().as_message()
-            self._meeting = Meeting(count)
-            for _ in range(1, count):
-                self._children.append(Child(inherited=self._meeting.inherited))
-                self._calls.append(self._children[-1].call(_prepare, *given))
+            self._rendezvous = Rendezvous(count)
+            for rank in range(1, count):
+                self._children.append(Child(inherited=self._rendezvous.inherited))
+                self._calls.append(self._children[-1].call(_prepare, *given, rank))
         except Exception as fault:
             self._do_without(fault)
 
     def join(self) -> None:
-        if not self._meeting:
+        if not self._rendezvous:
             return
         try:
             if not self._are_prepared():
                 return
-            address = self._meeting.address
+            address = self._rendezvous.address
             self._calls = [each.call(_work, address, rank) for rank, each in enumerate(self._children, 1)]
-            self._trainer.ranks.join_workers(self._meeting.group())
+            self._trainer.ranks.join_workers(self._rendezvous.group())
         except Exception as fault:
             self._do_without(self.fault(patience=0) or fault)
-        else:
-            self._trainer.ranks.total(0)
 
     def fault(self, patience: float) -> BaseException | None:
         """That of the first worker which has failed."""
@@ -102,9 +98,9 @@ class Workers:
         """They hold nothing that the first process lacks."""
         while self._children:
             self._children.pop().end()
-        if self._meeting:
-            self._meeting.close()
-            self._meeting = None
+        if self._rendezvous:
+            self._rendezvous.close()
+            self._rendezvous = None
 
     def _are_prepared(self) -> bool:
         """Wait until they are, or until a signal asks the run to stop."""
@@ -148,12 +144,12 @@ def workers_of(trainer: Trainer, count: int) -> Iterator[Workers | None]:
         trainer.ranks.leave()
 
 
-def _prepare(main_code: bytes, settings: str, first_checkpoint: tuple[bytes, bytes]) -> None:
+def _prepare(main_code: bytes, settings: str, first_checkpoint: tuple[bytes, bytes], rank: int) -> None:
     vars(sys.modules["__main__"]).update(cloudpickle.loads(main_code))
     config, checkpoint = Config.model_validate_json(settings), Checkpoint.from_message(*first_checkpoint)
     with threads(config.threads):
         _trainers.append(trainer := Trainer(config, Ranks(), checkpoint, checkpoint.counters.device))
-        trainer.restore(checkpoint)
+        trainer.restore(checkpoint, worker=rank)
 
 
 def _work(address: Address, rank: int) -> None:
@@ -164,7 +160,10 @@ def _work(address: Address, rank: int) -> None:
         with threads(trainer.config.threads):
             trainer.warm_up()  # Only now, when the first process has compiled all that it needs.
             while True:
-                trainer.ranks.total(0)  # It answers `join`, and then whether a callback has stopped the run.
-                trainer.update()
+                # The first process calls for the next update, or for what it needs for a checkpoint.
+                if trainer.ranks.total(0)[0] == GATHER:
+                    trainer.gather_algorithm_states()
+                else:
+                    trainer.update()
     finally:
         trainer.ranks.leave()  # This tells the first process.

@@ -7,43 +7,52 @@ import warnings
 from pathlib import Path
 from typing import Any
 
-from meldzoo import arena
 from meldzoo.agents.loading import Loader
-from meldzoo.arena.stored import RESULT
+from meldzoo.arena.benchmarking import run_plan
+from meldzoo.arena.plan import Entrants, planned
+from meldzoo.arena.results import RESULT
 from meldzoo.common.errors import BadInput
 from meldzoo.common.files import read_text, write_whole
 from meldzoo.common.signals import Stopped
-from meldzoo.train.config import CONFIG, resolve
-from meldzoo.train.running import resume
+from meldzoo.envs import spec
+from meldzoo.train.running import carry_on
+from meldzoo.train.runtime import folder as files
 from meldzoo.train.runtime.checkpoint import Checkpoint
-from meldzoo.train.runtime.folder import CHECKPOINT
+from meldzoo.train.studies.consistency import code_digests
+from meldzoo.train.studies.plan import Run
 
 LOG = "log.txt"
 WARNING = "warning: "  # Begins the lines of the log that the study passes on.
 
 
-def train_and_benchmark(folder: Path, deals: int, slot: int, slots: int) -> None:
-    """The decks come from the run's seed, so an interval over seeds also covers the luck of the cards.
-
-    The job has one of the `slots` of those that run at once. They share the GPUs and the cores as ranks do.
-    """
+def take_slot(slots: int, slot: int) -> None:
+    """The jobs that run at once share the GPUs and the cores as ranks do."""
     os.environ.update(LOCAL_RANK=str(slot), LOCAL_WORLD_SIZE=str(slots))
+
+
+def train_and_benchmark(run: Run, code: dict[str, str | None]) -> None:
+    """`code` has the digests of the user's code as the study found it. All that the job prints goes to its log."""
+    folder, config = run.folder, run.config
+    folder.mkdir(exist_ok=True)
+    with (folder / LOG).open("wb") as log:
+        for stream in (1, 2):
+            os.dup2(log.fileno(), stream)
     warnings.showwarning = lambda message, *_, **__: print(WARNING + " ".join(str(message).splitlines()), flush=True)
     try:
-        resume(folder)
-        config, checkpoint = resolve(folder / CONFIG, {}), Checkpoint.read(folder / CHECKPOINT)
-        loader = Loader(
-            config.user_networks,
-            Path(checkpoint.counters.home or Path.cwd()),
-            bots=checkpoint.bots,
-            baselines=config.baselines,
-        )
-        players = [loader.load(folder.absolute()), loader.load(config.evaluation.against[-1])]
-        players[0].name = folder.name
-        result = arena.benchmark(
-            config.variant, players, deals, config.seed, workers=1, **config.mix().usual.model_dump()
-        )
-        write_whole(folder / RESULT, json.dumps(result.as_json(), indent=2).encode())
+        if changed := [name for name, digest in code_digests(config).items() if digest != code.get(name)]:
+            raise BadInput(f"{changed[0]} has changed since the study began")
+        files.clear_if_untrained(folder)
+        files.save_config(folder, config)
+        (folder / RESULT).unlink(missing_ok=True)
+        carry_on(folder, {}, trust=True, home=Path.cwd())  # The study's file names all the code that it runs.
+
+        loader = Loader(config.user_networks, bots=Checkpoint.read(folder / files.CHECKPOINT).bots)
+        bot, opponent = loader.load(folder.absolute()), loader.load(config.evaluation.against[-1])
+        bot.name, opponent.name = folder.name, config.evaluation.label(config.evaluation.against[-1])
+        # The decks come from the run's seed, so an interval over seeds also covers the luck of the cards.
+        entrants = Entrants.of([bot, opponent])
+        plan = planned(spec(config.variant), config.mix().usual, entrants, run.benchmark_deals, config.seed)
+        write_whole(folder / RESULT, json.dumps(run_plan(plan, entrants, 1).as_json(), indent=2).encode())
     except Stopped as stop:
         raise InterruptedError(str(stop)) from None
     except Exception:

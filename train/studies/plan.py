@@ -5,8 +5,6 @@ import json
 import os
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
-from functools import cache, partial
 from itertools import product
 from math import prod
 from pathlib import Path
@@ -17,14 +15,10 @@ from pydantic import Field
 from meldzoo.agents.importing import name_of
 from meldzoo.common.errors import BadInput
 from meldzoo.common.validation import Settings, brief, validated
-from meldzoo.common.yaml_files import flattened, laid_over, nested, read_mapping
+from meldzoo.common.yaml_files import read_mapping
 from meldzoo.envs.seeds import HIGHEST_SEED
-from meldzoo.train.config import CONFIG, NAMES, Config, resolve
-from meldzoo.train.config.doubts import changes_with_effect, doubts
-from meldzoo.train.config.releases import FORMER_DEFAULTS, FORMER_PRESETS
-from meldzoo.train.config.resolving import Layers
+from meldzoo.train.config import NAMES, Config, Request
 from meldzoo.train.config.settings import Count
-from meldzoo.train.runtime.folder import has_trained
 
 MOST_RUNS = 1000
 LONGEST_NAME = 100
@@ -47,8 +41,18 @@ class Setting(NamedTuple):
 
     label: str
     changes: dict[str, Any]
-    runs: list[Run]
-    doubts: dict[str, str]
+    request: Request
+    config: Config
+    folders: dict[int, Path]
+    """By seed."""
+    benchmark_deals: int
+    kept: dict[str, Any] = {}  # noqa: RUF012
+    """The values that the study began with, where today's defaults differ."""
+
+    @property
+    def runs(self) -> list[Run]:
+        configs = {folder: self.config.model_copy(update={"seed": seed}) for seed, folder in self.folders.items()}
+        return [Run(folder, config, self.benchmark_deals) for folder, config in configs.items()]
 
 
 def read_plan(source: str | os.PathLike[str] | Mapping[str, Any], out: Path) -> list[Setting]:
@@ -72,54 +76,26 @@ def read_plan(source: str | os.PathLike[str] | Mapping[str, Any], out: Path) -> 
     if (count := len(study.seeds) * prod(map(len, varied.values()))) > MOST_RUNS:
         raise BadInput(f"{where} has {count:,} runs, and a study may have {MOST_RUNS:,}")
 
-    plan, former_defaults = [], cache(partial(_former_defaults, out))
+    plan = []
     for combination in product(*varied.values()):
         changes = dict(zip(varied, combination, strict=True))
         parts = [
             f"{name}={value if isinstance(value, str) else json.dumps(value, default=str)}"
             for name, value in changes.items()
         ]
-        layers = Layers.of(given, changes, where)
-        todays = layers.config()
-        config = layers._replace(preset=laid_over(layers.preset, former_defaults(todays.variant))).config()
-        doubted = doubts(layers, config)
-        if kept := [f"{name}={value}" for name, value in sorted(changes_with_effect(todays, config).items())]:
-            doubted["format"] = f"the study in {out} began with {'; '.join(kept)}, so all its runs keep that"
-        if config.workers == "auto":  # The cores go to the runs, which is more efficient than sharing one.
-            config = config.model_copy(update={"workers": 1})
-        if config.device == "auto":  # So that all the runs have the same kind, and they do not crowd one GPU.
-            config = config.model_copy(update={"device": "cpu"})
+        config = for_a_study((request := Request.of(given, changes, where)).config())
         if not config.evaluation.against:
             raise BadInput("a study needs an agent in evaluation.against, to measure its bots by")
+        folders = {seed: out / _folder_name(parts, seed) for seed in study.seeds}
         deals = study.benchmark_deals or 4 * config.evaluation.deals
-        runs = [
-            Run(out / _folder_name(parts, seed), config.model_copy(update={"seed": seed}), deals)
-            for seed in study.seeds
-        ]
-        plan.append(Setting(", ".join(parts) or config.variant, changes, runs, doubted))
+        plan.append(Setting(", ".join(parts) or config.variant, changes, request, config, folders, deals))
     return plan
 
 
-def doubts_about(plan: list[Setting]) -> list[str]:
-    """A setting that is shared may be meant for only some of the runs, as when the algorithm is varied."""
-    found: dict[str, str] = {}
-    for setting in plan:
-        for name, doubt in setting.doubts.items():
-            if name in setting.changes or name == "format" or all(name in other.doubts for other in plan):
-                found.setdefault(name, doubt)
-    return list(found.values())
-
-
-def _former_defaults(out: Path, variant: str) -> dict[str, Any]:
-    """If the study's runs of a variant began under release 0.2: the defaults that they had."""
-    for path in sorted(out.glob(f"*/{CONFIG}")):
-        with suppress(BadInput):  # The run itself will say what is wrong with it.
-            if has_trained(path.parent) and (config := resolve(path, {})).variant == variant:
-                if config.baselines != FORMER_DEFAULTS["baselines"]:
-                    break
-                had, former = dict(flattened(config.model_dump())), FORMER_DEFAULTS | FORMER_PRESETS.get(variant, {})
-                return nested({name: value for name, value in former.items() if had.get(name) == value})
-    return {}
+def for_a_study(config: Config) -> Config:
+    """The cores go to the runs, which is more efficient than sharing one, and `auto` crowds no GPU."""
+    alone = {"workers": 1, "device": "cpu"}
+    return config.model_copy(update={name: alone[name] for name in alone if getattr(config, name) == "auto"})
 
 
 def _lists(vary: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, list[Any]]]:

@@ -12,8 +12,8 @@ import numpy as np
 
 from meldzoo.arena.statistics import Interval, mean_and_interval
 from meldzoo.common.files import as_cell, write_together
-from meldzoo.common.tables import Grid, print_table, say
-from meldzoo.train.reporting.metrics import readable_metrics
+from meldzoo.common.tables import Grid, as_latex, as_markdown, print_table, say
+from meldzoo.train.runtime.folder import trained_for
 from meldzoo.train.studies.job import read_result
 from meldzoo.train.studies.plan import Setting
 
@@ -61,12 +61,15 @@ class Study:
         return figures | ({"notes": self.notes} if self.notes else {})
 
     def as_markdown(self) -> str:
-        """A table with a row for each setting. Its intervals are 95%, over seeds."""
-        return _grid(self).as_markdown()
+        """A table with a row for each setting, and under it the notes. Its intervals are 95%, over seeds."""
+        return as_markdown([_grid(self)], self._caveats())
 
     def as_latex(self) -> str:
-        """The same table, as a `tabular`."""
-        return _grid(self).as_latex()
+        """The same, with the table as a `tabular`."""
+        return as_latex([_grid(self)], self._caveats())
+
+    def _caveats(self) -> list[str]:
+        return [*self.notes, *(f"{run} did not finish, and is left out." for run in self.failures)]
 
 
 def summed_up(plan: Sequence[Setting], folder: Path, failures: dict[str, str]) -> Study:
@@ -82,13 +85,15 @@ def summed_up(plan: Sequence[Setting], folder: Path, failures: dict[str, str]) -
         gains = [points[seed] - first[seed] for seed in points if seed in first and is_comparable]
         first = points if setting is plan[0] else first
         notes += [note for _, pair in pairs for note in pair["notes"]]
-        ends = [rows[-1] for run, _ in pairs if (rows := readable_metrics(run.folder))]
+        if kept := [f"{name}={value}" for name, value in setting.kept.items() if name != "evaluation.labels"]:
+            notes.append(f"The study keeps the defaults that it began with: {'; '.join(kept)}.")
+        ends = [length for run, _ in pairs if (length := trained_for(run.folder))]
         results.append(
             SettingResult(
                 setting.label,
                 setting.changes,
                 config.variant,
-                config.evaluation.against[-1],
+                config.evaluation.label(config.evaluation.against[-1]),
                 list(points),
                 [str(run.folder) for run, _ in pairs],
                 list(points.values()),

@@ -1,9 +1,8 @@
 """The rule options of Pinochle with bidding. Each variant has defaults of its own."""
 
-import warnings
-from typing import Annotated, Any, ClassVar, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, field_validator
 
 from meldzoo.common.errors import BadInput
 from meldzoo.common.validation import is_whole, keys_among
@@ -64,15 +63,9 @@ class Options(MatchOptions):
             raise BadInput(f"min_bid is {bid}, but points are on the scale where four aces are 100, so give {10 * bid}")
         return bid
 
-    @model_validator(mode="after")
-    def _within_a_deal(self) -> Self:
-        """Only a warning, since programs and stored games may have such rules."""
+    def check_playable(self) -> None:
         if self.min_tricks > (most := 4 * self.COPIES * sum(COUNTERS[self.counters]) + self.last_trick):
-            warnings.warn(
-                f"min_tricks is {self.min_tricks}, but a deal's tricks hold {most} points, so every bid will be set",
-                stacklevel=1,
-            )
-        return self
+            raise BadInput(f"min_tricks is {self.min_tricks}, but a deal's tricks hold only {most} points")
 
 
 class CutthroatOptions(Options):

@@ -19,8 +19,6 @@ NAMED_RULES = {"pinellone": {"hand_size": 15, "close_needs": "sesta", "target": 
 
 
 class Options(MatchOptions):
-    ADDED = frozenset({"hand_size", "card_values", "sesta_length", "closing_bonus", "close_needs", "swap_pinelle"})
-
     forced_opening: bool = True
     free_top_card: bool = False
     single_wild: bool = False

@@ -31,13 +31,16 @@ export async function call(name, body) {
     /** @type {unknown} */
     let answer;
     try {
-      response = await fetch(`api/${name}`, {
+      response = await fetch(`api/${name}${location.search}`, {
         method: "POST",
         body: body instanceof Blob ? body : JSON.stringify(body),
       });
       answer = await response.json().catch(() => ({ error: "the server has failed: its terminal says why" }));
     } catch {
       throw new Unreachable("meldzoo serve is not running. A game that you were playing is saved");
+    }
+    if (response.status === 403) {
+      throw new Error("meldzoo serve has been started again: open the address that it printed. Your games are saved");
     }
     if (response.status !== 202) {
       await released();

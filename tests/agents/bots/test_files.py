@@ -38,7 +38,7 @@ def test_a_file_that_is_cut_short(trained, tmp_path, length):
 @pytest.mark.parametrize(
     ("changes", "cause"),
     [
-        ({"format": 2}, "upgrade meldzoo"),
+        ({"format": 3}, "upgrade meldzoo"),
         ({"observation_version": 1}, "version 1 of the observation"),
         ({"variant": "auction-3p"}, "needs a later meldzoo"),
         ({"network": {"width": 7}}, "do not fit"),
@@ -90,7 +90,8 @@ def test_a_foreign_file_is_refused_by_its_header(tmp_path):
     assert resource.getrusage(resource.RUSAGE_SELF).ru_maxrss < 1.2 * before
 
 
-def test_action_values_are_not_taken_for_log_odds(quick, here):
+def test_action_values_are_not_taken_for_log_odds(quick_without_ppo, here):
+    quick = quick_without_ppo
     run = train.run("pinochle-2p", steps=3000, settings=quick | {"algorithm": "dmc"})
     bot, game = agents.load(run), envs.new_game("pinochle-2p", seed=0)
     assert {move: chance for move, chance in bot.weigh(game).items() if chance} == {bot.choose(game): 1}

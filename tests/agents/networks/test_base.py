@@ -30,8 +30,9 @@ def weights(run):
     ],
 )
 @pytest.mark.lowest
-def test_a_subclass_trains_every_weight_resumes_exactly_and_plays(here, quick, network, more):
-    settings = quick | more | {"network.class": network, "ppo.anneal": False, "dmc.anneal": False}
+def test_a_subclass_trains_every_weight_resumes_exactly_and_plays(here, quick_without_ppo, network, more):
+    section = {more.get("algorithm", "ppo"): {"anneal": False, "minibatches": 2}}
+    settings = quick_without_ppo | more | section | {"network.class": network}
     run = train.run("pinochle-2p", steps=1, settings=settings)
     early = {key: tensor.clone() for key, tensor in weights(run).items()}
     late = weights(train.resume(run, steps=3000))
@@ -97,3 +98,33 @@ def test_a_class_that_has_no_name_to_import_is_refused(quick):
 
     with pytest.raises(ValueError, match="top of a module"):
         resolve("pinochle-2p", {"network.class": Local})
+
+
+@pytest.mark.parametrize("rules", ["usual", "named"])
+def test_history_true_shows_the_whole_deal(variant, rules):
+    class Reading(agents.Network):
+        history = True
+
+        def __init__(self):
+            super().__init__()
+            self.weight = torch.nn.Parameter(torch.zeros(1))
+
+    spec, player = envs.spec(variant), agents.load("random", 0)
+    options = next(iter(spec.named_rules.values()), {}) if rules == "named" else {}
+    batch, network = envs.make_batch(variant, 16, seed=0, history=True, **options), Reading()
+    while len(batch):
+        kinds = agents.inputs_of(batch, network).history[..., 1]
+        assert (kinds == spec.event_kinds.index("deal")).any(dim=1).all()
+        batch = batch.take(np.flatnonzero(~batch.step(player.act(batch))[1]))
+
+
+@pytest.mark.parametrize(("variant", "move"), [("pinella-2p", "take 1"), ("double-deck-pinochle-4p", "bid")])
+def test_the_longest_kinds_of_deal_fit_the_history(variant, move):
+    """Pinella goes on to its last discard, and an auction through every bid."""
+    game = envs.new_game(
+        variant, seed=0, **({"free_top_card": True, "forced_opening": False} if "take" in move else {"min_bid": 100})
+    )
+    while not game.over:
+        moves = game.legal_moves()
+        game.play(next((each for each in moves if each.startswith((move, "discard"))), moves[0]))
+    assert game.spec.deal_rows / 3 < sum(len(event["cards"]) or 1 for event in game.events(0)) <= game.spec.deal_rows

@@ -50,8 +50,8 @@ def test_the_compiled_inputs_are_those_of_prepare_inputs_in_both_precisions(vari
     network = getattr(agents, name)(variant, **arguments)
     batch = sample_positions(agents.load("heuristic"), envs.make_batch(variant, 128, seed=0, threads=2), 20, 4)
     network.calibrate(agents.inputs_of(batch, network))
-    wanted = network.prepare_inputs(Reader(None, network.features_version).read(envs.Decisions(batch)))
-    reader = Reader(network, network.features_version)
+    wanted = network.prepare_inputs(Reader(None, network.features_version, 0).read(envs.Decisions(batch)))
+    reader = Reader(network, network.features_version, 0)
     exact = reader.read(envs.Decisions(batch))
     # Only a processor that multiplies and adds at once gives them bit for bit.
     torch.testing.assert_close(exact[:5], wanted[:5], rtol=1e-6, atol=1e-6)

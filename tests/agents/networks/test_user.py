@@ -15,9 +15,9 @@ def weights(run):
 
 @pytest.mark.parametrize(("name", "algorithm"), [("Tied", "ppo"), ("Tied", "dmc"), ("Lazy", "ppo"), ("Odd", "ppo")])
 @pytest.mark.lowest
-def test_an_ordinary_module_trains_saves_and_repeats(here, quick, name, algorithm):
-    settings = quick | {"network.class": f"user_networks:{name}", "algorithm": algorithm, "opponents.pool": 1}
-    settings[f"{algorithm}.anneal"] = False
+def test_an_ordinary_module_trains_saves_and_repeats(here, quick_without_ppo, name, algorithm):
+    settings = quick_without_ppo | {"network.class": f"user_networks:{name}", "algorithm": algorithm}
+    settings |= {"opponents.pool": 1, "pool.size": 1, algorithm: {"anneal": False, "minibatches": 2}}
     run = train.run("pinochle-2p", steps=1, settings=settings)
     early = {key: tensor.clone() for key, tensor in weights(run).items()}
     late, unbroken = (

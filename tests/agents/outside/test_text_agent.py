@@ -78,5 +78,5 @@ def test_a_name_gives_keywords_to_a_users_class(here):
     assert agents.load("with_keywords:Bot,depth=3+random").members[0].player.given == (3, {})
     with pytest.raises(ValueError, match="write name=value, not 'deep'"):
         agents.load("with_keywords:Bot,deep")
-    with pytest.raises(ValueError, match=r"Bot\(self=1\) raised TypeError"):
+    with pytest.raises(ValueError, match="Bot,self=1 raised TypeError"):
         agents.load("with_keywords:Bot,self=1")

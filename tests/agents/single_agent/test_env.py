@@ -112,3 +112,16 @@ def test_reset_deals_the_given_decks():
 def test_a_library_can_drop_the_keyword_that_it_offered():
     with pytest.raises(TypeError, match="unexpected keyword argument 'from_pixels'"):
         make("pinochle-2p", from_pixels=True)
+
+
+@pytest.mark.parametrize("mask_in_observation", [False, True])
+def test_under_the_defaults_of_make_vec_no_mask_is_empty(mask_in_observation):
+    games = gymnasium.make_vec("meldzoo.agents:meldzoo/pinochle-4p-v0", 2, mask_in_observation=mask_in_observation)
+    (seen, info), endings = games.reset(seed=0), 0
+    for _ in range(30):
+        masks = seen["mask"] if mask_in_observation else info["action_mask"]
+        assert masks.any(axis=1).all()
+        assert np.array_equal(games.call("action_masks"), masks)
+        seen, _, terminated, _, info = games.step(masks.argmax(axis=1))
+        endings += terminated.sum()
+    assert endings == 4

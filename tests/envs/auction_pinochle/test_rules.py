@@ -142,7 +142,6 @@ def test_a_meld_under_the_minimum_counts_for_nothing_and_ends_the_declarers_deal
         ({"meld_needs": "nothing"}, (1810, 80)),
         ({"meld_needs": "nothing", "min_tricks": 10}, (1810, 0)),
         ({"meld_needs": "nothing", "min_meld": 90}, (1810, 0)),
-        ({"min_tricks": 260}, (-250, 0)),
         ({"counters": "fives", "last_trick": 30}, (1830, 0)),
         ({"counters": "classic", "meld_values": {"double_run": 300}}, (610, 0)),
     ],
@@ -192,7 +191,7 @@ def test_a_bid_on_the_scale_of_tens_is_told_ours():
 
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize(("variant", "most"), [("auction-pinochle-3p", 250), ("double-deck-pinochle-4p", 490)])
-def test_a_minimum_that_no_deal_can_reach_is_warned_of(variant, most):
+def test_a_minimum_that_no_deal_can_reach_is_refused(variant, most):
     envs.new_game(variant, min_tricks=most, last_trick=10)
-    with pytest.warns(UserWarning, match=f"tricks hold {most} points"):
+    with pytest.raises(ValueError, match=f"tricks hold only {most} points"):
         envs.new_game(variant, min_tricks=most + 1, last_trick=10)

@@ -57,8 +57,9 @@ def test_reset_deals_the_given_decks_for_one_episode_and_accepts_other_keys(seed
     assert env.game.table(0) == game.table(0)
     with pytest.raises(ValueError, match="deck 1 has 47 cards"):
         env.reset(options={"decks": [DECK[1:]]})
-    with pytest.warns(UserWarning, match="give it to make"):
+    with pytest.raises(ValueError, match="give it to make"):
         env.reset(options={"must_beat": "trump"})
+    env.reset()
     assert env.game.record()["decks"] == []
 
 

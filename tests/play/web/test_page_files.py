@@ -11,13 +11,19 @@ from meldzoo.play.web.server import _app
 
 def content_type_of(path):
     """The server's application is called in this process, where `mimetypes` can be mocked."""
-    scope = {"type": "http", "method": "GET", "path": path, "query_string": b"", "headers": [(b"host", b"localhost")]}
+    scope = {
+        "type": "http",
+        "method": "GET",
+        "path": path,
+        "query_string": b"token=a",
+        "headers": [(b"host", b"localhost")],
+    }
     sent = []
 
     async def send(message):
         sent.append(message)
 
-    asyncio.run(_app(Mock())(scope, asyncio.Event().wait, send))
+    asyncio.run(_app(Mock(), "a")(scope, asyncio.Event().wait, send))
     assert sent[0]["status"] == 200
     return Headers(raw=sent[0]["headers"])["content-type"]
 

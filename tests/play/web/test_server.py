@@ -21,7 +21,7 @@ from meldzoo.cli import main
 from meldzoo.envs.records import record_json
 from meldzoo.play.timeline import Timeline
 from meldzoo.play.web import folder
-from meldzoo.play.web.api import Api
+from meldzoo.play.web.api import Api, calls
 from meldzoo.play.web.roster import Roster
 from meldzoo.play.web.seat import Seat
 
@@ -39,7 +39,10 @@ def processes_of(server):
 def test_it_listens_on_the_loopback_address_alone(server):
     connections = [each for process in processes_of(server) for each in process.net_connections()]
     listening = [each.laddr for each in connections if each.status == "LISTEN"]
-    assert (server.address, listening) == (f"http://127.0.0.1:{server.port}/", [("127.0.0.1", server.port)])
+    assert (server.address, listening) == (
+        f"http://127.0.0.1:{server.port}/?{server.query}",
+        [("127.0.0.1", server.port)],
+    )
 
 
 @pytest.mark.parametrize(
@@ -318,3 +321,11 @@ def test_it_sends_an_answer_without_waiting_for_an_acknowledgement(here, monkeyp
 
     monkeypatch.setattr("uvicorn.Server.run", accept_one)
     assert (main(["serve", "--no-browser", "--port=0"]), options) == (0, [1])
+
+
+@pytest.mark.parametrize("query", ["", "token=", "token=" + "0" * 32, "token=%C3%A9"])
+def test_another_user_of_the_machine_gets_nothing_without_the_token(server, query, monkeypatch):
+    assert len(server.query) >= len("token=") + 32
+    monkeypatch.setattr(server, "query", query)
+    assert server.request("/")[0] == 403
+    assert {server.request(f"/api/{name}", "{}")[0] for name in calls()} == {403}

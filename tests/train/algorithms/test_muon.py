@@ -6,7 +6,7 @@ from torch import nn
 
 from meldzoo.train.algorithms.muon import Muon, hidden_matrices, orthogonalized
 from meldzoo.train.runtime.distributed import Ranks
-from meldzoo.train.runtime.worker_group import Meeting, join
+from meldzoo.train.runtime.worker_group import Rendezvous, join
 
 
 @pytest.mark.parametrize("shape", [(8, 40), (40, 8)])
@@ -37,23 +37,23 @@ def test_it_takes_the_hidden_matrices_and_fits_a_linear_map():
 def test_workers_between_them_make_the_step_that_one_makes_on_their_mean_gradient(count):
     shapes, generator = [(8, 40), (30, 10), (4, 4), (2, 140_000)], torch.Generator().manual_seed(0)
     gradients = [torch.randn(count, *shape, generator=generator) for shape in shapes]
-    meeting = Meeting(count)
+    rendezvous = Rendezvous(count)
 
     def stepped(rank):
         ranks, matrices = Ranks(), [nn.Parameter(torch.zeros(shape)) for shape in shapes]
         if rank is not None:
-            ranks.join_workers(join(meeting.address, rank) if rank else meeting.group())
+            ranks.join_workers(join(rendezvous.address, rank) if rank else rendezvous.group())
         for matrix, gradient in zip(matrices, gradients, strict=True):
             matrix.grad = gradient.mean(0) if rank is None else gradient[rank].clone()
         ranks.average([each.grad for each in matrices])
         Muon(matrices, 1, ranks).step()
-        ranks.total(0)
+        ranks.barrier()
         ranks.leave()
         return torch.cat([each.detach().flatten() for each in matrices])
 
     with ThreadPoolExecutor(count) as threads:
         first, *others = threads.map(stepped, range(count))
-    meeting.close()
+    rendezvous.close()
     assert all(first.equal(each) for each in others)
     assert first.allclose(stepped(None), atol=1e-3)
 

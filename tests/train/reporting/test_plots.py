@@ -45,6 +45,7 @@ def test_a_run_from_the_first_release_is_grouped_with_a_new_one_of_its_settings(
     new = train.resume(shutil.copytree(old, "new"))
     assert "architecture" in (new / "config.yaml").read_text()
     (new / "config.yaml").write_text(re.sub(r"(?m)^seed: .*", "seed: 77", (new / "config.yaml").read_text()))
+    (new / "checkpoint.safetensors").unlink()
     assert [text.get_text() for text in train.plot([old, new]).axes[0].get_legend().texts] == ["pinochle-2p (2 seeds)"]
 
 

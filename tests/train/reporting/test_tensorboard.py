@@ -21,7 +21,7 @@ def test_tensorboard_gets_the_curves_the_settings_and_a_deal(trained):
         "play/meld_points",
     }
     assert wanted | {"losses/explained_variance", "charts/steps_per_second"} <= set(events.Tags()["scalars"])
-    assert min(events.Tags()["scalars"]) == "against/champion@0.1"
+    assert min(events.Tags()["scalars"]) == "against/champion"
     assert events.PluginTagToContent("hparams")
     assert b"Seat 0 is dealt" in events.Tensors("sample_deal/text_summary")[0].tensor_proto.string_val[0]
     curve = events.Scalars("points_per_deal/heuristic")
@@ -31,9 +31,9 @@ def test_tensorboard_gets_the_curves_the_settings_and_a_deal(trained):
 
 
 @pytest.mark.lowest
-def test_hparams_has_the_columns_of_every_run(here, quick):
+def test_hparams_has_the_columns_of_every_run(here, quick_without_ppo):
     for algorithm, more in [("ppo", {"rules.must_beat": "trump"}), ("dmc", {"opponents.random": 1})]:
-        train.run("pinochle-2p", steps=1, settings=quick | more | {"algorithm": algorithm})
+        train.run("pinochle-2p", steps=1, settings=quick_without_ppo | more | {"algorithm": algorithm})
     events = EventMultiplexer().AddRunsFromDirectory("runs").Reload()
     board = Context(TBContext(data_provider=MultiplexerDataProvider(events, "runs")))
     request = RequestContext()
@@ -43,4 +43,4 @@ def test_hparams_has_the_columns_of_every_run(here, quick):
     columns = {each.name for each in experiment.hparam_infos} | {each.name.tag for each in experiment.metric_infos}
     assert {"ppo.clip", "dmc.epsilon", "rules.must_beat", "opponents.random", "points_per_deal/heuristic"} <= columns
     leading = {each.name for each in experiment.hparam_infos if each.differs}
-    assert leading == {"algorithm", "rules.must_beat", "opponents", "evaluation.against"}
+    assert leading == {"algorithm", "rules.must_beat", "opponents"}

@@ -68,19 +68,31 @@ def test_going_back_to_an_older_checkpoint_keeps_the_later_bot(run, trained):
     assert [path.read_bytes() for path in run.glob("bot-*.safetensors")] == [later]
 
 
-def test_a_config_that_is_cut_short_is_refused(run):
-    (run / "config.yaml").write_text((run / "config.yaml").read_text().partition("deals:")[0])
-    with pytest.raises(ValueError, match="cut short: it lacks deals, which was 32"):
-        train.resume(run, steps=20_000)
-
-
-@pytest.mark.parametrize("end", ["variant: pinoch", "deals: 3", "algorithm: pp", "  learning_r", "learning_rate: 0.0"])
+@pytest.mark.parametrize("end", ["", "variant: pinoch", "algorithm: ppo\n", "deals: 3", "learning_rate: 0.0"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
-def test_a_config_that_is_cut_in_a_word_is_refused_by_its_name(run, end, newline):
-    before, _, _ = (run / "config.yaml").read_text().partition(end)
-    (run / "config.yaml").write_text(before + end, newline=newline)
-    with pytest.raises(ValueError, match=r"config\.yaml is cut short"):
-        train.resume(run, steps=20_000)
+def test_a_config_that_is_cut_short_costs_nothing(run, end, newline):
+    whole = (run / "config.yaml").read_text()
+    (run / "config.yaml").write_text(whole[: whole.index(end)] + end, newline=newline)
+    assert (train.resume(run) / "config.yaml").read_text() == whole
+
+
+def test_the_checkpoint_is_all_that_resuming_needs(run, trained):
+    for path in run.iterdir():
+        if path.name != "checkpoint.safetensors":
+            path.unlink()
+    train.resume(run)
+    for name in ("config.yaml", "metrics.csv", "bot.safetensors"):
+        assert (run / name).read_bytes() == (trained / name).read_bytes()
+
+
+def test_an_edit_of_the_config_is_followed_or_refused(run, capsys):
+    whole = (run / "config.yaml").read_text()
+    (run / "config.yaml").write_text(whole.replace("epsilon: 0.05", "epsilon: 0.1"))
+    with pytest.raises(ValueError, match="epsilon has no effect"):
+        train.resume(run)
+    (run / "config.yaml").write_text(whole.replace("deals: 32", "deals: 16"))
+    assert agents.load(train.resume(run)).trained_with["deals"] == 16
+    assert "has changed deals" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(
@@ -141,9 +153,9 @@ def test_metrics_that_are_held_open_lose_no_row(run, monkeypatch):
         patch.setattr(Path, "replace", locked)
         patch.setattr(files, "PAUSES", ())
         with pytest.warns(UserWarning, match="Access is denied"):
-            held = read_metrics(train.resume(run, steps=12_000))
+            assert read_metrics(train.resume(run, steps=12_000)) == before
+    held = read_metrics(train.resume(run))
     assert (held[: len(before)], held[-1]["steps"] >= 12_000) == (before, True)
-    assert read_metrics(train.resume(run)) == held
     assert not list(run.glob("metrics-*"))
 
 

@@ -62,7 +62,7 @@ def is_running(process):
         ({"deals": 300}, 1, 2),
         ({"deals": 100}, 1, 1),
         ({"threads": 2}, 1, 2),
-        ({"algorithm": "user_hooks:Reinforce"}, 1, 1),
+        ({"algorithm": "user_hooks:Reinforce"}, 1, 4),
         ({}, 2, 1),
         ({"workers": 7, "deals": 7}, 1, 7),
     ],
@@ -126,6 +126,22 @@ def test_an_exception_in_a_worker_reaches_the_user_with_its_traceback(here, quic
     with pytest.raises(ZeroDivisionError) as raised:
         train.run("pinochle-2p", steps=1, settings=quick | {"workers": 2, "reward": "user_hooks:fails_in_a_worker"})
     assert "in fails_in_a_worker" in "".join(traceback.format_exception(raised.value))
+
+
+@pytest.mark.slow
+def test_each_workers_algorithm_resumes_with_its_own_state(here, quick_without_ppo):
+    settings = quick_without_ppo | {"workers": 2, "algorithm": "user_hooks:Reinforce", "user_algorithm.anneal": False}
+    part, whole = (train.run("pinochle-2p", steps=steps, settings=settings) for steps in (1, 5000))
+    states = safetensors.torch.load_file(part / "checkpoint.safetensors")
+    assert states["algorithm/baseline"] != states["algorithm1/baseline"]
+    assert weights(train.resume(part, steps=5000)) == weights(whole)
+
+
+@pytest.mark.slow
+def test_an_algorithm_whose_workers_fall_out_of_step_is_refused(here, quick_without_ppo, monkeypatch):
+    monkeypatch.setenv("FIRST_PROCESS", str(os.getpid()))
+    with pytest.raises(ValueError, match="set workers=1"):
+        train.run("pinochle-2p", steps=1, settings=quick_without_ppo | {"workers": 2, "algorithm": "user_hooks:Uneven"})
 
 
 @pytest.fixture(scope="module")

@@ -1,13 +1,13 @@
 import shutil
-from pathlib import Path
 
 import pytest
 import torch
 
 from meldzoo import train
-from meldzoo.train.config import resolve
+from meldzoo.train.config import resolving
 from meldzoo.train.studies import running
-from meldzoo.train.studies.plan import doubts_about, read_plan
+from meldzoo.train.studies.consistency import carried_on, write_record
+from meldzoo.train.studies.plan import read_plan
 
 BASE = {"variant": "pinochle-2p", "steps": 1}
 
@@ -40,6 +40,7 @@ def test_every_combination_has_a_folder_of_its_own_for_each_seed(here):
         ({"vary": {"ppo.entropy": [1, -1]}}, "ppo.entropy should be greater"),
         ({"vary": {name: list(range(1, 100)) for name in ("deals", "steps", "threads")}}, "may have 1,000"),
         ({"evaluation": {"against": []}}, "needs an agent"),
+        ({"algorithm": "dmc", "vary": {"ppo.learning_rate": [0.1, 0.2]}}, "ppo.learning_rate has no effect"),
     ],
 )
 def test_a_bad_study_is_refused_before_anything_is_written(here, given, cause):
@@ -48,10 +49,9 @@ def test_a_bad_study_is_refused_before_anything_is_written(here, given, cause):
     assert not list(here.iterdir())
 
 
-def test_a_study_warns_of_a_varied_setting_without_effect_but_not_of_one_that_some_runs_use(here):
-    swept = read_plan(BASE | {"algorithm": "dmc", "vary": {"ppo.learning_rate": [0.1, 0.2]}}, here)
-    assert [doubt.split(",")[0] for doubt in doubts_about(swept)] == ["ppo.learning_rate has no effect"]
-    assert doubts_about(read_plan(BASE | {"ppo": {"clip": 0.1}, "vary": {"algorithm": ["ppo", "dmc"]}}, here)) == []
+def test_a_setting_that_some_of_the_runs_read_is_not_idle(here):
+    study = BASE | {"ppo": {"clip": 0.1}, "vary": {"algorithm": ["ppo", "dmc"], "dmc.epsilon": [0.1, 0.2]}}
+    assert len(carried_on(read_plan(study, here), here)[0]) == 4
 
 
 @pytest.mark.parametrize(
@@ -64,10 +64,17 @@ def test_a_study_does_not_crowd_a_gpu(here, device, gpus, planned, jobs, monkeyp
     assert ({run.config.device for run in setting.runs}, running._room_for(setting.runs)) == ({planned}, jobs)
 
 
-def test_a_study_that_began_with_the_defaults_of_0_2_keeps_them_for_the_runs_still_to_come(here):
-    shutil.copytree(Path(__file__).parents[2] / "samples" / "release-0.2" / "bidding", here / "old" / "seed=1")
-    study = {"variant": resolve(here / "old" / "seed=1" / "config.yaml", {}).variant, "steps": 1}
-    (old,), (new,) = (read_plan(study, here / name) for name in ("old", "new"))
-    found = [(each.runs[-1].config.ppo.thinning, each.runs[-1].config.network.lowest_bids) for each in (old, new)]
-    assert found == [(0, None), (1, 8)]
-    assert ("ppo.thinning=0.0, so all its runs keep that" in doubts_about([old])[0], doubts_about([new])) == (True, [])
+def test_a_study_that_began_under_other_defaults_keeps_them_for_the_runs_still_to_come(here, monkeypatch):
+    study = BASE | {"deals": 4, "seeds": [1], "evaluation": {"deals": 2}, "vary": {"ppo.clip": [0.1]}}
+    (setting,), record = carried_on(read_plan(study, here), here)
+    (run,) = setting.runs
+    train.run("pinochle-2p", out=run.folder, seed=1, settings=setting.request.given | {"workers": 1, "device": "cpu"})
+    write_record(record, here)
+    presets = shutil.copytree(resolving.PRESETS, here / "presets")
+    (presets / "pinochle-2p.yaml").write_text("ppo: {entropy: 0.5}")
+    monkeypatch.setattr(resolving, "PRESETS", presets)
+
+    plan, _ = carried_on(read_plan(study | {"seeds": [1, 2], "vary": {"ppo.clip": [0.1, 0.3]}}, here), here)
+    assert [(each.config.ppo.clip, each.config.ppo.entropy) for each in plan] == [(0.1, 0.085), (0.3, 0.085)]
+    with pytest.raises(ValueError, match=r"has ppo\.entropy=0\.085, and the study now has 0\.5"):
+        carried_on(read_plan(study | {"ppo": {"entropy": 0.5}}, here), here)

@@ -96,3 +96,16 @@ def test_a_study_that_has_trained_nothing_takes_its_corrected_file(here, capsys)
         train.study(SMALL | {"reward": "user_hooks:divided_by_zero"}, out="study")
     assert "in divided_by_zero" in capsys.readouterr().err
     assert train.study(SMALL, out="study").settings[0].seeds == [1]
+
+
+def test_a_study_never_gives_changed_code_the_old_figures(here):
+    code = "def reward(outcomes):\n    return outcomes.rewards\n"
+    (here / "study_code.py").write_text(code)
+    study = SMALL | {"reward": "study_code:reward"}
+    first = train.study(study, out="study").settings
+    (here / "study_code.py").write_text(f"{code}\ndef other(outcomes):\n    return 0\n")
+    assert train.study(study, out="study").settings == first
+    (here / "study_code.py").write_text(code.replace("return", "return -"))
+    with pytest.raises(ValueError, match="study_code:reward has changed"):
+        train.study(study, out="study")
+    del sys.modules["study_code"]

@@ -10,7 +10,7 @@ from torch import Tensor
 from meldzoo.envs.core.state import Indices
 
 
-class Bus:
+class DeviceTransfer:
     """A copy that nobody waits for needs pinned memory on the CPU's side.
 
     PyTorch keeps each block that it has pinned, and hands it out again once the copies that use it are done.

@@ -10,23 +10,30 @@ from meldzoo.arena.duplicate import Duel, lineups
 from meldzoo.arena.journal import Journal
 from meldzoo.arena.plan import Names, Plan
 from meldzoo.arena.results import Difference, Pair, Rating, Result
-from meldzoo.arena.statistics import decks_to_settle, mean_and_interval, rate_and_interval, ratings
+from meldzoo.arena.statistics import (
+    Interval,
+    Samples,
+    decks_to_settle,
+    mean_and_interval,
+    rate_and_interval,
+    ratings,
+    sequential_critical_value,
+)
 from meldzoo.envs import spec
 
 FEWEST_TO_SETTLE = 10
-FEWEST_WITHOUT_SPREAD = 256  # Two agents that seldom differ have the margin 0 on many decks in a row.
+FEW_DIFFERING = 30  # Decks. Two agents that seldom differ have the margin 0 on all the others.
+SWING = 2  # In rewards, each about a typical deal's margin: what one differing move can turn a deck by.
 
 Duels = Mapping[Names, Duel]
 
 
-def result_of(journal: Journal, going_on: Sequence[Names] | None = None) -> Result:
+def summarised(journal: Journal, going_on: Sequence[Names]) -> Result:
     """The pairs that are not `going_on` have had an agent fail. They are listed, but not rated beside the others."""
-    plan, going_on = journal.plan, journal.plan.pairs if going_on is None else going_on
-    decks = next((look for look in plan.looks() if is_settled(journal, going_on, look)), plan.deals)
+    plan = journal.plan
+    decks = next((check for check in plan.interim_checks() if is_settled(journal, going_on, check)), plan.deals)
     duels = {pair: journal.duel(pair, decks) for pair in plan.pairs if journal.decks(pair) >= 2}
-    pairs = [
-        pair_of(*names, duel, match=plan.rules["match"], sequential=plan.until_clear) for names, duel in duels.items()
-    ]
+    pairs = [pair_of(plan, names, duel) for names, duel in duels.items()]
     rated = _ratings(plan, {pair: duel for pair, duel in duels.items() if pair in going_on} or duels)
     faults, first_faults, clocks = Counter[str](), dict[str, str](), dict[str, np.ndarray]()
     for names, duel in duels.items():
@@ -39,7 +46,6 @@ def result_of(journal: Journal, going_on: Sequence[Names] | None = None) -> Resu
         f"The first fault: {first_faults[name]}"
         for name, count in (+faults).items()
     ]
-    entrants = {name for pair in plan.pairs for name in pair}
     return Result(
         plan.variant,
         plan.rules,
@@ -49,10 +55,10 @@ def result_of(journal: Journal, going_on: Sequence[Names] | None = None) -> Resu
         list(duels.values()),
         partnerships={name: (first, second) for name, (first, second) in plan.partnerships.items()},
         notes=[*_cut_off_notes(plan, pairs), *plan.notes, *fault_notes, *_stopping_notes(plan, pairs, decks)],
-        differences=_differences(duels) if plan.against else [],
+        differences=_differences(plan, duels) if plan.against else [],
         anchor=plan.anchor if any(each.agent == plan.anchor for each in rated) else None,
         version=plan.version,
-        hashes={file: digest for name in sorted(entrants) for file, digest in plan.hashes[name].items()},
+        hashes={file: digest for _, hashes in sorted(plan.hashes.items()) for file, digest in hashes.items()},
         faults=dict(+faults),
         seconds_per_move={name: float(seconds / moves) for name, (moves, seconds) in clocks.items() if moves},
     )
@@ -63,39 +69,42 @@ def is_settled(journal: Journal, pairs: Sequence[Names], decks: int) -> bool:
     plan = journal.plan
     if not plan.may_stop_early or any(journal.decks(pair) < decks for pair in pairs):
         return False
-    figures = (
-        pair_of(*pair, journal.duel(pair, decks), match=plan.rules["match"], sequential=plan.until_clear)
-        for pair in pairs
-    )
-    return bool(pairs) and all(_is_known(pair, plan) for pair in figures)
+    return bool(pairs) and all(is_known(pair_of(plan, pair, journal.duel(pair, decks)), plan) for pair in pairs)
 
 
-def _is_known(pair: Pair, plan: Plan) -> bool:
+def is_known(pair: Pair, plan: Plan) -> bool:
     low, high = pair.best_interval
     is_precise = plan.precision is not None and (high - low) / 2 <= plan.precision
-    is_clear = plan.until_clear and not (low <= 0 <= high if pair.adjusted_interval else pair.within_noise)
-    return is_clear or (is_precise and (high > low or pair.deals >= FEWEST_WITHOUT_SPREAD))
+    return is_precise or (plan.until_clear and not pair.within_noise)
 
 
-def pair_of(a: str, b: str, duel: Duel, *, match: bool, sequential: bool = False) -> Pair:
-    points = mean_and_interval(duel.margins, sequential=sequential)
-    wins = rate_and_interval(duel.wins, sequential=sequential)
-    samples, level, (low, high) = (duel.wins, 0.5, wins[1]) if match else (duel.margins, 0, points[1])
-    unsettled = low <= level <= high
-    needed = decks_to_settle(samples - level) if unsettled else None
-    if needed is not None and needed <= len(samples):  # A few sweeps have no spread to go by.
-        needed = max(2 * len(samples), FEWEST_TO_SETTLE)
-    adjusted = (None, None) if duel.adjusted is None else mean_and_interval(duel.adjusted, sequential=sequential)
-    return Pair(
-        a, b, len(samples), *points, *wins, unsettled, needed, match, duel.unfinished, int(duel.faults.sum()), *adjusted
-    )
+def pair_of(plan: Plan, names: Names, duel: Duel) -> Pair:
+    """One test names the winner: by the matches won, or else by the adjusted margin, or else by the plain one."""
+    is_match, points = plan.rules["match"], _margin(plan, duel.margins)
+    wins = rate_and_interval(duel.wins, sequential=plan.until_clear)
+    adjusted = None if duel.adjusted is None else _margin(plan, duel.adjusted)
+    leads = duel.wins - 0.5 if is_match else duel.margins if duel.adjusted is None else duel.adjusted
+    low, high = np.subtract(wins[1], 0.5) if is_match else (adjusted or points)[1]
+    within_noise = bool(low <= 0 <= high)
+    needed = decks_to_settle(leads) if within_noise else None
+    if needed is not None and needed <= len(leads):  # A few sweeps have no spread to go by.
+        needed = max(2 * len(leads), FEWEST_TO_SETTLE)
+    counts = int(duel.cut_off.sum()), int(duel.faults.sum())
+    return Pair(*names, len(leads), *points, *wins, within_noise, needed, is_match, *counts, *adjusted or ())
 
 
-def _differences(duels: Duels) -> list[Difference]:
+def _margin(plan: Plan, margins: Samples) -> tuple[float, Interval]:
+    """The interval allows for rare large margins if few decks differ, or if a narrow interval stops the benchmark."""
+    is_sparse = 0 < np.count_nonzero(margins.round(9)) < min(FEW_DIFFERING, len(margins) / 2)
+    swing = SWING * spec(plan.variant).points_per_reward if plan.may_stop_early or is_sparse else 0
+    return mean_and_interval(margins, sequential=plan.until_clear, swing=swing)
+
+
+def _differences(plan: Plan, duels: Duels) -> list[Difference]:
     found = []
     for ((a, _), first), ((b, _), second) in combinations(duels.items(), 2):
         decks = min(len(first.margins), len(second.margins))
-        found.append(Difference(a, b, *mean_and_interval(first.margins[:decks] - second.margins[:decks])))
+        found.append(Difference(a, b, *_margin(plan, first.margins[:decks] - second.margins[:decks])))
     return found
 
 
@@ -130,12 +139,13 @@ def _stopping_notes(plan: Plan, pairs: list[Pair], decks: int) -> list[str]:
     notes = []
     if (played := sum(pair.deals for pair in pairs)) < decks * len(plan.pairs):
         notes.append(f"The benchmark is not finished: it has {played:,} of its {decks * len(plan.pairs):,} decks.")
-    elif plan.may_stop_early and (unknown := sum(not _is_known(pair, plan) for pair in pairs)):
+    elif plan.may_stop_early and (unknown := sum(not is_known(pair, plan) for pair in pairs)):
         notes.append(
             f"At the limit of {decks:,} decks, {unknown} of the pairs were not yet known as well as was asked."
         )
     if plan.until_clear:
+        width = sequential_critical_value(decks) / 1.96
         notes.append(
-            "The pairs' intervals allow for stopping at any time, so they are about half as wide again as usual."
+            f"The margins' intervals allow for stopping at any time, so are at least {width:.1f} times as wide."
         )
     return notes

@@ -13,25 +13,25 @@ from meldzoo.arena.playing import play_games
 from meldzoo.train import trainer as training
 from meldzoo.train.algorithms.learner import Learner
 from meldzoo.train.config import resolve
-from meldzoo.train.runtime.bus import Bus
 from meldzoo.train.runtime.distributed import Ranks
+from meldzoo.train.runtime.transfer import DeviceTransfer
 from meldzoo.train.trainer import Trainer
 
 
 def pretend_to_pin(monkeypatch):
     """Memory that is staged begins as rubbish, so that all of it must be written."""
-    build, staged = Bus.__init__, []
+    build, staged = DeviceTransfer.__init__, []
 
-    def with_pins(bus, device):
-        build(bus, device)
-        bus._pins = bus.is_needed = True
+    def with_pins(transfer, device):
+        build(transfer, device)
+        transfer._pins = transfer.is_needed = True
 
-    def staging(bus, shape, dtype):
+    def staging(transfer, shape, dtype):
         staged.append(dtype)
         return torch.full(shape, torch.nan if dtype.is_floating_point else -9999, dtype=dtype)
 
-    monkeypatch.setattr(Bus, "__init__", with_pins)
-    monkeypatch.setattr(Bus, "staging", staging)
+    monkeypatch.setattr(DeviceTransfer, "__init__", with_pins)
+    monkeypatch.setattr(DeviceTransfer, "staging", staging)
     monkeypatch.setattr(torch.Tensor, "is_pinned", lambda tensor: False)
     monkeypatch.setattr(torch.cuda, "current_stream", Mock())
     return staged
@@ -62,7 +62,9 @@ def test_an_update_never_waits_for_the_device_until_its_steps_are_made(variant, 
     monkeypatch.setattr("meldzoo.agents.networks.architectures.seeded", lambda *_: torch.enable_grad())
     monkeypatch.setattr(sys.modules["torch.optim.adam"], "_device_dtype_check_for_fused", Mock())
     monkeypatch.setattr(Standardizer, "terms", lambda each, repeats=1: np.ones((2, len(each.mean) * repeats), "f4"))
-    monkeypatch.setattr(Bus, "fetch", lambda _, *tensors: lambda: [np.zeros(len(each), "f4") for each in tensors])
+    monkeypatch.setattr(
+        DeviceTransfer, "fetch", lambda _, *tensors: lambda: [np.zeros(len(each), "f4") for each in tensors]
+    )
     monkeypatch.setattr(Learner, "figures", lambda learner: {"value_loss": 0})
     trainer = Trainer(resolve(variant, quick | more | {"dmc.minibatches": 2}), Ranks())
     played = play_games(envs.make_batch(variant, 2, seed=0), [trainer.collector], lanes=trainer.lanes)

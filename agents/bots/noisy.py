@@ -1,7 +1,6 @@
 """A bot that does not always make its best move: at a level of strength, or by sampling at a temperature."""
 
-from copy import copy
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +10,6 @@ from meldzoo.agents.base import Actions, Agent, Evaluation, Scores
 from meldzoo.common.errors import BadInput
 from meldzoo.common.validation import Settings
 from meldzoo.envs import Batch
-from meldzoo.envs.core.options import MatchOptions
 from meldzoo.envs.core.variant import Variant
 
 
@@ -27,7 +25,7 @@ LOGITS_A_REWARD = 25.0  # For a bot whose scores are action values.
 NEVER = -1e30
 
 
-class Manner(Settings):
+class Noise(Settings):
     level: int | None = Field(default=None, ge=min(LEVELS), le=max(LEVELS))
     temperature: float | None = Field(default=None, ge=0, le=1e6)
 
@@ -38,19 +36,24 @@ class Manner(Settings):
         return self
 
 
-class Fallible(Agent):
+class NoisyPolicy(Agent):
     """At a level it errs as a person does: most often between moves that are close, and never absurdly.
 
     At a temperature it samples the softmax of all its scores, divided by that. At level 5, or at 0, it is the bot.
     """
 
-    def __init__(self, name: str, base: Agent, manner: Manner, seed: int | None = None) -> None:
+    def __init__(self, name: str, base: Agent, noise: Noise, seed: int | None = None) -> None:
         super().__init__(name, seed)
-        self.base, self.history, self.is_portable = base, base.history, base.is_portable
+        self.inner_agents = (base,)
+        self.history, self.is_portable = base.history, base.is_portable
         self.prune_margin, self.trained_with = base.prune_margin, base.trained_with
-        self._has_level = manner.level is not None
-        self._level = LEVELS[manner.level] if manner.level else Level(manner.temperature or 0.0, np.inf)
+        self._has_level = noise.level is not None
+        self._level = LEVELS[noise.level] if noise.level else Level(noise.temperature or 0.0, np.inf)
         self.is_deterministic = base.is_deterministic and not self._level.temperature
+
+    @property
+    def base(self) -> Agent:
+        return self.inner_agents[0]
 
     def act(self, batch: Batch) -> Actions:
         return self.evaluate(batch).actions if self._level.temperature else self.base.act(batch)
@@ -65,25 +68,8 @@ class Fallible(Agent):
     def scores(self, batch: Batch) -> Scores:
         return self.base.scores(batch)
 
-    def check(self, variant: Variant, options: MatchOptions) -> None:
-        self.base.check(variant, options)
-
-    def caveats(self, variant: Variant, options: MatchOptions) -> list[str]:
-        return self.base.caveats(variant, options)
-
-    def hashes(self, variant: Variant) -> dict[str, str]:
-        return self.base.hashes(variant)
-
-    def clone(self) -> Self:
-        twin = copy(self)
-        twin.base = self.base.clone()
-        twin.reseed(0)
-        return twin
-
-    def _probabilities(self, batch: Batch) -> NDArray[np.float64]:
-        return (
-            batch.legal.softmax(self._logits(batch)) if self._level.temperature else self.evaluate(batch).probabilities
-        )
+    def _decided_by(self, variant: Variant) -> list[Any]:
+        return ["noisy", *self._level, *[CLOSE_CALL, LOGITS_A_REWARD] * self._has_level]
 
     def _logits(self, batch: Batch) -> NDArray[np.float64]:
         legal, scores = batch.legal, self.base.scores(batch).astype(np.float64)
