@@ -32,7 +32,7 @@ def load(agent: Any, seed: int | None = None, *, network: Any = None, variant: s
     - `"random"`, `"heuristic"`, `"champion"`, and with a release's version `"champion@0.1"`.
     - A bot file, or a run's folder. It and a champion take `",level=1"` to `5`, or `",temperature=1"`.
     - `"search,base=heuristic,budget=64"`, `"ismcts"`, `"program,command=node bot.js"` or `"my_module:MyBot,depth=3"`.
-    - `"a+b"`, for two partners. Put a path or a value in quotes if it has a `+`, or a comma that begins no setting.
+    - `"a+b"`, for two partners. Put a path or a value in quotes if it has a `+`, or a value if it has `,word=`.
     - An object with `choose(game)` or `act(batch)`.
 
     A bot that was trained with your own network needs its class as `network`, which may also be a list of classes in

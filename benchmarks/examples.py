@@ -34,7 +34,7 @@ def module_of(name: str, code: str) -> Any:
 
 def training(network: str | None) -> Callable[[], float]:
     """The preset, whose own network has the example's layers. Both learn from the same moves."""
-    settings = {"steps": 10**9, "network": {"class": network}, "ppo": {"thinning": resolve(VARIANT, {}).ppo.thinning}}
+    settings = {"steps": 10**9, "network": {"class": network}}
     trainer = Trainer(resolve(VARIANT, settings), Ranks())
     return lambda: (trainer.update() or {})["charts/steps_per_second"]
 
