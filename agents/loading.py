@@ -6,12 +6,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from meldzoo.agents.base import Agent, RandomAgent
-from meldzoo.agents.bots.champion import Champion, champion_file
+from meldzoo.agents.bots.champion import Champion
 from meldzoo.agents.bots.noisy import Noise, NoisyPolicy
+from meldzoo.agents.bots.paths import bot_path
 from meldzoo.agents.external import ExternalAgent
 from meldzoo.agents.heuristics import Heuristic
 from meldzoo.agents.importing import imported
-from meldzoo.agents.names import WORDS, AgentName, name_of_path, parse_name
+from meldzoo.agents.names import WORDS, AgentName, name_of_agent, parse_name
 from meldzoo.agents.outside.program import Program, ProgramSettings
 from meldzoo.agents.partnership import Partnership
 from meldzoo.agents.search.determinized import Search, SearchSettings
@@ -22,8 +23,6 @@ from meldzoo.envs.registry import spec
 
 if TYPE_CHECKING:
     from meldzoo.agents.bots.files import StoredBot
-
-BOT_FILE = "bot.safetensors"
 
 
 def load(agent: Any, seed: int | None = None, *, network: Any = None, variant: str | None = None) -> Agent:
@@ -105,20 +104,3 @@ class Loader:
         if path not in self.bots:
             self.bots[path] = read_bot(self.paths[path])
         return build_bot(path, self.bots[path], seed, self.networks, self.home)
-
-
-def name_of_agent(agent: str | os.PathLike[str]) -> str:
-    """A path object is always a path, whatever it looks like."""
-    return agent if isinstance(agent, str) else name_of_path(os.fsdecode(agent))
-
-
-def bot_path(place: str | os.PathLike[str]) -> Path:
-    """The bot file at that path, or in that folder."""
-    return Path(place, BOT_FILE) if Path(place).is_dir() else Path(place)
-
-
-def weights_file(name: AgentName, variant: str) -> Path | None:
-    """That of a champion or a bot, if the name is just that."""
-    if name.settings or name.kind not in ("champion", "bot"):
-        return None
-    return champion_file(variant, name.head) if name.kind == "champion" else bot_path(name.head)

@@ -8,6 +8,7 @@ Nothing that stands in quotes is split, and a head in quotes is always a path. A
 study's folders have them, up to `,level=` or `,temperature=`.
 """
 
+import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -26,6 +27,7 @@ WORDS = ("random", *RELEASES, "search", "ismcts", "program")
 QUOTED = r"""'(?:[^']|'')*'|"(?:[^"]|"")*\""""  # Within quotes, the quote itself is doubled.
 NEXT_MEMBER = r"(?<![\d.][eE])\+|\+(?!\d)"  # Not the sign in a number like 1e+3.
 NEXT_SETTING, NEXT_OF_A_PATH = r",(?=\s*\w+\s*=)", r",(?=\s*(?:level|temperature)\s*=)"
+RUN_CODE = ("class", "program")
 TEXTS = {"search": ("base",), "program": ("command", "version")}  # By kind, the settings that are not read as YAML.
 
 
@@ -50,10 +52,6 @@ class AgentName(NamedTuple):
         yield self
         for name in self.inner:
             yield from name.walk()
-
-    def code(self) -> list["AgentName"]:
-        """The classes that it imports and the programs that it runs."""
-        return [name for name in self.walk() if name.kind in ("class", "program")]
 
     def label(self) -> str:
         """What results call the agent: a bot's path has no quotes, and a program no version."""
@@ -94,8 +92,11 @@ def parse_name(text: str) -> AgentName:
     return AgentName(text, kind, _unquoted(head), settings, inner)
 
 
-def name_of_path(path: str) -> str:
-    """The name of the bot at a path, with quotes if it would otherwise mean something else."""
+def name_of_agent(agent: str | os.PathLike[str]) -> str:
+    """Text is a name already. A path object gets quotes if it would otherwise mean something else."""
+    if isinstance(agent, str):
+        return agent
+    path = os.fsdecode(agent)
     with suppress(BadInput):
         if "+" not in path and parse_name(path)[1:4] == ("bot", path, {}):
             return path

@@ -18,7 +18,7 @@ def serve(
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the address.")] = False,
 ) -> None:
     """Play, watch and review games in the browser."""
-    from meldzoo.agents.loading import name_of_agent
+    from meldzoo.agents.names import name_of_agent
     from meldzoo.play.web.server import run
 
     run(port, list(map(name_of_agent, expanded(agents or []))), networks or [], opens_browser=not no_browser)

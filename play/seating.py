@@ -4,8 +4,9 @@ import warnings
 from pathlib import Path
 
 from meldzoo.agents import Agent
-from meldzoo.agents.loading import Loader, bot_path
-from meldzoo.agents.names import parse_name
+from meldzoo.agents.bots.paths import bot_path
+from meldzoo.agents.loading import Loader
+from meldzoo.agents.names import RUN_CODE, parse_name
 from meldzoo.common.errors import BadInput
 from meldzoo.common.files import sha256_of
 from meldzoo.envs.records import BotFile
@@ -34,9 +35,9 @@ def players_of(saved: SavedGame, given: dict[int, str], seed: int | None, networ
     again = Loader(networks, saved.path.parent)
     again.paths = {name: _found(name, file, saved.path.parent) for name, file in saved.bot_files.items()}
     for seat, name in enumerate(saved.players):
-        if name and seat not in given and (code := parse_name(name).code()):
+        if name and seat not in given and (code := [each for each in parse_name(name).walk() if each.kind in RUN_CODE]):
             raise BadInput(
-                f"a saved game never runs a command or imports code: if you trust {code[0].text}, name it with "
+                f"a saved game never imports code and never runs a command: if you trust {code[0].text}, name it with "
                 "--against or --partner"
             )
     saved.players = [given.get(seat, name) for seat, name in enumerate(saved.players)]

@@ -154,6 +154,7 @@ def test_a_saved_game_of_0_2_finds_its_bot(release_0_2):
 
 
 @pytest.mark.filterwarnings("ignore:.*trained under other rules")
+@pytest.mark.slow
 def test_a_study_of_0_2_whose_file_names_its_format_is_finished_as_it_was_begun(release_0_2):
     (stored,) = json.loads(Path("study/summary.json").read_text())["settings"]
     (now,) = train.study("study/study.yaml").settings

@@ -11,8 +11,8 @@ from typing import Any
 import torch
 
 from meldzoo.agents.bots.files import build_bot, read_bot
+from meldzoo.agents.bots.paths import weights_file
 from meldzoo.agents.importing import class_among
-from meldzoo.agents.loading import weights_file
 from meldzoo.agents.names import parse_name
 from meldzoo.agents.networks.built_in import BuiltInNetwork
 from meldzoo.agents.networks.storage import digest_of

@@ -11,8 +11,8 @@ from torch.nn.parameter import is_lazy
 
 from meldzoo.agents.bots.bot import BotMetadata
 from meldzoo.agents.bots.files import StoredBot, build_bot
+from meldzoo.agents.bots.paths import bot_path
 from meldzoo.agents.importing import name_of
-from meldzoo.agents.loading import bot_path
 from meldzoo.agents.networks.architectures import BUILT_IN
 from meldzoo.agents.networks.base import Network
 from meldzoo.agents.networks.built_in import BuiltInNetwork

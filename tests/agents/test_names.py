@@ -9,7 +9,7 @@ import pytest
 
 from meldzoo import agents
 from meldzoo.agents.bots.champion import champion_file
-from meldzoo.agents.names import name_of_path, parse_name
+from meldzoo.agents.names import name_of_agent, parse_name
 
 
 def shape(text):
@@ -69,9 +69,9 @@ def test_pinning_gives_each_heuristic_and_champion_its_version_once(text, pinned
 def test_any_path_has_a_name_that_also_serves_as_a_partner():
     pieces, chance = ["a", "random", ",", "+", "'", '"', "=", ":", " ", "level=", "\\", "search"], random.Random(0)
     for _ in range(3000):
-        path = "".join(chance.choices(pieces, k=chance.randint(1, 6)))
-        assert shape(name_of_path(path)) == [("bot", path, {})]
-        assert shape(f"random+{name_of_path(path)}")[-1] == ("bot", path, {})
+        path = str(Path("".join(chance.choices(pieces, k=chance.randint(1, 6)))))
+        assert shape(name_of_agent(Path(path))) == [("bot", path, {})]
+        assert shape(f"random+{name_of_agent(Path(path))}")[-1] == ("bot", path, {})
 
 
 def test_a_file_never_changes_what_a_name_means(here):

@@ -56,7 +56,10 @@ class Careless:
         return np.where(errs, batch.legal.actions[batch.legal.starts], agents.load("heuristic").act(batch))
 
 
-@pytest.mark.parametrize("variant", ["pinochle-2p", pytest.param("pinella-3p", marks=pytest.mark.release)])
+@pytest.mark.parametrize(
+    "variant",
+    [pytest.param("pinochle-2p", marks=pytest.mark.slow), pytest.param("pinella-3p", marks=pytest.mark.release)],
+)
 def test_the_adjusted_margin_is_unbiased_and_its_interval_covers(variant, monkeypatch):
     monkeypatch.setattr(luck, "SHUFFLES", 6)
     known = arena.benchmark(variant, [Careless(), "heuristic"], 12_000, seed=1).pairs[0]

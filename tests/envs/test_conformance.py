@@ -32,7 +32,9 @@ def pytest_generate_tests(metafunc):
     if "options" in metafunc.fixturenames:
         sets = {name: [{}, *house_rules(name)] for name in rows_by_variant()}
         cases = {f"{name}-{number}": (name, each) for name in sets for number, each in enumerate(sets[name])}
-        metafunc.parametrize(("variant", "options"), cases.values(), ids=cases)
+        is_long = metafunc.function.__name__.startswith(("test_nothing_that_a_seat", "test_no_event_of_a_move"))
+        marked = [pytest.param(*case, marks=[pytest.mark.slow] * bool(is_long and case[1])) for case in cases.values()]
+        metafunc.parametrize(("variant", "options"), marked, ids=cases)
 
 
 def seats_of(game):

@@ -127,6 +127,7 @@ def test_a_subclass_of_ppo_takes_its_settings_and_adds_its_loss(here, quick):
 
 
 @pytest.mark.parametrize("precision", ["float32", "bfloat16"])
+@pytest.mark.slow
 def test_a_network_or_an_algorithm_that_only_wraps_ours_trains_to_the_same_weights(here, precision):
     def trained(**own):
         settings = {"deals": 16, "evaluation.against": [], "precision": precision} | own

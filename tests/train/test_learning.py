@@ -22,6 +22,7 @@ def test_it_learns(variant, algorithm, tmp_path):
     assert rows[-1]["interval/random/low"] > max(80, rows[0]["interval/random/high"])
 
 
+@pytest.mark.slow
 def test_every_preset_trains_against_a_mix_in_matches_from_its_champion(variant, quick, tmp_path):
     mix = {
         "opponents": {"self": 1, "pool": 1, "heuristic": 1},
@@ -51,6 +52,7 @@ def test_an_exploiter_also_searches_and_the_better_bound_is_reported(quick, here
         train.exploit("pinochle-4p", "random", search_deals=-1)
 
 
+@pytest.mark.slow
 def test_an_exploiter_saves_its_result_and_carries_on_after_an_interruption(quick, here, monkeypatch):
     def exploited(out):
         return train.exploit("pinochle-2p", "heuristic", out=out, steps=1, settings=quick, deals=4, search_deals=2)

@@ -51,6 +51,7 @@ def test_whole_matches_are_kept_for_those_who_ask_and_for_a_reward_function(more
 
 @pytest.mark.parametrize("variant", ["pinochle-2p", "pinella-2p"])
 @pytest.mark.parametrize("match", [False, True])
+@pytest.mark.slow
 def test_only_a_bot_that_has_met_the_score_heeds_it(variant, match, quick, here):
     bot = agents.load(train.run(variant, steps=1, settings=quick | {"rules.match": match}))
     batch = envs.make_batch(variant, 8, seed=0, match=True, scores=[900, 200])

@@ -19,6 +19,7 @@ ODD_NAMES = ["2024", "no", "1e5", "lr:3", "lr:x", "a,b", "lr=3,moves=2", "null",
 
 
 @pytest.mark.parametrize("name", ODD_NAMES)
+@pytest.mark.slow
 def test_a_run_may_be_called_anything(name, trained, quick, here, monkeypatch):
     shutil.copytree(trained, name)
     quoted = f"'{name}'"
@@ -37,6 +38,7 @@ def test_a_setting_that_names_an_agent_is_text(here):
 
 
 @pytest.mark.parametrize("name", ["old", "search,base=old,budget=8,moves=2,beliefs=false"])
+@pytest.mark.slow
 def test_a_run_meets_the_same_opponent_from_another_folder(name, trained, quick, here, monkeypatch):
     shutil.copytree(trained, "old")
     settings = quick | {"opponents": {name: 1}, "evaluation.against": ["old"], "ppo.anneal": False, "deals": 4}

@@ -37,6 +37,7 @@ class Spy:
         return game.legal_moves()[0]
 
 
+@pytest.mark.slow
 def test_a_run_of_matches_resumes_exactly_has_a_curve_for_each_named_set_and_its_bot_warns_only_outside(here, quick):
     settings = quick | {"rule_mix": MIX, "rules.match": True, "ppo.anneal": False, "opponents.pool": 1, "pool.size": 1}
     settings |= {"evaluation.against": ["heuristic"], "evaluation.deals": 2}

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from meldzoo.agents.bots.bot import BotMetadata
 from meldzoo.agents.bots.champion import champions_of
+from meldzoo.agents.bots.paths import weights_file
 from meldzoo.agents.importing import class_among
-from meldzoo.agents.loading import weights_file
 from meldzoo.agents.names import parse_name
 from meldzoo.agents.networks.config import USER_ARCHITECTURE
 from meldzoo.agents.networks.storage import read_metadata

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from meldzoo.agents.importing import CodeName, is_class_name
-from meldzoo.agents.names import AgentName, parse_name
+from meldzoo.agents.names import RUN_CODE, AgentName, parse_name
 from meldzoo.agents.networks.architectures import check_architecture
 from meldzoo.agents.networks.config import NetworkConfig
 from meldzoo.common.errors import BadInput
@@ -212,7 +212,7 @@ class Config(Settings):
     def code(self) -> list[str]:
         """The names of all that the run imports or starts."""
         hooks = [name for name in (self.algorithm, self.reward, self.positions.source) if name and is_class_name(name)]
-        agents = [name.text for name in self.agent_names() if name.kind in ("class", "program")]
+        agents = [name.text for name in self.agent_names() if name.kind in RUN_CODE]
         return sorted({*hooks, *self.user_networks, *agents})
 
     def pinned(self) -> Self:

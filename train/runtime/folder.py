@@ -8,8 +8,8 @@ from pathlib import Path
 
 from meldzoo.agents.bots.bot import BotMetadata
 from meldzoo.agents.bots.files import write_bot
-from meldzoo.agents.loading import BOT_FILE
-from meldzoo.agents.names import name_of_path
+from meldzoo.agents.bots.paths import BOT_FILE
+from meldzoo.agents.names import name_of_agent
 from meldzoo.agents.networks.storage import read_metadata
 from meldzoo.common.console import shell_word
 from meldzoo.common.curve_files import METRICS, Row, as_rows
@@ -92,7 +92,7 @@ def read_run(folder: Path, length: Values) -> tuple[Config, Values, Checkpoint |
     """
     checkpoint, bot = Checkpoint.read(folder / CHECKPOINT) if (folder / CHECKPOINT).exists() else None, _bot_in(folder)
     if not checkpoint and (folder / BOT_FILE).exists() and not (bot and bot.training.get("steps") == 0):
-        first = shell_word(f"start_from={name_of_path(str(folder))}")
+        first = shell_word(f"start_from={name_of_agent(folder)}")
         raise BadInput(
             f"{folder} has no {CHECKPOINT}, so it cannot be resumed. To train on from its bot, run: "
             f"meldzoo train {shell_word(folder / CONFIG)} --set {first}"

@@ -12,9 +12,9 @@ from typing import Any
 
 from meldzoo.agents import load
 from meldzoo.agents.bots.files import read_bot
+from meldzoo.agents.bots.paths import bot_path
 from meldzoo.agents.identity import digest_of_code, digest_of_data
 from meldzoo.agents.importing import imported, name_of
-from meldzoo.agents.loading import bot_path
 from meldzoo.agents.names import parse_name
 from meldzoo.agents.networks.storage import digest_of
 from meldzoo.common.errors import BadInput

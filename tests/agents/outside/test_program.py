@@ -75,6 +75,7 @@ def is_running(pid):
         ('print(\'{"error": "no idea"}\', flush=True); time.sleep(600)', 600, "the error 'no idea'"),
     ],
 )
+@pytest.mark.slow
 def test_a_program_that_fails_gets_a_fault_with_its_last_words_and_leaves_no_process(rest, seconds, cause, here):
     program = agents.Program([sys.executable, "-c", WITH_A_CHILD + rest], seconds, name="bad")
     with pytest.raises(agents.AgentFault, match=f"the agent bad .*{cause}.*my last words"):

@@ -44,6 +44,7 @@ def test_beliefs_are_about_one_variant_and_ignore_the_score(beliefs):
         beliefs.resample(envs.make_batch("pinochle-2p", 1))
 
 
+@pytest.mark.slow
 def test_an_auction_tells_how_much_meld_the_other_hands_have():
     variant, champion = "double-deck-pinochle-4p", agents.load("champion")
     games = envs.make_batch(variant, 600, seed=1)

@@ -54,6 +54,7 @@ def test_search_gives_nothing_away_in_the_ending_and_random_play_does():
 @pytest.mark.parametrize(
     "variant", [pytest.param(name, marks=[pytest.mark.slow] * ("2p" not in name)) for name in envs.VARIANTS]
 )
+@pytest.mark.slow
 def test_search_improves_on_a_weak_base(variant):
     deals = 8 if variant.startswith("pinella") else 24
     assert arena.benchmark(variant, ["search,base=random,budget=16", "random"], deals).pairs[0].points_per_deal > 0

@@ -68,6 +68,7 @@ def test_reset_deals_again_if_the_game_ends_before_the_learner_moves():
 
 
 @pytest.mark.lowest
+@pytest.mark.slow
 def test_async_environments_do_not_hang_after_pytorch_has_started_its_threads():
     code = """
 import gymnasium, torch

@@ -48,6 +48,7 @@ def compiles(folder, code=SMALL):
 
 
 @pytest.mark.lowest
+@pytest.mark.slow
 def test_a_damaged_cache_is_compiled_again_and_mended(tmp_path):
     assert compiles(tmp_path)
     (path,) = filter(Path.is_file, tmp_path.rglob("*"))
@@ -63,6 +64,7 @@ def test_a_cache_folder_that_cannot_be_made_is_done_without(tmp_path):
     assert "cannot be written: set NUMBA_CACHE_DIR" in compiles(tmp_path / "file")
 
 
+@pytest.mark.slow
 def test_a_cache_that_is_warm_but_read_only_is_used(tmp_path):
     assert "the first time only" in compiles(tmp_path)
     assert not compiles(tmp_path, READ_ONLY + SMALL)

@@ -146,6 +146,7 @@ def rules_that_apply(game, cards, target):
 @pytest.mark.parametrize(
     "options", [{"hand_size": 15, "close_needs": "sesta"}, {"single_wild": True, "swap_pinelle": False}]
 )
+@pytest.mark.slow
 def test_every_refusal_names_a_rule_that_applies_whatever_the_order_of_the_cards(options):
     random, seen = np.random.default_rng(0), Counter()
     for game in itertools.chain(*(varied_positions("pinella-2p", random, **options) for _ in range(3))):

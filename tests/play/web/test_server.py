@@ -77,6 +77,7 @@ def test_a_move_that_is_sent_twice_is_made_once(server):
     assert (saved_in(path).record()["moves"], frames) == (["draw"], [frames[0]] * 4)
 
 
+@pytest.mark.slow
 def test_the_table_says_when_its_bots_have_not_met_the_rules(server):
     said = [
         server.call("table", game=server.put(a_game(**rules))[0])["caveats"]
@@ -92,6 +93,7 @@ def test_several_moves_are_made_all_or_none(server):
     assert saved_in(path).record()["moves"] == []
 
 
+@pytest.mark.slow
 def test_the_terminal_and_the_page_take_turns_at_one_game(server, monkeypatch, capsys):
     name = server.call("begin", variant="pinochle-2p", agents=[2])["game"]
     (file,) = (each["file"] for each in server.call("saved_games")["games"] if each["id"] == name)
@@ -105,6 +107,7 @@ def test_the_terminal_and_the_page_take_turns_at_one_game(server, monkeypatch, c
     assert len(saved_in(server.folder / file).actions) > len(game.actions)
 
 
+@pytest.mark.slow
 def test_an_opponent_that_declares_nothing_cannot_be_told_from_one_that_has_nothing(here):
     (here / "shy.py").write_text("class Bot:\n    def choose(self, game):\n        return game.legal_moves()[-1]\n")
     frames = []
@@ -199,6 +202,7 @@ def test_a_watched_game_shows_from_one_seat_only_what_that_seat_saw(server):
     assert (closed["next"], bool(opened["next"])) == (None, True)
 
 
+@pytest.mark.slow
 def test_a_run_is_offered_for_its_own_variant_and_a_killed_server_loses_no_move(trained, here):
     shutil.copytree(trained, "my run")
     with Server(here, "--agent", "my run") as first:
@@ -226,6 +230,7 @@ def is_alive(process):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process alone")
+@pytest.mark.slow
 def test_ctrl_c_stops_it(here):
     with Server(here) as own:
         assert own.request("/")[0] == 200
@@ -238,6 +243,7 @@ def test_a_port_that_is_taken_is_named(server, capsys):
     assert f"cannot listen on port {server.port}" in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_every_unfinished_or_damaged_game_is_listed_with_how_it_stands(here):
     finished = record_json(played_out(a_game()).record())
     for number in range(14):
@@ -285,6 +291,7 @@ def test_a_move_that_cannot_be_saved_is_not_made_and_says_so(number, here, monke
     assert (seat.play(before["at"], move)["at"] > before["at"], saved_in(path).record()["moves"]) == (True, move)
 
 
+@pytest.mark.slow
 def test_a_review_does_not_approve_of_moves_in_a_match_that_is_all_but_lost(server):
     game = a_game("pinochle-4p", match=True, scores=[0, 980])
     game.play(game.legal_moves()[0])
@@ -292,6 +299,7 @@ def test_a_review_does_not_approve_of_moves_in_a_match_that_is_all_but_lost(serv
     assert [each["is_moot"] for each in server.call("review", viewing=viewing)["decisions"]] == [True]
 
 
+@pytest.mark.slow
 def test_memory_grows_in_step_with_a_records_moves_and_what_is_no_longer_shown_is_freed(here):
     def held(moves):
         game = envs.new_game("pinochle-4p", seed=0, match=True, target=10**6)

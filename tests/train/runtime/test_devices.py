@@ -110,6 +110,7 @@ def test_a_rank_gets_a_device_that_exists_and_a_back_end_for_it(device, gpus, ha
 
 
 @pytest.mark.parametrize("network", [None, "user_networks:Tied"])
+@pytest.mark.slow
 def test_runs_in_threads_give_the_weights_that_each_gives_alone(network, here, quick):
     def run(seed):
         return train.run("pinochle-2p", steps=5000, seed=seed, settings=quick | {"network.class": network})

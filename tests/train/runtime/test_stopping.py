@@ -106,6 +106,7 @@ def test_a_stopped_run_resumes_to_the_same_weights(name, unbroken, quick, tmp_pa
 
 
 @pytest.mark.parametrize("writes", [8, 9])
+@pytest.mark.slow
 def test_a_full_disk_leaves_the_last_checkpoint_whole(writes, unbroken, quick, tmp_path, monkeypatch):
     left = iter(range(writes))
 
@@ -233,6 +234,7 @@ def interrupting(monkeypatch, owner, method, times):
     ],
     ids=["evaluating", "learning", "twice", "playing"],
 )
+@pytest.mark.slow
 def test_ctrl_c_waits_only_for_learning_and_a_second_for_nothing(
     owner, method, times, calls, said, unbroken, quick, tmp_path, monkeypatch
 ):

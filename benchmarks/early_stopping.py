@@ -3,7 +3,7 @@
 Real decks are played once. Each simulated benchmark then draws its decks from those, whose mean is thus the truth. For
 equal agents, each deck's margins get a random sign.
 
-python benchmarks/stopping.py
+python benchmarks/early_stopping.py
 """
 
 import numpy as np
@@ -30,7 +30,7 @@ CASES = [
 class Slipping:
     def __init__(self, share: float) -> None:
         self.share, self.chance = share, np.random.default_rng(0)
-        self.heuristic, self.random = agents.load("heuristic"), agents.load("random", 0)
+        self.heuristic, self.random = agents.load("heuristic"), agents.load("random", 1)
 
     def act(self, batch: Batch) -> np.ndarray:
         slips = self.chance.random(len(batch)) < self.share
