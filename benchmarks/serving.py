@@ -88,9 +88,8 @@ class Person:
         self.page.add_init_script("if (location.host) localStorage.pace ??= 0")
         self.faults = []
         self.page.on("pageerror", lambda fault: self.faults.append(fault))
-        self.page.on(
-            "request", lambda request: request.url.startswith((server.address, "blob:")) or self.faults.append(request)
-        )
+        own = (f"http://127.0.0.1:{server.port}/", "blob:")
+        self.page.on("request", lambda request: request.url.startswith(own) or self.faults.append(request))
 
     def sit_down(self, game, against="heuristic"):
         name, self.path = self.server.put(game, against)
@@ -113,7 +112,7 @@ class Person:
         for place, card in enumerate(cards):
             element = self.page.locator(f'[data-key="hand/{card}#{cards[: place + 1].count(card)}"]')
             if element.get_attribute("aria-pressed") == "false":
-                with self.page.expect_response("**/api/offers"):
+                with self.page.expect_response("**/api/offers?*"):
                     self.press(element, position={"x": 8, "y": 20})
 
     def point_at(self, target):
@@ -129,7 +128,7 @@ class Person:
             trial.play(offer.moves[0])
         page.evaluate("window.before = document.querySelector('.log')")
         self.look_away()
-        with page.expect_response("**/api/play"):
+        with page.expect_response("**/api/play?*"):
             self.pick(cards)
             if offer.target:
                 self.point_at(offer.target)

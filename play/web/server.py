@@ -1,12 +1,13 @@
 """HTTP: the page's files, and a route for each call of the API."""
 
 import json
+import os
 import secrets
 import signal
 import socket
 import webbrowser
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
@@ -38,16 +39,15 @@ USUAL_PORT = 8765
 
 
 def run(port: int | None, agents: list[str], networks: list[str], *, opens_browser: bool) -> None:
-    with _listening(port) as listener, closing(Helpers()) as helpers, TemporaryDirectory() as private:
+    with _listening(port) as listener, closing(Helpers()) as helpers, ExitStack() as stack:
         # Connections inherit this. Without it, an answer's body waits for the acknowledgement of its head.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         port, token = listener.getsockname()[1], secrets.token_hex(16)
         app = _app(Api(helpers, Roster(agents, networks, helpers)), token)
         print(address := f"http://{LOOPBACK}:{port}/?token={token}", flush=True)
         print("Games are saved in this folder. Ctrl-C stops the server.", flush=True)
-        if opens_browser:  # Through a private file, since any user can read a browser's command line.
-            (link := Path(private, "meldzoo.html")).write_text(f'<meta http-equiv="refresh" content="0;url={address}">')
-            Thread(target=webbrowser.open, args=[link.as_uri()], daemon=True).start()
+        if opens_browser:
+            _open(address, stack)
         config = uvicorn.Config(app, log_level="warning", ws="none", lifespan="off", timeout_graceful_shutdown=1)
         with handling([signal.SIGTERM], signal.default_int_handler):  # So that it tidies up as after Ctrl-C.
             _Server(config, helpers).run([listener])
@@ -62,6 +62,17 @@ class _Server(uvicorn.Server):
         """The helpers go first, or it would wait for the requests that wait for them."""
         self._helpers.close()
         await super().shutdown(sockets)
+
+
+def _open(address: str, stack: ExitStack) -> None:
+    """Through a private file, since any user can read a browser's command line.
+
+    It lies beside the games if it can, because Ubuntu's browsers may not read the folder for temporary files.
+    """
+    private = TemporaryDirectory(prefix="meldzoo-link-", dir=Path.cwd() if os.access(".", os.W_OK) else None)
+    link = Path(stack.enter_context(private), "meldzoo.html")
+    link.write_text(f'<meta http-equiv="refresh" content="0;url={address}">')
+    Thread(target=webbrowser.open, args=[link.as_uri()], daemon=True).start()
 
 
 def _listening(port: int | None) -> socket.socket:

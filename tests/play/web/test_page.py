@@ -144,7 +144,7 @@ def test_a_declarer_plays_with_the_keyboard_alone(person):
 def test_a_press_counts_though_an_answer_comes_before_its_release(device, person):
     person.sit_down(played(auction_won(), "trump S"))
     page, cards, waiting = person.page, person.page.locator(".hand button"), []
-    page.route("**/api/offers", lambda route: waiting.append(route), times=1)
+    page.route("**/api/offers?*", lambda route: waiting.append(route), times=1)
     cards.first.press("Enter")
     cards.last.hover()
     cards.last.focus()
@@ -152,7 +152,7 @@ def test_a_press_counts_though_an_answer_comes_before_its_release(device, person
         page.wait_for_timeout(10)
     hand, key = getattr(page, device), ["Space"] * (device == "keyboard")
     hand.down(*key)
-    with page.expect_request_finished(lambda request: request.url.endswith("/offers")):
+    with page.expect_request_finished(lambda request: "/offers?" in request.url):
         waiting[0].continue_()
     page.wait_for_timeout(50)
     hand.up(*key)

@@ -97,7 +97,7 @@ def test_picking_a_run_card_by_card_is_no_error_and_an_owed_card_stays_picked(pe
         expect(page.locator(".hand .picked")).to_have_count(count)
         assert page.locator(".refusal").count() == 0
     person.sit_down(played(saved_position("take-three"), "take 3"))
-    with page.expect_response("**/api/offers"):
+    with page.expect_response("**/api/offers?*"):
         page.locator(".hand .picked").click(position={"x": 8, "y": 20})
     expect(page.locator(".hand .picked")).to_have_count(1)
 
