@@ -162,9 +162,10 @@ class Game:
         return prompt_of(self, self._checked_seat(seat), legal=legal)
 
     def parse(self, text: str) -> str:
-        """The legal move that a free text makes, such as "I think **A♠** is best. Move: AS".
+        """The legal move in a text's marked answer, such as "I think **A♠** is best. Move: AS", or in the whole text.
 
-        If it makes none, or could mean two, `IllegalMove` has a sentence to send back to whoever wrote it.
+        Prose is never searched for a move. If the answer is not just one legal move, `IllegalMove` has a sentence to
+        send back to whoever wrote it.
         """
         return parse(self, text)
 

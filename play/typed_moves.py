@@ -4,7 +4,9 @@ import re
 
 from meldzoo.common.validation import brief
 from meldzoo.envs import Game, IllegalMove
-from meldzoo.envs.text.parsing import Reader
+from meldzoo.envs.text.answers import FIRST_PERSON, answers_in
+from meldzoo.envs.text.parsing import Reader, only_one
+from meldzoo.envs.text.words import words_of
 
 NUMBER = re.compile(r"[0-9]{1,2}")  # A longer one is a bid.
 
@@ -33,18 +35,23 @@ def _has_seen_more(trial: Game, game: Game) -> bool:
 
 
 def _one_part(game: Game, text: str) -> list[str]:
-    """Beyond what `Game.parse` reads, a person may type a move's number, or a short cut for several moves."""
+    """Beyond what `Game.parse` reads, a person may type a move's number, its beginning, or a short cut for several."""
     reader = Reader(game)
     if NUMBER.fullmatch(number := text.strip()):
         if not 1 <= int(number) <= len(reader.legal):
             raise IllegalMove(f"the moves are numbered from 1 to {len(reader.legal)}")
-        return [reader.legal[int(number) - 1]]
-    if move := reader.whole_move(text):
-        return [move]
-    verb, *others = reader.spelt_out(text) or [""]
+        return [[*reader.legal][int(number) - 1]]
+    words = words_of(FIRST_PERSON.sub("", answers_in(text).last))
+    if without_verb := [move for move, full in reader.legal.items() if words and full[1:] == words]:
+        return [only_one(without_verb)]
+    if len(verbs := [verb for verb in reader.verbs if words and verb.startswith(words[0])]) == 1:
+        words[0] = verbs[0]
+    verb, *others = words = reader.plain(words) or [""]
+    if not others and verb in reader.verbs:
+        return [only_one([move for move, full in reader.legal.items() if full[0] == verb])]
     spelt = " ".join([verb.lower(), *others])
     ways = game.spec.presentation.spell_out(game.table(game.to_move or 0), spelt)
-    return [game.parse(text)] if ways == [[spelt]] else _first_legal(game, ways)
+    return [reader.move(words)] if ways == [[spelt]] else _first_legal(game, ways)
 
 
 def _first_legal(game: Game, ways: list[list[str]]) -> list[str]:

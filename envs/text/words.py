@@ -1,50 +1,44 @@
-"""From free text to words, in which cards are spelt as the rules spell them."""
+"""From text to words in capitals, in which cards are spelt as the rules spell them."""
 
 import re
 
-from meldzoo.envs.core.cards import SUIT_NAMES, SUITS
+from meldzoo.envs.core.cards import SUIT_NAMES, tidy
 
-RANKS = {"ace": "A", "king": "K", "queen": "Q", "jack": "J", "ten": "T", "10": "T"} | {
-    name: str(number) for number, name in enumerate(("three", "four", "five", "six", "seven", "eight", "nine"), 3)
+NUMBERS = ("TWO", "THREE", "FOUR", "FIVE", "SIX", "SEVEN", "EIGHT", "NINE")
+RANKS = {"ACE": "A", "KING": "K", "QUEEN": "Q", "JACK": "J", "TEN": "T", "10": "T"} | {
+    name: str(number) for number, name in enumerate(NUMBERS, 2)
 }
-SYMBOLS = dict(zip("♠♥♦♣♤♡♢♧", SUITS * 2, strict=True))
 
-_RANK = rf"(?:{'|'.join(RANKS)}|[2-9atkqj])"
-_SUIT = "(?:spade|heart|diamond|club)s?"
-_SYMBOL = f"[{''.join(SYMBOLS)}]"
-# In order. Each is a pattern, in any letter case, and what it becomes.
+_RANK = rf"(?:{'|'.join(RANKS)}|[2-9ATKQJ])"
+_SUIT = rf"(?:{'|'.join(name.upper() + '?' for name in SUIT_NAMES)})"
+_SYMBOL = "[♠♥♦♣♤♡♢♧]"
+# In order. Each is a pattern, and what it becomes.
 _REWRITES = (
-    (r"[\ufe0e\ufe0f]|\\(?:text|mathrm|textbf)\b", ""),  # Phones put a variation selector after a suit symbol.
-    (r"\s+", lambda found: "\n" if "\n" in found[0] else " "),
-    (r"[\u2018\u2019]", "'"),
-    (r"n't\b|\bcannot\b", " not"),
-    (r"'\w+", ""),
-    (r"\b(?:discard|draw|stock)\s+pile\b", lambda found: "pile" if found[0].lower().startswith("dis") else "stock"),
-    (r"\bdraw(?=\s+(?:\w+\s+){0,3}?from\s+(?:the\s+)?pile\b)", "take"),
-    (r"\btop\s+card\b", "1"),
-    (rf"\b({_RANK})\s+of\s+({_SUIT})\b", lambda found: _card(found[1], found[2][0])),
-    (rf"\b({_RANK}) ?({_SYMBOL})", lambda found: _card(found[1], SYMBOLS[found[2]])),
-    (rf"({_SYMBOL}) ?({_RANK})\b", lambda found: _card(found[2], SYMBOLS[found[1]])),
-    (r"\b10([shdc])\b", lambda found: _card("10", found[1])),
-    (r"\b[3-9][shdc]\b|\b[tkqj][shdc]\b|\bjk\b|\bpn\b", lambda found: found[0].upper()),
-    (_SYMBOL, lambda found: f" {SUIT_NAMES[SUITS.index(SYMBOLS[found[0]])]} "),
-    (r"\bjoker\b", "JK"),
-    (r"\bpinella\b", "PN"),
-    (
-        r"\b(JK|PN)\s*(?:=|\(?\s*(?:as|for)\s+(?:the\s+|an?\s+)?)\s*(\w[shdc])\b\)?",
-        lambda found: f"{found[1]}={found[2]}".upper(),
-    ),
+    (r"[\ufe0e\ufe0f]", ""),  # Phones put a variation selector after a suit symbol.
+    (r"```\w+\n|\\(?:TEXT|TEXTBF|MATHRM)\b|[\s*_`\"'\u2018\u2019\u201c\u201d<>\[\](){}$#\\,]", " "),  # Markup.
+    (r" +", " "),
+    (r"^ ?- |[.!] ?$", ""),
+    (rf"\b({_RANK}) OF ({_SUIT})\b", lambda found: _card(found[1], found[2])),
+    (rf"\b({_RANK})({_SYMBOL})", lambda found: _card(found[1], found[2])),
+    (rf"({_SYMBOL})({_RANK})\b", lambda found: _card(found[2], found[1])),
+    (rf"\b({_RANK}) ({_SYMBOL})", lambda found: _card(found[1], found[2])),
+    (r"\b10([SHDC])\b", r"T\1"),
+    (rf"\b{_SUIT}\b|{_SYMBOL}", lambda found: f" {tidy(found[0])[0]} "),
+    (r"\bJOKER\b", "JK"),
+    (r"\bPINELLA\b", "PN"),
+    (r"\b(JK|PN) *(?:=| (?:AS|FOR) (?:THE )?) *(\w[SHDC])\b", r"\1=\2"),
+    (r"\bTOP CARD\b", "1"),
 )
-REWRITES = [(re.compile(pattern, re.IGNORECASE), replacement) for pattern, replacement in _REWRITES]
-WORD = re.compile(r"[^\W_]+(?:=[^\W_]+)?|[.;:!?,()/\n]")
+REWRITES = [(re.compile(pattern), replacement) for pattern, replacement in _REWRITES]
 
 
 def _card(rank: str, suit: str) -> str:
-    return f" {RANKS.get(rank.lower(), rank.upper())}{suit.upper()} "
+    return f" {RANKS.get(rank, rank)}{tidy(suit)[0]} "
 
 
 def words_of(text: str) -> list[str]:
-    """Words and punctuation, without markup. `as`, `ah`, `ad` and `ac` keep their case, since they are English too."""
+    """Only markup and a last full stop are dropped. Any other sign stays, so that "AS?" is not taken for a card."""
+    text = text.upper()
     for pattern, replacement in REWRITES:
         text = pattern.sub(replacement, text)
-    return WORD.findall(text)
+    return text.split()

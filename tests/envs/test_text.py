@@ -1,6 +1,8 @@
 """Prompts, and the reading of answers."""
 
 import itertools
+import json
+import random
 
 import pytest
 from positions import auction_game, pinella_position, pinochle_game, played, random_positions
@@ -13,7 +15,7 @@ def test_a_prompt_hides_what_the_seat_cannot_know_and_every_legal_move_is_read_b
         for seat in range(game.spec.seats):
             assert game.resample(seat, number).prompt(seat) == game.prompt(seat)
         for move in game.legal_moves()[:12]:
-            assert {game.parse(form.format(move)) for form in ("{}", "I will {}.", "Hm.\n**Move:** `{}`")} == {move}
+            assert {game.parse(form.format(move)) for form in ("{}", "[{}].", "Hm.\n**Move:** `{}`")} == {move}
 
 
 def test_a_prompt_has_the_rules_in_force_the_story_the_position_and_the_moves():
@@ -45,35 +47,35 @@ POSITIONS = {
         ("lead", "I think **A♠** is best. Move: AS", "play AS"),
         ("lead", "as", "play AS"),
         ("lead", "discard 9D", "play 9D"),
-        ("lead", "I'll lead the ace of spades.", "play AS"),
+        ("lead", "Move: I'll lead the ace of spades.", "play AS"),
         ("lead", "Play the 10 of Hearts!", "play TH"),
         ("lead", "♠️K", "play KS"),
-        ("lead", "I hold AS and KS. I'll play KS.", "play KS"),
-        ("lead", "I could play AS, but KS is better", "play KS"),
-        ("lead", "Don't play AS. Play 9d", "play 9D"),
-        ("lead", "As the opponent may hold QH, I play 9C", "play 9C"),
-        ("lead", "<think>play AS? Move: KS</think>9C", "play 9C"),
-        ("lead", '```json\n{"reason": "keep AS", "move": "play 9C"}\n```', "play 9C"),
-        ("lead", "Move: play AS\nWait, no.\n**Final answer:**\n\nplay 9C (keeping AS)", "play 9C"),
-        ("lead", "AS or KS would waste points.\n\n9C", "play 9C"),
+        ("lead", "- **Move:** [PLAY 10h]\r\n", "play TH"),
+        ("lead", "<think>play AS?\nMove: KS</think>9C", "play 9C"),
+        ("lead", '```json\n{"reason": "No. Move: AS", "move": "play 9C"}\n```', "play 9C"),
+        ("lead", json.dumps({"move": "play 9♣", "reason": "No. Move: AS"}), "play 9C"),
+        ("lead", "Move: play AS\nWait, no.\n**Final answer:**\n\n```text\nplay 9C\n```", "play 9C"),
+        ("lead", "Move: 9C\nAnswer: play 9C", "play 9C"),
+        ("lead", "Move: play 9C\nAnother move: play AS", "play 9C"),
         ("lead", "So $\\boxed{\\text{9C}}$", "play 9C"),
-        ("lead", "My move is 9C because AS is too good.", "play 9C"),
-        ("declare", "I meld the marriage in spades", "meld marriage S"),
+        ("lead", "Final answer: $\\boxed{9C}$.", "play 9C"),
+        ("lead", "Not AS. <answer>\nMove: play 9C\n</answer>", "play 9C"),
+        ("declare", "Move: I meld the marriage in spades", "meld marriage S"),
         ("declare", "meld K♠ and Q♠", "meld marriage S"),
-        ("declare", "Declare aces.", "meld aces"),
-        ("declare", "I declare the dix", "dix"),
-        ("bid", "The bid is 250 and my hand is worth 400, so I bid 260.", "bid 260"),
+        ("declare", "Declare four aces.", "meld aces"),
+        ("declare", "declare the dix", "dix"),
+        ("bid", "The bid is 250 and my hand is worth 400.\nMove: bid 260", "bid 260"),
         ("bid", "300", "bid 300"),
-        ("bid", "I won't bid 260. I pass.", "pass"),
-        ("trump", "I name hearts as trumps", "trump H"),
+        ("trump", "name hearts as trumps", "trump H"),
         ("trump", "Move: trump ♦", "trump D"),
-        ("get", "I draw from the stock.", "draw"),
+        ("get", "Draw from the stock.", "draw"),
         ("get", "Take 2 cards from the discard pile", "take 2"),
         ("lay", "meld 4♥, 5♥ and 6♥", "meld 4H 5H 6H"),
+        ("lay", "meld ♥6 ♥4 ♥5", "meld 4H 5H 6H"),
         ("lay", "Meld 5H, 6H, joker as 7H", "meld 5H 6H JK=7H"),
-        ("lay", "I attach the QS to meld 1.", "attach QS 1 high"),
+        ("lay", "Attach the QS to meld 1.", "attach QS 1 high"),
         ("lay", "add the joker to the low end of meld 1", "attach JK 1 low"),
-        ("lay", "Throw the 3 of diamonds", "discard 3D"),
+        ("lay", "Throw the three of diamonds", "discard 3D"),
     ],
 )
 def test_what_models_and_people_write_is_read(position, text, move):
@@ -83,28 +85,87 @@ def test_what_models_and_people_write_is_read(position, text, move):
 @pytest.mark.parametrize(
     ("position", "text", "cause"),
     [
-        ("lead", "play AS or KS", "could be play AS, play KS"),
-        ("lead", "Move: AS or KS", "could be"),
-        ("lead", "play AS\nplay KS", "could be"),
-        ("lead", "I would not play AS.", "names no move"),
-        ("lead", "As far as I can tell, anything goes", "names no move"),
-        ("lead", "2", "names no move"),
-        ("lead", "", "names no move"),
+        ("lead", "play AS or KS", "like this: play AS"),
+        ("lead", "Move: AS or KS", "unknown move"),
+        ("lead", "play AS\nplay KS", "like this"),
+        ("lead", "Move: play AS\nMove: play KS", "could be"),
+        ("lead", "Move: play AS\nThen next time\nMove: play KS\nand so on", "could be"),
+        ("lead", "Move:\n- play AS\n- play KS", "like this"),
+        ("lead", '{"move": "play AS", "second best": {"move": "play KS"}}', "could be"),
+        ("lead", "Move: play AS\nNo.\nMove: something low", "unknown move"),
+        ("lead", "Move: play 9C (keeping AS)", "like this"),
+        ("lead", "Move: play AS?", "not a card"),
+        ("lead", "Move: ~~play AS~~", "unknown move"),
+        ("lead", "I think **9♣** is best.", "and your move"),
+        ("lead", "AS would waste points.\n\n9C", "and your move"),
+        ("lead", "Their last move: play AS", "and your move"),
+        ("lead", "2", "unknown move"),
+        ("lead", "", "is empty"),
+        ("lead", "Move:", "and your move"),
         ("lead", None, "is text"),
         ("lead", "AS " * 100_000, "200,000 characters"),
         ("lead", "Move: QH", "you do not hold QH"),
-        ("lead", "I play the queen of hearts", "you do not hold QH"),
-        ("bid", "I bid 250", "must be above 250"),
-        ("bid", "Either I pass or I bid 260", "could be"),
-        ("get", "I draw the top card from the pile", "would be owed"),
+        ("bid", "bid 250", "must be above 250"),
+        ("get", "take the top card of the pile", "would be owed"),
+        ("get", "take the pile", "like this"),
+        ("get", "draw the top card from the pile", "like this"),
         ("get", "discard KS", "first draw"),
+        ("lay", "QS", "could be"),
         ("lay", "attach JK 1", "could be"),
+        ("lay", "meld 4H 5H", "like this"),
         ("lay", "atach QS", "did you mean 'attach'"),
-        ("lay", "I want to swap the QS", "write it like this: swap"),
-        ("lay", "meld 4H 5H 6H, then discard 3D", "could be"),
+        ("lay", "meld 4H 5H 6H, then discard 3D", "three cards"),
     ],
     ids=lambda value: str(value)[:40],
 )
 def test_what_is_ambiguous_or_illegal_is_refused_with_a_reason(position, text, cause):
     with pytest.raises(envs.IllegalMove, match=cause):
         POSITIONS[position]().parse(text)
+
+
+def one_pinochle():
+    return played(pinochle_game("AH QS JD", "JC", upcard="TH"), "play AH, play JC")
+
+
+@pytest.mark.parametrize(
+    ("game", "text", "move"),
+    [
+        ("pinochle-2p", "The natural move is AS. But it is too valuable.\nMove: <play 9S>", "play 9S"),
+        ("pinochle-2p", "Move: play 9S\n\nMy next move is AS.", "play 9S"),
+        ("pinochle-2p", '{"move": "play 9S", "reasoning": "The other sensible move is AS"}', "play 9S"),
+        ("pinochle-2p", "<think>First draft. Move: play AS\nNo, that wastes a counter. Let me", None),
+        ("auction-pinochle-4p", "250 is too much for this hand.\nMove: no bid", None),
+        ("auction-pinochle-4p", "Bidding 250 is too risky. Passing.", None),
+        ("pinella-2p", "Move: take the top card of the stock", None),
+        ("pinella-2p", "Move: draw from discard", None),
+        (lambda: pinella_position("PN 4H 7D", "9S TS JS"), "Move: put the pinella on my spade run", None),
+        (one_pinochle, "Move: meld double pinochle", None),
+        (one_pinochle, "Move: meld pinochle", "meld pinochle"),
+    ],
+)
+def test_a_legal_move_that_was_not_meant_is_never_played(game, text, move):
+    game = game() if callable(game) else envs.new_game(game, seed=1)
+    if move:
+        assert game.parse(text) == move
+    else:
+        with pytest.raises(envs.IllegalMove, match="Move: "):
+            game.parse(text)
+
+
+PROSE = ("I could {}.", "My next move is {}.", "The best move is {}, since it wins.", "{} is too risky!", "Not {}.")
+MARKS = ("Move: {}", "**Move:** `{}`", "Final answer: <{}>.", '{{"move": "{}"}}', "<move>{}</move>", "\\boxed{{{}}}")
+
+
+def test_a_marked_move_is_read_among_any_prose_and_the_prose_or_the_prompt_alone_is_refused(variant):
+    chance = random.Random(0)
+    for game in itertools.islice(random_positions(variant, 3), 0, 120, 3):
+        if game.over:
+            continue
+        move, *others = chance.choices(game.legal_moves(), k=5)
+        prose = [chance.choice(PROSE).format(other) for other in others[: chance.randint(1, 4)]]
+        cut, marked = chance.randint(0, len(prose)), chance.choice(MARKS).format(chance.choice([move, move.lower()]))
+        assert game.parse(f"{chance.choice([' ', chr(10)]).join([*prose[:cut], marked])}\n{' '.join(prose[cut:])}") == move
+        prompt = game.prompt(game.to_move)
+        for text in (" ".join(prose), "\n".join(prose), prompt, prompt[: chance.randrange(len(prompt))]):
+            with pytest.raises(envs.IllegalMove):
+                game.parse(text)

@@ -75,6 +75,9 @@ def test_a_saved_game_imports_nothing(run, here, name):
     [
         ("ks", "discard KS"),
         ("dis k♠", "discard KS"),
+        ("qs", "discard QS"),
+        ("I'll throw the king of spades", "discard KS"),
+        ("a qs to meld 1", "attach QS 1 high"),
         ("attach qs", "attach QS 1 high"),
         ("attach ks qs 1", "attach QS 1 high, attach KS 1 high"),
         ("meld 7h 4h 6h 5h; 7s", "meld 4H 5H 6H, attach 7H 2 high, discard 7S"),
