@@ -1,6 +1,6 @@
 """What `from_events` needs to know of Pinochle with bidding."""
 
-from meldzoo.envs.auction_pinochle.rules.actions import FIRST, NO_MARRIAGE, PLAY, TRUMP, VERB, VERBS
+from meldzoo.envs.auction_pinochle.rules.actions import FIRST, NO_MARRIAGE, PLAY, TRUMP, VERB
 from meldzoo.envs.auction_pinochle.rules.bags import count
 from meldzoo.envs.auction_pinochle.rules.melds import couple
 from meldzoo.envs.auction_pinochle.rules.state import PLAYING, first_hand
@@ -35,7 +35,15 @@ def first_copies(state: State, seat: int, card: int) -> int:
 
 
 RECONSTRUCTION = Reconstruction(
-    ("lead", *VERBS),
+    {
+        "deal": ("hand",),
+        **dict.fromkeys(("bid", "pass"), ("declare", "widow", "throw_in", "score")),
+        **dict.fromkeys(("trump", "bury"), ("show", "throw_in", "score")),
+        "give": ("receive", "show", "throw_in", "score"),
+        "concede": ("score",),
+        "lead": (),
+        "play": ("trick", "score"),
+    },
     moves_meant,
     misfit,
     first_copies,

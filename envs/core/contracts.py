@@ -94,11 +94,12 @@ class Features(Protocol):
         """Work them out from what the seat to move knows. `spare` has two states to scribble on."""
 
 
-class Reconstruction(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Reconstruction:
     """What `from_events` needs in order to find hidden cards under which a seat's events could have happened."""
 
-    move_kinds: tuple[str, ...]
-    """The kinds of event that are moves. The others follow from a move, or from the deal."""
+    consequences: Mapping[str, tuple[str, ...]]
+    """For the `deal` and for each kind of move, the kinds of event that can follow from it."""
     moves_meant: Callable[[State, Event], list[str]]
     """The texts of the moves that an event with `cards` and no `move` might be."""
     misfit: Callable[[State, int, int], int]
@@ -110,7 +111,11 @@ class Reconstruction(NamedTuple):
     face_down_kinds: tuple[str, ...] = ()
     """The kinds of move of which the other seats see no more than the kind."""
     unnoticed_action: int = -1
-    """A move of which the other seats notice nothing, or -1."""
+    """A move of which the other seats notice nothing, or -1. The kind of its event is `pass`."""
+
+    @property
+    def move_kinds(self) -> list[str]:
+        return [kind for kind in self.consequences if kind != "deal"]
 
 
 class Seating(NamedTuple):

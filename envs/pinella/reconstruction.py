@@ -50,7 +50,12 @@ def first_copies(state: State, seat: int, card: int) -> int:
 
 
 RECONSTRUCTION = Reconstruction(
-    ("draw", "take", "meld", "attach", "swap", "discard"),
+    {
+        "deal": ("hand", "turn_up"),
+        **dict.fromkeys(("draw", "take", "meld", "attach"), ()),
+        "swap": ("receive",),
+        "discard": ("score",),
+    },
     moves_meant,
     misfit,
     first_copies,

@@ -39,7 +39,14 @@ def first_copies(state: State, seat: int, card: int) -> int:
 
 
 TWO_HAND = Reconstruction(
-    ("lead", "play", "meld", "dix", "pass"),
+    {
+        "deal": ("hand", "turn_up", "score"),
+        "lead": (),
+        "play": ("trick", "draw", "score"),
+        "meld": ("draw", "score"),
+        "dix": ("take", "draw", "score"),
+        "pass": ("draw",),
+    },
     moves_meant,
     misfit,
     first_copies,
@@ -47,7 +54,7 @@ TWO_HAND = Reconstruction(
     unnoticed_action=PASS,
 )
 THREE_OR_FOUR = Reconstruction(
-    ("lead", "play"),
+    {"deal": ("hand", "turn_up", "dix", "take"), "lead": ("show",), "play": ("trick", "score")},
     moves_meant,
     misfit,
     first_copies,

@@ -25,7 +25,8 @@ TOTAL, LOGGED = -1, -2
 # In place of an action.
 ANY_ACTION, DEALING, NO_MOVE, FAILED = range(-4, 0)
 
-OPTIONAL_KINDS = ("hand", "trick", "declare", "score")  # They follow from the others, but for the seat's own hand.
+# They follow from the others. But a seat's own hand is needed, and so is a show that has cards.
+OPTIONAL_KINDS = ("hand", "trick", "declare", "score", "show", "pass")
 MOVE_UPHILL_ODDS = 500  # A move pins many cards at once, which a warmer walk would scatter faster than it finds them.
 POINTS_A_CARD = 5  # A difference of so many points costs as much as one wrong card.
 NEW_ACTION_ODDS = 8
@@ -44,7 +45,7 @@ def match(report: Ints, seat: int, kind: int, card: int) -> bool:
 
 
 @compiled
-def unreported(log: Log, seat: int, report: Ints, optional_kinds: int) -> int:
+def unreported(log: Log, seat: int, report: Ints, optional_kinds: int, show: int) -> int:
     """How many events and cards the seat would have seen that the report lacks. This marks the rows that match."""
     for reported in report:
         reported[MATCHED] = 0
@@ -54,7 +55,7 @@ def unreported(log: Log, seat: int, report: Ints, optional_kinds: int) -> int:
         if not has(row.witnesses, seat):
             continue
         if row.card == NO_CARD:
-            has_cards = match(report, row.seat, row.kind, NO_CARD)
+            has_cards = match(report, row.seat, row.kind, NO_CARD) or row.kind == show
             if not has_cards and not match(report, row.seat, row.kind, UNREPORTED):
                 found += not has(optional_kinds, row.kind) or (row.kind == HAND and row.seat == seat)
         elif has_cards and has(row.viewers, seat):
@@ -191,13 +192,13 @@ def fit_loop(rules: Rules, game: Reconstruction, title: str) -> Fit:
                 rules.apply(after, next_action)
                 rules.log_move(states[2], next_action, after, log)
                 next_action = NO_MOVE
-                # Events may be left over because another seat has gone on to make a move unnoticed.
-                if unnoticed >= 0 and after.to_move not in (seat, NOBODY) and not rules.refusal(after, unnoticed):
-                    unreported(log, seat, report, optional_kinds)
+                # Events may be left over because a seat has gone on to make a move that is not reported.
+                if unnoticed >= 0 and after.to_move != NOBODY and not rules.refusal(after, unnoticed):
+                    unreported(log, seat, report, optional_kinds, show)
                     next_action = unnoticed if awaits_an_event(report) else NO_MOVE
 
             if log.length:
-                faults += unreported(log, seat, report, optional_kinds) + wrong_numbers(after, log, numbers)
+                faults += unreported(log, seat, report, optional_kinds, show) + wrong_numbers(after, log, numbers)
                 for index, row in enumerate(report):
                     if row[KIND] == show and row[CARD] > NO_CARD and not row[MATCHED]:
                         # A seat may show more cards than its melds need, so long as it holds them.

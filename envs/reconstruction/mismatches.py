@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from meldzoo.envs.core.events import Event
 from meldzoo.envs.reconstruction.loops import OPTIONAL_KINDS
-from meldzoo.envs.reconstruction.reports import BadEvent, Report
+from meldzoo.envs.reconstruction.reports import BadEvent, Report, named
 
 
 def first_mismatch(report: Report, logged: Sequence[Event], seat: int) -> BadEvent | None:
@@ -13,11 +13,12 @@ def first_mismatch(report: Report, logged: Sequence[Event], seat: int) -> BadEve
     left = {(event["seat"], event["kind"]): event for event in logged}
     numbers = next(({"penalties": event["penalties"]} for event in logged if "penalties" in event), {})
     numbers |= next(({"scores": event["scores"]} for event in logged if "scores" in event), {})
-    for number, event in enumerate(report.events, report.number):
+    for event in report.events:
+        number = event["place"]
         if (true := left.pop((event["seat"], event["kind"]), None)) is None:
             instead = next((each for each in left.values() if each["kind"] == event["kind"]), None)
             return BadEvent(
-                number, f"{_named(event)} cannot come here" + (f": it is {_named(instead)}" if instead else "")
+                number, f"{named(event)} cannot come here" + (f": it is {named(instead)}" if instead else "")
             )
         if problem := _wrong_cards(event, true, seat):
             return BadEvent(number, problem)
@@ -26,13 +27,11 @@ def first_mismatch(report: Report, logged: Sequence[Event], seat: int) -> BadEve
                 nearest = f"the nearest are {numbers[name]}" if name in numbers else "the deal does not end here"
                 return BadEvent(number, f"no hands give the {name} {event[name]}: {nearest}")
     for event in left.values():
-        if event["kind"] not in OPTIONAL_KINDS or (event["kind"], event["seat"]) == ("hand", seat):
-            return BadEvent(report.next_number, f"{_named(event)} must come here, and is missing")
+        is_needed = event["kind"] not in OPTIONAL_KINDS or (event["kind"] in ("hand", "show") and event["cards"])
+        if is_needed:
+            cards = ', with its "cards"' * bool(event["cards"])
+            return BadEvent(report.next_number, f"{named(event)} must come here{cards}, and is missing")
     return None
-
-
-def _named(event: Event) -> str:
-    return f"a {event['kind']}" + ("" if event["seat"] is None else f" by seat {event['seat']}")
 
 
 def _wrong_cards(event: Event, true: Event, seat: int) -> str | None:
@@ -44,15 +43,16 @@ def _wrong_cards(event: Event, true: Event, seat: int) -> str | None:
             return f"a seat shows every meld that it holds, so seat {event['seat']} must also show {hidden}"
         return f"seat {event['seat']} cannot hold all of {' '.join(event['cards'])}, for the pack has too few copies"
     if not seen:
-        return f"seat {seat} sees no cards in {_named(event)}"
+        return f"seat {seat} sees no cards in {named(event)}"
     if given.total() != seen.total():
-        return f"seat {seat} sees {seen.total()} card{'s' * (seen.total() > 1)} in {_named(event)}, not {given.total()}"
+        count = f"{seen.total()} card{'s' * (seen.total() > 1)}"
+        return f'seat {seat} sees {count} in {named(event)}, not {given.total()}: send what it saw as "cards"'
     wrong, right = (" ".join(cards.elements()) for cards in (given - seen, seen - given))
     if event["kind"] in ("hand", "draw", "turn_up", "widow", "receive"):
-        return f"{_named(event)} cannot have {wrong}: every copy of it in the pack is known to lie elsewhere"
-    return f"{_named(event)} has {right} here, and not {wrong}"
+        return f"{named(event)} cannot have {wrong}: every copy of it in the pack is known to lie elsewhere"
+    return f"{named(event)} has {right} here, and not {wrong}"
 
 
 def may_omit_cards(event: Event) -> bool:
-    """A move's text names its cards, but for the one that is drawn."""
+    """A move's text names its cards, but for the one that is drawn. Those of a trick or a dix are known already."""
     return (event["move"] is not None and event["kind"] != "draw") or event["kind"] in ("trick", "dix")

@@ -3,6 +3,8 @@
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -17,6 +19,7 @@ from meldzoo.envs.core.variant import Variant
 from meldzoo.envs.game import Game
 from meldzoo.envs.history.loops import NO_ACTION
 from meldzoo.envs.history.of_game import Entry, History, entries_of, watched
+from meldzoo.envs.reconstruction.exchanges import one_by_one
 from meldzoo.envs.reconstruction.loops import (
     ANY_ACTION,
     COLUMNS,
@@ -37,6 +40,7 @@ MOST_EVENTS = 50_000
 # Exchanges of two cards before events are called impossible. They take about a second.
 TRIES = 400_000
 NO_REPORT, NO_NUMBERS = np.empty((0, len(COLUMNS)), np.int64), np.empty((0, 3), np.int64)
+WHO_AND_WHAT = itemgetter("seat", "kind")
 
 
 def from_events(
@@ -54,7 +58,8 @@ def from_events(
     observation, table, features and legal moves are those of the true game, so any agent can choose its move. With
     `match=True` the events may begin with the current deal, and `scores` then has each side's points before it.
 
-    Events that no deal could have given raise a ValueError. It names the first of them, counting from 1, and the rule.
+    Events that no deal could have given raise a ValueError. It names the event, counting from 1, and the rule. So
+    do events that leave out something which the seat must have seen.
     """
     found = spec(variant)
     rules, seed = found.keyword_options(options), checked_seed(seed)
@@ -66,8 +71,12 @@ def from_events(
     if len(events) > MOST_EVENTS:
         raise BadInput(f"there may be {MOST_EVENTS:,} events, not {len(events):,}: begin with the current deal")
     world = _World(found, game, rules, seat, _opening_scores(found, rules, scores))
-    for report in reports(found, events, game.move_kinds):
-        world.follow(report)
+    for (_, kind), alike in groupby(reports(found, game, seat, events), lambda each: WHO_AND_WHAT(each.first)):
+        run = list(alike)
+        if kind in game.face_down_kinds and (due := world.cards_to_exchange()):
+            run = one_by_one(found, seat, run, due, is_last=run[-1].next_number > len(events))
+        for report in run:
+            world.follow(report)
     return world.game(len(events)).resample(seat, seed)
 
 
@@ -109,11 +118,14 @@ class _World:
         except BadEvent:
             self._check_past()
             raise
-        is_move = action != DEALING
-        entries = entries_of(self._variant, self._logs, made if is_move else NO_ACTION, self._after)
+        entries = [
+            entry.of_move(self._variant, self._game.unnoticed_action, 0) if place and entry.kind == "pass" else entry
+            for place, entry in enumerate(
+                entries_of(self._variant, self._logs, NO_ACTION if action == DEALING else made, self._after)
+            )
+        ]
+        self._check_nothing_is_invented(report, entries)
         if entries[-1].kind == "score":
-            if self._variant.definition.penalty_item and not len(numbers):
-                raise BadEvent(report.number, "this ends the deal, so it needs its penalties, or a score after it")
             self._check_past()
         self._entries += entries
         self._now[:] = self._after
@@ -130,6 +142,23 @@ class _World:
         own, public = watched(self._entries, self._seat), watched(self._entries, variant.seats)
         by_seat = tuple(own if seat == self._seat else public for seat in range(variant.seats + 1))
         return Game(variant, self._options, states, history=History(states, by_seat))
+
+    def cards_to_exchange(self) -> int:
+        is_under_way = self._state.to_move != NOBODY
+        return int(self._variant.presentation.table(self._state, self._seat)["to_exchange"]) if is_under_way else 0
+
+    def _check_nothing_is_invented(self, report: Report, entries: list[Entry]) -> None:
+        """The move has been made, and has logged these `entries`."""
+        move, field = report.first, self._variant.presentation.card_field
+        if field in entries[0].details and "number" not in move and move["seat"] != self._seat:
+            problem = f"all of its cards were on the table already, so seat {self._seat} saw a second copy of one laid"
+            raise BadEvent(report.number, f'{problem}: send that card, like "{field}": "{entries[0].cards[0]}"')
+        has_ended = entries[-1].kind == "score"
+        if has_ended and self._variant.definition.penalty_item and not len(self._numbers(report)):
+            raise BadEvent(report.number, "this ends the deal, so it needs its penalties, or a score after it")
+        for event in report.events:
+            if event["kind"] == "score" and not has_ended:
+                raise BadEvent(event["place"], "a score cannot come here, since the deal has not ended")
 
     @property
     def _is_over(self) -> bool:

@@ -1,13 +1,19 @@
-"""Events as another program reports them: checked one by one, and grouped by the move or the deal that they follow."""
+"""Events as another program reports them, grouped by the move or the deal that they follow.
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+All that can be checked without knowing a hidden card is checked here, before any search.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 from meldzoo.common.errors import BadInput
 from meldzoo.common.validation import brief, is_whole, unknown, whole_number
+from meldzoo.envs.core.contracts import Reconstruction
 from meldzoo.envs.core.events import Event
 from meldzoo.envs.core.variant import LOWEST_SCORE, Variant
+
+FOR_EACH_SEAT = ("hand", "draw", "show")  # Any other consequence comes once at most.
+FACE_UP = ("turn_up", "widow", "take")
 
 
 class BadEvent(BadInput):
@@ -18,39 +24,71 @@ class BadEvent(BadInput):
         return BadInput, self.args
 
 
-@dataclass
-class Report:
-    """A move or a deal, and the events that follow from it."""
+class Report(NamedTuple):
+    """A move or a deal, and the events that follow from it. Each has its `place` in the request, counted from 1."""
 
-    number: int
-    """That of its first event, counted from 1."""
-    events: list[Event] = field(default_factory=list)
+    events: list[Event]
 
     @property
     def first(self) -> Event:
         return self.events[0]
 
     @property
+    def number(self) -> int:
+        return int(self.first["place"])
+
+    @property
     def next_number(self) -> int:
-        return self.number + len(self.events)
+        return int(max(event["place"] for event in self.events)) + 1
 
 
-def reports(variant: Variant, events: Sequence[Any], move_kinds: tuple[str, ...]) -> Iterator[Report]:
-    report = None
-    for number, given in enumerate(events, 1):
+def reports(variant: Variant, game: Reconstruction, seat: int, events: Sequence[Any]) -> list[Report]:
+    found, played = list[Report](), 0
+    for place, given in enumerate(events, 1):
         try:
-            event = _checked(variant, given)
+            event = _checked(variant, given) | {"place": place}
+            if not found and event["kind"] != "deal":
+                raise BadInput(f"the events begin with a deal, and not with a {event['kind']}")
+            if event["kind"] == "play" and "lead" in game.consequences and played % variant.seats == 0:
+                event["kind"] = "lead"
+            played = 0 if event["kind"] == "deal" else played + (event["kind"] in ("lead", "play"))
+            if event["kind"] in game.consequences:
+                found.append(Report([]))
+            else:
+                _check_consequence(game, found[-1], event, is_mid_trick=played % variant.seats > 0)
+            found[-1].events.append(event)
+            _check_cards(variant, game, seat, found[-1])
         except BadInput as fault:
-            raise BadEvent(number, fault) from None
-        if report is None and event["kind"] != "deal":
-            raise BadEvent(number, f"the events begin with a deal, and not with a {event['kind']}")
-        if report is None or event["kind"] == "deal" or event["kind"] in move_kinds:
-            if report:
-                yield report
-            report = Report(number)
-        report.events.append(event)
-    if report:
-        yield report
+            raise BadEvent(place, fault) from None
+    return found
+
+
+def named(event: Event) -> str:
+    return f"a {event['kind']}" + ("" if event["seat"] is None else f" by seat {event['seat']}")
+
+
+def _check_consequence(game: Reconstruction, report: Report, event: Event, *, is_mid_trick: bool) -> None:
+    """And drop its `move`, which only a move has."""
+    event["move"], kind = None, event["kind"]
+    if kind not in game.consequences[report.first["kind"]]:
+        raise BadInput(f"{named(event)} cannot come here, after a {report.first['kind']}")
+    if is_mid_trick and kind in ("trick", "draw", "score"):
+        raise BadInput(f"{named(event)} cannot come here, before each seat has played to the trick")
+    for earlier in report.events:
+        if earlier["kind"] == kind and (earlier["seat"] == event["seat"] or kind not in FOR_EACH_SEAT):
+            raise BadInput(f"{named(event)} cannot come here, since event {earlier['place']} is that {kind}")
+
+
+def _check_cards(variant: Variant, game: Reconstruction, seat: int, report: Report) -> None:
+    """Those of the report's last event."""
+    event = report.events[-1]
+    kind, is_own = event["kind"], event["seat"] == seat
+    if event["cards"]:
+        if kind in ("deal", "score") or (kind == "hand" and not is_own):
+            raise BadInput(f"seat {seat} sees no cards in {named(event)}")
+        variant.pack.read_all([card for each in report.events if each["kind"] == kind for card in each["cards"]])
+    elif (kind in FACE_UP and kind not in game.consequences) or (is_own and kind in ("hand", "draw", "receive")):
+        raise BadInput(f'seat {seat} sees the cards in {named(event)}: send them, like "cards": ["AS"]')
 
 
 def _checked(variant: Variant, given: Any) -> Event:
@@ -68,7 +106,7 @@ def _checked(variant: Variant, given: Any) -> Event:
         "seat": None if kind == "score" else whole_number("its seat", seat, 0, variant.seats - 1),
         "kind": kind,
         "cards": variant.pack.write(map(variant.pack.read, cards or ())),
-        "move": move,
+        "move": move or None,
     }
     if (card_field := variant.presentation.card_field) and given.get(card_field) is not None:
         event["number"] = 1 + variant.pack.read(given[card_field])

@@ -62,6 +62,67 @@ def test_the_concealed_twin_that_a_meld_lays_is_told(twin):
     assert [event["twin"] for event in game.events(1) if "twin" in event] == [twin]
     for seed in range(5):
         assert knowledge(envs.from_events("pinochle-2p", 1, game.events(1), seed=seed), 1) == knowledge(game, 1)
+    without = [[{name: event[name] for name in event.keys() - {"twin"}} for event in game.events(s)] for s in (0, 1)]
+    assert knowledge(envs.from_events("pinochle-2p", 0, without[0]), 0) == knowledge(game, 0)
+    with pytest.raises(ValueError, match=r'event \d+: .*send that card, like "twin"'):
+        envs.from_events("pinochle-2p", 1, without[1])
+
+
+def test_no_card_that_the_seat_saw_is_invented(variant):
+    game = late_game(variant, moves=30)
+    for seat in range(game.spec.seats):
+        events = game.events(seat)
+        for place, event in enumerate(events):
+            is_own_gift = (event["kind"], event["seat"]) == ("receive", seat)
+            if event["cards"] and (is_own_gift or event["kind"] in ("hand", "turn_up", "widow", "draw")):
+                bare = {"seat": event["seat"], "kind": event["kind"], "move": event.get("move", "turn_up JD")}
+                with pytest.raises(ValueError, match=f'event {place + 1}: .*send .*"cards"'):
+                    envs.from_events(variant, seat, [*events[:place], bare, *events[place + 1 :]])
+
+
+def as_a_program_might(events, left_out):
+    """A lead is a play, all of an exchange is one event, and the kinds `left_out` are there only with cards."""
+    kept = []
+    for event in events:
+        if event["kind"] in ("give", "bury") and (kept[-1]["seat"], kept[-1]["kind"]) == (event["seat"], event["kind"]):
+            kept[-1] = move(event["seat"], event["kind"], *kept[-1]["cards"], *event["cards"])
+        elif event["cards"] or event["kind"] != left_out:
+            kept.append(event | {"kind": event["kind"].replace("lead", "play")})
+    return kept
+
+
+@pytest.mark.parametrize("variant", [name for name in envs.VARIANTS if "pinochle" in name])
+def test_the_natural_forms_of_events_are_taken(variant):
+    changed, agent = 0, agents.load("heuristic")
+    for seed in range(4):
+        game = envs.new_game(variant, seed=seed)
+        while not game.over and (len(game.actions) < 20 or not game.table(0)["trick"]):
+            game.play("pass" if "pass" in game.legal_moves() else agent.choose(game))
+        for seat in range(game.spec.seats):
+            events = as_a_program_might(game.events(seat), "pass" if variant == "pinochle-2p" else "show")
+            assert knowledge(envs.from_events(variant, seat, events), seat) == knowledge(game, seat)
+            changed += events != game.events(seat)
+    assert changed
+
+
+@pytest.mark.parametrize("with_receive", [False, True])
+def test_a_partners_cards_may_come_in_its_give(with_receive):
+    game = played(envs.new_game("auction-pinochle-4p", seed=0, dealer=3), "pass, pass, pass, trump S")
+    before, cards = game.events(3), game.hand(1)[:4]
+    played(game, ", ".join(f"give {card}" for card in cards))
+    more = [move(1, "give", move=f"give {' '.join(cards)}")] + [move(3, "receive", *cards)] * with_receive
+    assert knowledge(envs.from_events(game.variant, 3, before + more), 3) == knowledge(game, 3)
+    with pytest.raises(ValueError, match="seat 0 cannot see the card"):
+        envs.from_events(game.variant, 0, [*game.events(0)[: len(before)], more[0]])
+
+
+@pytest.mark.parametrize("kind", ["hand", "turn_up", "trick", "draw", "score", "take", "nonsense"])
+def test_stray_events_are_refused_before_any_search(kind, monkeypatch):
+    game = envs.new_game("pinochle-2p", seed=0)
+    game.play(game.legal_moves()[0])
+    monkeypatch.setattr("meldzoo.envs.reconstruction.rebuilding.fit_loop", lambda *_: None)
+    with pytest.raises(ValueError, match=f"event {len(game.events(0)) + 1}: "):
+        envs.from_events("pinochle-2p", 0, game.events(0) + [{"seat": 0, "kind": kind}] * 30_000)
 
 
 def test_the_move_that_ends_a_deal_of_pinella_tells_the_penalties():
@@ -147,9 +208,9 @@ def test_the_first_impossible_event_is_named_with_its_rule(more, rule):
             lambda events: [events[0], events[1] | {"cards": events[1]["cards"][1:]}, *events[2:4]],
             "event 2: .*13 cards",
         ),
-        (lambda events: [events[0], events[1] | {"cards": ["AS"] * 13}, *events[2:4]], "event 2: .*every copy"),
+        (lambda events: [events[0], events[1] | {"cards": ["AS"] * 13}, *events[2:4]], "event 2: there are 13 of AS"),
         (lambda events: [*events[:2], events[2] | {"cards": ["AS"]}, events[3]], "event 3: seat 0 sees no cards"),
-        (lambda events: [*events[:4], move(0, "draw", move="draw")], "event 5: seat 0 sees 1 card"),
+        (lambda events: [*events[:4], move(0, "draw", move="draw")], "event 5: seat 0 sees the cards"),
         (lambda events: [*events, move(0, "meld", "4H", "5H", "JK")], "event 6: .*more than one move fits"),
         (lambda events: [], "begins with a deal"),
         (lambda events: json.dumps(events), "are a list"),
