@@ -125,6 +125,8 @@ class Tabletop:
     """More facts for the board, which the scoring rules work out from what a seat knows."""
     melds_shown: Callable[[State, int], list[tuple[str, int]]] = lambda state, seat: []
     """The names and the points of the melds that a seat has shown."""
+    points_declared: Callable[[State, Event], int | None] = lambda state, move: None
+    """What a move scores at once, if it is a meld."""
     recount: Callable[[State, Sequence[Event], int], Recount] | None = None
     """Given a deal's last state, and its events as the given seat has watched them."""
     options: Mapping[str, str] = field(default_factory=dict)

@@ -2,29 +2,40 @@
 
 from itertools import groupby
 
+from meldzoo.envs.core.options import MatchOptions
+from meldzoo.envs.core.variant import Variant
 from meldzoo.envs.render.text import side_name
 from meldzoo.envs.text.position import Position
 from meldzoo.envs.text.story import current_deal, phrases
 
 NOTATION = "A card is written as its rank and its suit: S spades, H hearts, D diamonds, C clubs."
-ANSWER = "Make one move. You may think first, but end with a line of this form:\nMove: <your move>"
+ANSWER = "Make one move. You may think first, but end with a line of just this form:\nMove: <your move>"
 MOST_BIDS_LISTED = 5
 
 
 def prompt_of(game: Position, seat: int, *, legal: bool) -> str:
     story = [
         f"Seat {actor}{' (you)' * (actor == seat)} {phrase}."
-        for actor, phrase in phrases(game.spec, current_deal(game.events(seat)))
+        for actor, phrase in phrases(game.spec, game.state_array[0], current_deal(game.events(seat)))
     ]
     parts = [
         _introduction(game, seat),
-        f"## The rules\n{game.spec.definition.help(game.rule_options)}\n\n{NOTATION}",
+        f"## The rules\n{rules_in_force(game.spec, game.rule_options)}\n\n{NOTATION}",
         "\n".join(["## The deal so far", *story]) if story else "",
         f"## The position\n{game.view(seat)}",
     ]
     if game.to_move == seat:
         parts.append("## Your move\n" + f"The legal moves are: {_listed(game.legal_moves())}.\n" * legal + ANSWER)
     return "\n\n".join(filter(None, parts))
+
+
+def rules_in_force(variant: Variant, options: MatchOptions) -> str:
+    """Every option that can change a result, and no rule that does not hold."""
+    if variant.sides == variant.seats:
+        usual = variant.options({}).model_dump(include={*variant.presentation.tabletop.for_partners})
+        options = options.model_copy(update=usual)
+    limit = f"\n\nA match that nobody has won after {options.max_deals} deal{'s' * (options.max_deals > 1)} is cut off."
+    return variant.definition.help(options) + limit * options.match
 
 
 def _introduction(game: Position, seat: int) -> str:

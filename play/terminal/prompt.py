@@ -7,6 +7,7 @@ from contextlib import suppress
 from meldzoo.agents import AgentFault
 from meldzoo.common.console import shell_word
 from meldzoo.common.errors import BadInput
+from meldzoo.envs.text.prompt import rules_in_force
 from meldzoo.play.saved_game import SavedGame
 from meldzoo.play.session import Advice, Session, Update
 from meldzoo.play.terminal.screen import Screen
@@ -71,7 +72,7 @@ class Prompt:
                 case "hint" | "h" as word if word not in lone_words:
                     self._hint()
                 case "rules":
-                    screen.say(game.spec.definition.help(game.rule_options))
+                    screen.say(rules_in_force(game.spec, game.rule_options))
                     screen.say(f"\nThis game: {', '.join(f'{name}={value}' for name, value in game.options.items())}")
                 case "moves":
                     screen.moves(game.legal_moves())

@@ -12,6 +12,7 @@ from meldzoo.common.errors import BadInput
 from meldzoo.common.files import as_text
 from meldzoo.common.validation import Settings
 from meldzoo.envs.records import Record, parsed_record, refused_in_a_record
+from meldzoo.envs.text.prompt import rules_in_force
 from meldzoo.play.web import answers
 from meldzoo.play.web.catalogue import catalogue, options_of
 from meldzoo.play.web.folder import Folder
@@ -87,7 +88,7 @@ class Api:
 
     def rules(self, asked: Rules) -> answers.RulesText:
         variant = envs.spec(asked.variant)
-        return {"rules": variant.definition.help(variant.options(options_of(asked.variant, asked.options)))}
+        return {"rules": rules_in_force(variant, variant.options(options_of(asked.variant, asked.options)))}
 
     def begin(self, asked: NewGame) -> answers.Begun:
         game = self._dealt(asked, people=1)

@@ -9,6 +9,7 @@ from typing import Any
 from meldzoo import envs
 from meldzoo.common.errors import BadInput
 from meldzoo.envs.records import Record, checked_record
+from meldzoo.envs.text.prompt import rules_in_force
 from meldzoo.play.saved_game import open_saved_game
 from meldzoo.play.seating import players_of
 from meldzoo.play.session import Session, Update
@@ -149,5 +150,5 @@ class Seat:
             "sheet": score_sheet(timeline, len(timeline.moves)),
             "deal_end": scene(timeline.end_of_deal(ends[0]), session.seat, names) if ends else None,
             "caveats": self._caveats,
-            "rules": game.spec.definition.help(game.rule_options),
+            "rules": rules_in_force(game.spec, game.rule_options),
         }

@@ -88,11 +88,5 @@ def told(timeline: Timeline, number: int, seat: int) -> list[str]:
 
 
 def _lines(game: Game, events: list[Event]) -> list[str]:
-    lines = []
-    for seat, phrase in phrases(game.spec, events):
-        melds = (
-            game.spec.presentation.tabletop.melds_shown(game.state_array[0], seat) if phrase.startswith("shows") else []
-        )
-        named = ", ".join(f"{name} {points}" for name, points in melds)
-        lines.append(by_compass(game, f"{seat_name(game, seat)} {phrase}" + f": {named}" * bool(named)))
-    return lines
+    told = phrases(game.spec, game.state_array[0], events)
+    return [by_compass(game, f"{seat_name(game, seat)} {phrase}") for seat, phrase in told]

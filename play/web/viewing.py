@@ -15,6 +15,7 @@ from meldzoo.arena.reviewing import judge, reviewer
 from meldzoo.common.validation import whole_number
 from meldzoo.envs.core.rewards import pay
 from meldzoo.envs.records import record_json
+from meldzoo.envs.text.prompt import rules_in_force
 from meldzoo.play.timeline import Timeline
 from meldzoo.play.web.answers import RecordFile, Review, ShownDecision, ShownRecount, Thoughts, Values, ViewingFrame
 from meldzoo.play.web.frames import scene, seat_name
@@ -58,7 +59,7 @@ class Viewing:
             "deal_end": scene(ends[0], seat, names, all_open=all_open) if ends else None,
             "sheet": score_sheet(timeline, number),
             "agents": self._roster.playing(game.variant),
-            "rules": game.spec.definition.help(game.rule_options),
+            "rules": rules_in_force(game.spec, game.rule_options),
         }
 
     def recount(self, deal: int, seat: int) -> ShownRecount:

@@ -164,8 +164,55 @@ def test_a_marked_move_is_read_among_any_prose_and_the_prose_or_the_prompt_alone
         move, *others = chance.choices(game.legal_moves(), k=5)
         prose = [chance.choice(PROSE).format(other) for other in others[: chance.randint(1, 4)]]
         cut, marked = chance.randint(0, len(prose)), chance.choice(MARKS).format(chance.choice([move, move.lower()]))
-        assert game.parse(f"{chance.choice([' ', chr(10)]).join([*prose[:cut], marked])}\n{' '.join(prose[cut:])}") == move
+        before = chance.choice(" \n").join([*prose[:cut], marked])
+        assert game.parse(f"{before}\n{' '.join(prose[cut:])}") == move
         prompt = game.prompt(game.to_move)
         for text in (" ".join(prose), "\n".join(prose), prompt, prompt[: chance.randrange(len(prompt))]):
             with pytest.raises(envs.IllegalMove):
                 game.parse(text)
+
+
+def changes_of(variant):
+    """For each option, and each key of one that is a mapping, the rules with another value for it."""
+    spec = envs.spec(variant)
+    usual, schema = spec.options({}), spec.definition.options.model_json_schema()["properties"]
+    for name, value in usual.model_dump().items():
+        if isinstance(value, dict):
+            yield from ((key, {name: {key: points + 1}}) for key, points in usual.values.items())
+        elif isinstance(value, bool | str):
+            yield from ((name, {name: other}) for other in schema[name].get("enum", [False, True]) if other != value)
+        elif (name, spec.seats) != ("pass_cards", 3):
+            step = -1 if value == schema[name]["maximum"] else schema[name].get("multipleOf", 1)
+            yield name, {name: value + step}
+
+
+@pytest.mark.parametrize("match", [False, True])
+def test_the_prompt_states_just_the_options_that_can_change_a_result(variant, match):
+    def rules(**options):
+        return envs.new_game(variant, seed=0, **{"match": match} | options).prompt(0).split("## ")[1]
+
+    idle = set() if match else {"target", "max_deals"}
+    if variant.startswith("pinochle") and variant != "pinochle-4p":
+        idle.add("partners_pool")
+    if variant.startswith("auction"):
+        idle |= {key for key, _ in changes_of(variant) if key.startswith(("triple", "quadruple"))}
+    if variant.startswith("double"):
+        idle.add("dix")
+    unstated = {key for key, change in changes_of(variant) if change != {"match": match} and rules(**change) == rules()}
+    assert unstated == idle
+    assert ("match" in envs.new_game(variant, seed=0, match=match).prompt(0)) == match
+
+
+def test_the_prompt_has_the_last_discard_only_where_a_deal_can_reach_it():
+    prompts = [envs.new_game("pinella-2p", free_top_card=free).prompt(0) for free in (False, True)]
+    assert ["200th discard" in prompt for prompt in prompts] == [False, True]
+
+
+def test_the_prompt_has_each_melds_cards_and_points_and_the_cards_that_are_spent():
+    game = pinochle_game("AH AH KS QS", "JC", upcard="TH", meld_values={"marriage": 25})
+    prompt = played(game, "play AH, play JC, meld marriage S").prompt(1)
+    for part in ("for 25 points: KS QS", "KS QS can serve in no other marriage", "The upcard: TH", "runs, arounds"):
+        assert part in prompt
+    assert "1) 9S TS JS, for 30" in POSITIONS["lay"]().prompt(0)
+    exchange = ", ".join(["give AH", "give TH"] * 4)
+    assert "double run 1500" in a_suit_each(f"pass, pass, pass, trump C, {exchange}").prompt(0).lower()

@@ -38,13 +38,14 @@ def _auction(options: Options) -> str:
         )
     elif options.pass_cards:
         exchange = f" Its partner then gives it {options.pass_cards} of their cards, one a move, and gets as many back."
+    marriage = ", in a suit in which it holds a marriage. With no marriage, its side loses the bid at once"
     return (
         f"The pack has {'four copies of A T K Q J' if is_double else 'two copies of A T K Q J 9'} in each suit, ranked "
         "in that order, where T is the ten. A deal begins with an auction. A bid promises that your side will score "
         f"so many points in melds and tricks. Bids begin at {options.min_bid}, must rise, and are "
         f"{bid_steps(list(DOUBLE_DECK_BIDS if is_double else SINGLE_DECK_BIDS))}. Whoever passes bids no more. "
         "The last seat left is the declarer, which if nobody bids is the dealer, at the lowest bid. The declarer "
-        f"names trumps{', in a suit in which it holds a marriage' * options.trump_needs_marriage}.{exchange}"
+        f"names trumps{marriage * options.trump_needs_marriage}.{exchange}"
     )
 
 
@@ -79,6 +80,9 @@ def _score(options: Options) -> str:
         + f", but loses its meld if it wins {saving}" * bool(saving)
         + f". With less than {options.min_tricks} in tricks it scores nothing" * (options.min_tricks > 0)
         + ". If the declarer's side falls short of the bid, it is set: it scores nothing and loses the bid. So it "
-        "does at once if it concedes or the bid is out of reach, and the others then score their melds. A match is to "
-        f"{options.target}, and declarers who make their bid and reach that win, whatever the others have."
+        "does at once if it concedes"
+        + f", if its meld is under {options.min_meld}," * (options.min_meld > 0)
+        + " or if the bid is out of reach, and the others then score their melds."
+        + f" Declarers who make their bid and reach {options.target} win the match, whatever the others have. Failing "
+        "that, the highest score wins it, if it is as high." * options.match
     )

@@ -4,6 +4,7 @@ from itertools import groupby
 
 from meldzoo.envs.pinella.rules.options import Options
 from meldzoo.envs.pinella.rules.scoring import NO_MELD_PENALTY
+from meldzoo.envs.pinella.rules.state import MOST_DISCARDS
 
 NEEDS = {"nothing": "", "sesta": "a sesta", "sesta_and_poker": "a sesta and a poker"}
 MOVES = (
@@ -46,13 +47,16 @@ def _score(options: Options) -> str:
     needs, bonus = NEEDS[options.close_needs], options.closing_bonus
     penalty = NO_MELD_PENALTY if options.no_meld_penalty == "flat" else "twice your hand"
     return (
-        "The deal ends when someone closes by discarding their last card, or when the stock runs out. Laid cards then "
-        f"score for you, and cards in your hand against you: {_values(options)}. A poker counts double, and so does a "
-        f"sesta, which is {options.sesta_length} or more naturals in a row. "
+        "The deal ends when someone closes by discarding their last card, or with the turn that empties the stock"
+        + f", or with the {MOST_DISCARDS}th discard" * options.free_top_card  # Only then can a deal last so long.
+        + f". Laid cards then score for you, and cards in your hand against you: {_values(options)}. A poker counts "
+        f"double, and so does a sesta, which is {options.sesta_length} or more naturals in a row. "
         + f"To close, your side must have laid {needs}: until then you keep two cards. "
         * bool(needs)
         + f"Closing earns {bonus}, or {2 * bonus} in the turn that you opened. Never opening costs {penalty}, in place "
-        f"of the hand. A match is to {options.target}."
+        "of the hand."
+        + f" After a deal, the highest score wins the match if it is {options.target} or more."
+        * options.match
     )
 
 

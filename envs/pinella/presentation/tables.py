@@ -1,11 +1,15 @@
 """What a seat sees of the table, as data and as text."""
 
+from functools import lru_cache
+
 from meldzoo.envs.core.presentation import Table
 from meldzoo.envs.core.state import NO_CARD, State, stock_size
 from meldzoo.envs.pinella.notation import laid_in, names_in_meld
 from meldzoo.envs.pinella.rules.cards import PACK, names_in
 from meldzoo.envs.pinella.rules.melds import KIND_NAMES, NO_MELD, POKER, SESTA, Meld
 from meldzoo.envs.pinella.rules.points import meld_points
+
+_cached_names = lru_cache(4096)(names_in_meld)  # From one move to the next, most melds stay as they are.
 
 
 def hand(state: State, seat: int) -> list[str]:
@@ -39,7 +43,7 @@ def _meld(state: State, meld: Meld) -> Table:
     return {
         "side": meld.side,
         "kind": KIND_NAMES[meld.kind],
-        "cards": names_in_meld(meld),
+        "cards": list(_cached_names(meld)),
         "points": int(meld_points(state, meld)),
     }
 
@@ -66,7 +70,7 @@ def view(table: Table) -> list[str]:
         if melds:
             owner = "Your melds" if side == table["seat"] % sides else f"Seat {side}'s melds"
             lines.append(f"{owner}, {sum(meld['points'] for _, meld in melds)} points:")
-            lines += [f"{number:>4}) {' '.join(meld['cards'])}" for number, meld in melds]
+            lines += [f"{number:>4}) {' '.join(meld['cards'])}, for {meld['points']}" for number, meld in melds]
     for side, needs in enumerate(table.get("lacking", ())):
         owner = "your side" if side == table["seat"] % sides else f"seat {side}'s side"
         lines += [f"To close, {owner} needs a {' and a '.join(needs)}."] * bool(needs)

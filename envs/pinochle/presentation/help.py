@@ -13,17 +13,19 @@ MELDS = (
     "Four aces, kings, queens or jacks in different suits score {aces}, {kings}, {queens} or {jacks}, and all eight "
     "{eight_aces}, {eight_kings}, {eight_queens} or {eight_jacks}. A marriage (K and Q of a suit) scores {marriage}, "
     "or in trumps {royal_marriage}. A pinochle (QS and JD) scores {pinochle}, or doubled {double_pinochle}. The dix "
-    "(the nine of trumps) scores {dix}. A card serves once in each type of meld, and in no marriage after a run."
+    "(the nine of trumps) scores {dix}. The four types of meld are marriages, runs, arounds (four or eight of a rank) "
+    "and pinochles. A card serves once in each type, and in no marriage after a run."
 )
 
 
 def for_two(options: Options) -> str:
     return _rules(
         options,
-        "Each hand has 12 cards, and the turned card, the upcard, lies under the stock. For the first twelve tricks "
-        "you may play any card. The winner of each may declare a dix, which is exchanged for the upcard, and one meld "
-        "that uses a card not yet laid; or may pass. Melded cards lie face up and can still be played. Then both draw "
-        f"a card. In the last twelve tricks nothing is declared. {DUTIES[options.must_beat]}",
+        "Each hand has 12 cards, and the turned card, the upcard, lies face up under the stock. If it is a dix, the "
+        "dealer scores it. For the first twelve tricks you may play any card. The winner of each may declare a dix, "
+        "which is exchanged for the upcard, and one meld that uses a card not yet laid; or may pass. Melded cards lie "
+        "face up and can still be played. Then both draw a card, the winner first. In the last twelve tricks nothing "
+        f"is declared, and only there does this duty hold: {DUTIES[options.must_beat]}",
         "play AS; meld marriage H; meld run; meld aces; meld pinochle; dix; pass",
     )
 
@@ -31,13 +33,14 @@ def for_two(options: Options) -> str:
 def for_three_or_four(options: Options) -> str:
     pooled = " Partners count their melds as one hand." * options.partners_pool
     play = (
-        "All the cards are dealt, and the dealer's last is the turned card. The first other seat with a dix gives that "
-        f"to the dealer for it. {DUTIES[options.must_beat]} Every hand's melds are shown after the first lead, with no "
-        f"move, and score once its side has won a trick.{pooled}"
+        "All the cards are dealt, and the dealer's last is the turned card. Each seat scores the dixes that it was "
+        "dealt. Unless the turned card is one, the first other seat with a dix gives that to the dealer for it. "
+        f"{DUTIES[options.must_beat]} Every hand's melds are shown after the first lead, with no move, and score once "
+        f"its side has won a trick.{pooled}"
     )
     return _rules(options, play, "play AS")
 
 
 def _rules(options: Options, play: str, moves: str) -> str:
-    ending = f"{play} The first side to reach {options.target} wins a match."
-    return "\n\n".join([TRICKS, MELDS.format(**options.values), ending, f"Moves: {moves}."])
+    ending = f" The first side to reach {options.target}, at any moment, wins the match." * options.match
+    return "\n\n".join([TRICKS, MELDS.format(**options.values), play + ending, f"Moves: {moves}."])

@@ -38,6 +38,10 @@ def _named(state: State, meld: int, times: int = 1) -> tuple[str, int]:
     return meld_name(key, times), int(times * state.meld_values[state.trump, meld])
 
 
+def points_declared(state: State, move: Event) -> int | None:
+    return _named(state, NAMES.index(move["move"].removeprefix("meld ")))[1] if move["kind"] == "meld" else None
+
+
 def recount(state: State, events: Sequence[Event], seat: int) -> Recount:
     sides, is_played_out = int(state.sides), not state.hand.any()
     items = _declared(state, events) if state.seats == 2 else _counted(state)

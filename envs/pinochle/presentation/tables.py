@@ -40,12 +40,13 @@ def _seat(state: State, seat: int) -> Table:
 
 
 def view(table: Table) -> list[str]:
-    stock = f" {table['stock']} in the stock, over {table['upcard']}." if table["upcard"] else ""
+    stock = f" Cards in the stock: {table['stock']}. The upcard: {table['upcard']}." if table["upcard"] else ""
     lines = [f"Trumps are {SUIT_NAMES[SUITS.index(table['trump'])]}.{stock}"]
     for number, seat in enumerate(table["seats"]):
         facts = [f"{seat['cards']} card{'s' * (seat['cards'] != 1)}"]
         if seat["laid"]:
             facts.append(f"laid {' '.join(seat['laid'])}")
+        facts += [f"{' '.join(cards)} can serve in no other {kind}" for kind, cards in seat["spent"].items() if cards]
         if seat["known"] != seat["laid"] and number != table["seat"]:
             facts.append(f"holds {' '.join(seat['known'])}")
         if pending := table["pending"][number % len(table["pending"])]:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from meldzoo.envs.core.cards import SUIT_NAMES, SUITS
 from meldzoo.envs.core.tabletop import FACE_DOWN, Board, Offer, Spread, Table, Tabletop, Zone, plain_offer
-from meldzoo.envs.pinochle.presentation.recounting import melds_shown, recount
+from meldzoo.envs.pinochle.presentation.recounting import melds_shown, points_declared, recount
 from meldzoo.envs.tricks.presentation import (
     TRICK_CHOICES,
     TRICK_OPTIONS,
@@ -61,5 +61,6 @@ TABLETOP = Tabletop(
     recount=recount,
     options=OPTIONS,
     choices=TRICK_CHOICES,
+    points_declared=points_declared,
     for_partners=["partners_pool"],
 )
