@@ -19,6 +19,7 @@ from meldzoo.envs.core.state import ALLOWED, NOBODY, States
 from meldzoo.envs.core.variant import Variant
 from meldzoo.envs.history.of_game import History
 from meldzoo.envs.registry import spec
+from meldzoo.envs.render.snapshot import Snapshot
 from meldzoo.envs.render.text import table_of, view_of
 from meldzoo.envs.seeds import Purpose, checked_seed, streams
 from meldzoo.envs.text.parsing import parse
@@ -117,7 +118,7 @@ class Game:
 
     def legal_moves(self) -> list[str]:
         """The moves that the seat to move may make, as text, in the order of their actions."""
-        state = self.state_array[0]
+        state = Snapshot(self.state_array[0])
         return [self.spec.presentation.write_move(state, action) for action in self.legal_actions()]
 
     def play(self, move: str) -> None:

@@ -7,7 +7,7 @@ others alone have seen.
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -79,21 +79,17 @@ class BatchHistory:
         rows[places < 0] = PADDING
         return rows
 
-    def entries(self) -> BySeat:
+    def entries(self, watcher: int) -> tuple[Entry, ...]:
         """Those of the first game."""
-        return tuple(
-            self._entries_in(watched[np.arange(max(0, count - MOST_KEPT), count) % MOST_KEPT].tolist())
-            for watched, count in zip(self.watched[0], self.counts[0].tolist(), strict=True)
-        )
-
-    def _entries_in(self, rows: list[list[int]]) -> tuple[Entry, ...]:
-        variant, entries = self.variant, list[Entry]()
+        variant, entries, count = self.variant, list[Entry](), self.counts[0, watcher]
+        rows = self.watched[0, watcher, np.arange(max(0, count - MOST_KEPT), count) % MOST_KEPT].tolist()
+        kinds, cards = variant.event_kinds, variant.cards
         for seat, kind, card, begins, action, number in rows:
             if begins:
-                entry = Entry(None if seat == NOBODY else seat, variant.event_kinds[kind], [], {})
+                entry = Entry(None if seat == NOBODY else seat, kinds[kind], [], {})
                 entries.append(entry if action == NO_ACTION else entry.of_move(variant, action, number))
             if entries and card != NO_CARD:
-                entries[-1].cards.append(variant.cards[card])
+                entries[-1].cards.append(cards[card])
         # The oldest rows may have made way, so the scores are matched to their events from the end.
         scorings = [index for index, entry in enumerate(entries) if entry.kind == "score"]
         for index, ending in zip(reversed(scorings), reversed(self.endings[0]), strict=False):
@@ -152,6 +148,21 @@ class BatchHistory:
             if not self.make_room(int(counts.max(initial=0))):
                 self.counts = counts
                 return
+
+
+class Watched(Sequence[tuple[Entry, ...]]):
+    """A `BySeat` for a history's first game. Each watcher's entries are read out when they are first asked for."""
+
+    def __init__(self, history: BatchHistory) -> None:
+        self._history, self._read = history, dict[int, tuple[Entry, ...]]()
+
+    def __len__(self) -> int:
+        return self._history.variant.seats + 1
+
+    def __getitem__(self, index: Any) -> Any:
+        if (watcher := range(len(self))[index]) not in self._read:
+            self._read[watcher] = self._history.entries(watcher)
+        return self._read[watcher]
 
 
 @dataclass(frozen=True)

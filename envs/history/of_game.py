@@ -1,6 +1,6 @@
 """A game's events as each seat has watched them. They are worked out on demand, by replaying its actions."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self
 
@@ -30,17 +30,19 @@ class Entry(NamedTuple):
         details = {"move": variant.presentation.spell_move(action, number)}
         if number and (field := variant.presentation.card_field):
             details[field] = variant.cards[number - 1]
-        return self._replace(details=details, action=action, number=number)
+        return Entry(self.seat, self.kind, self.cards, details, self.witnesses, self.viewers, action, number)
 
     def as_seen_by(self, seat: int) -> "Entry":
         return self if self.viewers >> seat & 1 else Entry(self.seat, self.kind, [], {})
 
     def as_event(self) -> Event:
-        details = {name: list(value) if isinstance(value, tuple) else value for name, value in self.details.items()}
-        return {"seat": self.seat, "kind": self.kind, "cards": list(self.cards), **details}
+        event = {"seat": self.seat, "kind": self.kind, "cards": list(self.cards)}
+        for name, value in self.details.items():
+            event[name] = list(value) if isinstance(value, tuple) else value
+        return event
 
 
-BySeat = tuple[tuple[Entry, ...], ...]
+BySeat = Sequence[tuple[Entry, ...]]
 """What each seat has watched, and last what an onlooker without a seat has."""
 
 
@@ -57,8 +59,6 @@ class History:
     """The game after `moves` of its actions. If it has no deals yet, it is still to be dealt."""
     by_seat: BySeat
     moves: int = 0
-    unread: Callable[[], BySeat] | None = None
-    """Gives `by_seat`, if that is still to be read out of a batch."""
 
     @classmethod
     def beginning(cls, variant: Variant, states: States) -> Self:
@@ -68,8 +68,6 @@ class History:
         return type(self)(states.take([0]), kept_by(self.by_seat, seat))
 
     def caught_up(self, variant: Variant, decks: NDArray[np.int8], actions: Sequence[int]) -> Self:
-        if self.unread:
-            return replace(self, by_seat=self.unread(), unread=None).caught_up(variant, decks, actions)
         if self.moves == len(actions) and self.states["deals"].item():
             return self
         states = self.states.take([0]).view(variant.rules.STATE)

@@ -4,9 +4,11 @@ from meldzoo.envs.core.presentation import Table
 from meldzoo.envs.core.state import NOBODY, State
 from meldzoo.envs.core.variant import Variant
 from meldzoo.envs.registry import spec
+from meldzoo.envs.render.snapshot import Snapshot
 
 
 def table_of(variant: Variant, state: State, seat: int) -> Table:
+    state = Snapshot(state)
     over = int(state.to_move) == NOBODY
     items = variant.definition.score_items
     last_score = [dict(zip(items, points, strict=True)) for points in state.last_score[: variant.sides].tolist()]

@@ -1,8 +1,12 @@
 """What a seat sees of the table, as data and as text."""
 
-from meldzoo.envs.auction_pinochle.rules.bags import names_in, total
+from functools import lru_cache
+
+import numpy as np
+
+from meldzoo.envs.auction_pinochle.rules.bags import Bag, names_in, total
 from meldzoo.envs.auction_pinochle.rules.knowledge import known, put_away_as_seen, received_as_seen
-from meldzoo.envs.auction_pinochle.rules.melds import count_melds
+from meldzoo.envs.auction_pinochle.rules.melds import MELD_TABLE, count_melds
 from meldzoo.envs.auction_pinochle.rules.state import GIVING, NO_SUIT, PHASES, PLAYING, PUTTING_AWAY, bid_at
 from meldzoo.envs.core.bits import has
 from meldzoo.envs.core.cards import SUIT_NAMES, SUITS
@@ -10,9 +14,11 @@ from meldzoo.envs.core.presentation import Table
 from meldzoo.envs.core.state import NOBODY, State, stock_size
 from meldzoo.envs.tricks.presentation import trick_lines, trick_table
 
+REMEMBERED = 4096
+
 
 def hand(state: State, seat: int) -> list[str]:
-    return names_in(state.hand[seat])
+    return _names(state.hand[seat])
 
 
 def table(state: State, seat: int) -> Table:
@@ -25,11 +31,11 @@ def table(state: State, seat: int) -> Table:
         "trump": None if state.trump == NO_SUIT else SUITS[state.trump],
         "stock": int(stock_size(state)),
         "to_exchange": 0 if exchanged is None else int(state.exchange - total(exchanged)),
-        "received": names_in(received_as_seen(state, seat)),
-        "put_away": names_in(put_away_as_seen(state, seat)),
+        "received": _names(received_as_seen(state, seat)),
+        "put_away": _names(put_away_as_seen(state, seat)),
         "meld_by_trump": None
         if state.phase == PLAYING
-        else {suit: int(count_melds(cards, index, state.meld_table)[0]) for index, suit in enumerate(SUITS)},
+        else {suit: _meld(state, cards, index) for index, suit in enumerate(SUITS)},
         **trick_table(state),
         "melds": state.melds[: state.sides].tolist(),
         "trick_points": state.trick_points[: state.sides].tolist(),
@@ -43,12 +49,29 @@ def _seat(state: State, seat: int, other: int) -> Table:
         "cards": total(state.hand[other]),
         "bids": [int(bid_at(state, level)) for level, bidder in enumerate(state.bidders.tolist()) if bidder == other],
         "passed": bool(has(state.passed, other)),
-        "meld": int(count_melds(shown, max(0, int(state.trump)), state.meld_table)[0]),
-        "shown": names_in(shown),
-        "known": names_in(known(state, seat, other)),
-        "lacks": names_in([state.lacks[other]]),
-        "played": names_in(state.played[other]),
+        "meld": _meld(state, shown, max(0, int(state.trump))),
+        "shown": _names(shown),
+        "known": _names(known(state, seat, other)),
+        "lacks": _names([state.lacks[other]]),
+        "played": _names(state.played[other]),
     }
+
+
+def _names(bag: Bag) -> list[str]:
+    return list(_cached_names(tuple(map(int, bag))))
+
+
+def _meld(state: State, bag: Bag, trump: int) -> int:
+    return _cached_meld(tuple(bag), trump, state.meld_table.tobytes())
+
+
+# From one move to the next, most of a table's cards lie where they lay.
+_cached_names = lru_cache(REMEMBERED)(names_in)
+
+
+@lru_cache(REMEMBERED)
+def _cached_meld(bag: Bag, trump: int, meld_table: bytes) -> int:
+    return int(count_melds(bag, trump, np.frombuffer(meld_table, MELD_TABLE).view(np.recarray)[0])[0])
 
 
 def calls_of(seat: Table) -> str:
