@@ -1,7 +1,8 @@
 """What every agent can do."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from copy import copy
 from typing import Any, NamedTuple, Self
 
@@ -40,6 +41,20 @@ class Attempt(NamedTuple):
     faults: list[AgentFault]
 
 
+class Answer(NamedTuple):
+    """One call of a text agent's."""
+
+    game: int
+    """The game's `id`."""
+    seat: int
+    prompt: str
+    text: str
+    move: str | None
+    """What the text was taken for, or None if it was refused."""
+    refusal: str | None
+    asked_again: bool
+
+
 class Agent(ABC):
     """A player. It moves for whichever seat is to move, and uses only what that seat may know. `load` makes one.
 
@@ -71,6 +86,8 @@ class Agent(ABC):
 
     inner_agents: tuple["Agent", ...] = ()
     """Those that it is made of, like a search's base. Their caveats, files and identities count as its own."""
+
+    _answers_heard: list[Answer] | None = None
 
     def __init__(self, name: str, seed: int | None = None) -> None:
         self.name = name
@@ -117,6 +134,16 @@ class Agent(ABC):
     def shortfalls(self, game: Game) -> dict[str, float] | None:
         """From an agent that values each move in points, how far each lies behind the best."""
         return None
+
+    @contextmanager
+    def keeping_answers(self, answers: list[Answer]) -> Iterator[None]:
+        """Within it, each answer of a text agent, this one or an inner one, is appended to the list."""
+        with ExitStack() as stack:
+            stack.callback(setattr, self, "_answers_heard", self._answers_heard)
+            self._answers_heard = answers
+            for agent in self.inner_agents:
+                stack.enter_context(agent.keeping_answers(answers))
+            yield
 
     def check(self, variant: Variant, options: MatchOptions) -> None:
         """Raise BadInput if the agent cannot play this game, and warn if it may play it badly."""

@@ -51,7 +51,8 @@ class GameByGame(Agent):
 
         def answer(row: int) -> tuple[int, int | AgentFault]:
             try:
-                return row, shown.game(row).action_of(self.move_in(shown.game(row)))
+                game = shown.game(row)
+                return row, game.action_of(self.move_in(game.copy()))  # A user's agent may make moves in its game.
             except Exception as cause:
                 return row, fault_of(self, cause, batch.origins[row])
 

@@ -3,7 +3,7 @@
 import os
 import signal
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any
 
@@ -90,7 +90,9 @@ def run_plan(plan: Plan, entrants: Entrants, processes: int, folder: Path | None
 
 
 def _play(tournament: Tournament, journal: Journal, processes: int) -> None:
-    with closing(tournament.play(journal.decks, processes)) as finished_parts:
+    with ExitStack() as stack:
+        stack.callback(lambda: journal.add_unfinished(b"".join(tournament.unfinished_transcripts)))
+        finished_parts = stack.enter_context(closing(tournament.play(journal.decks, processes)))
         for decks in journal.plan.interim_checks():
             while any(journal.decks(pair) < decks for pair in tournament.going_on()):
                 if finished := next(finished_parts):

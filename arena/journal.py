@@ -1,7 +1,7 @@
 """The decks that have been played: in memory, and for a benchmark with `out` also on disk.
 
 `journal.json` has the plan. `decks.jsonl` gains a line for each part as it ends. A crash can thus leave only a broken
-last line, and the next part is written over it.
+last line, and the next part is written over it. `answers/` gains a file for each part in which a text agent played.
 """
 
 import json
@@ -12,10 +12,12 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Self
+from uuid import uuid4
 
 import numpy as np
 
 from meldzoo.agents import Agent
+from meldzoo.agents.identity import digest_of_data
 from meldzoo.arena.duplicate import Duel, joined
 from meldzoo.arena.games_file import GamesFile
 from meldzoo.arena.plan import Entrants, Names, Plan
@@ -26,7 +28,7 @@ from meldzoo.common.upgrade import upgrade
 from meldzoo.common.validation import validated
 from meldzoo.envs import spec
 
-PLAN, DECKS, PENDING = "journal.json", "decks.jsonl", ".pending-games"
+PLAN, DECKS, ANSWERS, PENDING = "journal.json", "decks.jsonl", "answers", ".pending-games"
 ELSEWHERE = "use another folder"
 UNSEEN = "no version"  # The mark of an agent that has no identity. No agent has it, so none is taken for that one.
 
@@ -80,9 +82,12 @@ class Journal:
                 left -= len(part.margins)
         return joined(parts) if pair[0] < pair[1] else joined(parts).reversed()
 
-    def add(self, names: Names, duel: Duel, records: bytes) -> None:
-        fields = {"names": names, "first": self._decks[names]} | duel._asdict()
+    def add(self, names: Names, duel: Duel, records: bytes, transcript: bytes) -> None:
+        first = self._decks[names]
+        fields = {"names": names, "first": first} | duel.as_json()
         self._keep(names, duel)  # Before any writing, so that a full disk does not lose it from the result.
+        # If a crash comes before the part's line, the part is played again, and its new answers replace these.
+        self._write_answers(f"deck-{first + 1:06}-{digest_of_data(names)[:12]}.jsonl", transcript)
         if self._games:
             self._games.add(records)
             fields |= {"games_bytes": self._games.size, "games_checksum": self._games.checksum}
@@ -90,6 +95,15 @@ class Journal:
             line = json.dumps(fields, default=np.ndarray.tolist, separators=(",", ":")).encode() + b"\n"
             self._own_bytes = append_after(self._folder / DECKS, self._own_bytes, line)
             (self._folder / PENDING).unlink(missing_ok=True)
+
+    def add_unfinished(self, transcript: bytes) -> None:
+        """Answers that count in no figure, since their part was cut short."""
+        self._write_answers(f"unfinished/{uuid4().hex[:12]}.jsonl", transcript)
+
+    def _write_answers(self, name: str, transcript: bytes) -> None:
+        if self._folder and transcript:
+            (path := self._folder / ANSWERS / name).parent.mkdir(parents=True, exist_ok=True)
+            write_whole(path, transcript)
 
     def _keep(self, names: Names, duel: Duel) -> None:
         self._parts[names].append(duel)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from meldzoo.agents import load
-from meldzoo.agents.base import NO_ACTION, Actions, Agent
+from meldzoo.agents.base import NO_ACTION, Actions, Agent, Answer
 from meldzoo.agents.faults import AgentFault
 from meldzoo.envs import Batch, Outcomes
 from meldzoo.envs.core.state import Ints
@@ -29,17 +29,19 @@ class Played(NamedTuple):
 
 
 class Supervised(Agent):
-    """Plays as another agent, which it times, and shows each move to the `watchers`."""
+    """Plays as another agent, whose time and answers it keeps, and shows each move to the `watchers`."""
 
     def __init__(self, agent: Agent, games: int, stand_in: Agent | None, watchers: Sequence[Watcher]) -> None:
         """The `stand_in` makes the moves that the agent fails to. Without one, a fault is raised."""
         super().__init__(agent.name, 0)
         self._agent, self._stand_in, self._watchers = agent, stand_in, watchers
         self.moves, self.seconds, self.faults, self.first_fault = 0, 0.0, np.zeros(games, np.int64), ""
+        self.answers: list[Answer] = []
 
     def act(self, batch: Batch) -> Actions:
         began = perf_counter()
-        actions, faults = self._agent.attempt(batch) if self._stand_in else (self._agent.act(batch), [])
+        with self._agent.keeping_answers(self.answers):
+            actions, faults = self._agent.attempt(batch) if self._stand_in else (self._agent.act(batch), [])
         self.seconds += perf_counter() - began
         self.moves += len(batch)
         if faults and self._stand_in:

@@ -129,6 +129,10 @@ class Result:
     """By name, the SHA-256 of each bot file that played, and of each user's agent's code."""
     faults: dict[str, int] = field(default_factory=dict)
     """By agent, the moves that `on_fault` had to make for it, if there were any."""
+    answers: dict[str, int] = field(default_factory=dict)
+    """By text agent, how often it was called."""
+    refusals: dict[str, int] = field(default_factory=dict)
+    """By text agent, its answers that were refused and asked for again, if any. A move's last refusal is a fault."""
     seconds_per_move: dict[str, float] = field(default_factory=dict, compare=False)
     """By agent. These differ from run to run, so the JSON leaves them out."""
 
@@ -168,7 +172,7 @@ class Result:
             ]
         if self.differences:
             lists["differences"] = [asdict(each) for each in self.differences]
-        names = ("partnerships", "notes", "anchor", "version", "hashes", "faults")
+        names = ("partnerships", "notes", "anchor", "version", "hashes", "faults", "answers", "refusals")
         extras = {name: value for name in names if (value := getattr(self, name))}
         if self.by_search:
             extras |= {"by_search": asdict(self.by_search), "best_bound": asdict(self.best_bound)}
@@ -187,7 +191,8 @@ class Result:
         pairs = [*self.pairs, *filter(None, [self.by_search])]
         lost = [[name, f"{mean:.1f}", span(ends)] for name, (mean, ends) in self.given_away.items()]
         endings = Grid(["Agent"], ["Given away in the ending", "95% interval"], lost)
-        return [pairs_grid(pairs), differences_grid(self.differences), ratings_grid(self.ratings), endings]
+        rankings = [pairs_grid(pairs), differences_grid(self.differences), ratings_grid(self.ratings)]
+        return [*rankings, endings, answers_grid(self)]
 
 
 def pairs_grid(pairs: list[Pair]) -> Grid:
@@ -217,6 +222,14 @@ def differences_grid(differences: list[Difference]) -> Grid:
 def ratings_grid(ratings: list[Rating]) -> Grid:
     rows = [[each.agent, f"{each.rating:+.0f}", span(each.interval, digits=0)] for each in ratings]
     return Grid(["Agent"], ["Rating", "95% interval"], rows)
+
+
+def answers_grid(result: Result) -> Grid:
+    rows = [
+        [name, *(f"{counts.get(name, 0):,}" for counts in (result.answers, result.refusals, result.faults))]
+        for name in result.answers
+    ]
+    return Grid(["Agent"], ["Answers", "Refusals", "Faults"], rows)
 
 
 def span(interval: Interval, digits: int = 1) -> str:

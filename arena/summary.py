@@ -35,16 +35,16 @@ def summarised(journal: Journal, going_on: Sequence[Names]) -> Result:
     duels = {pair: journal.duel(pair, decks) for pair in plan.pairs if journal.decks(pair) >= 2}
     pairs = [pair_of(plan, names, duel) for names, duel in duels.items()]
     rated = _ratings(plan, {pair: duel for pair, duel in duels.items() if pair in going_on} or duels)
-    faults, first_faults, clocks = Counter[str](), dict[str, str](), dict[str, np.ndarray]()
+    faults, answers, refusals = (_by_agent(duels, count) for count in ("faults", "answers", "refusals"))
+    first_faults, clocks = dict[str, str](), dict[str, np.ndarray]()
     for names, duel in duels.items():
         for at, name in enumerate(names):
-            faults[name] += int(duel.faults[at].sum())
             first_faults[name] = first_faults.get(name) or duel.first_faults[at]
             clocks[name] = clocks.get(name, 0) + duel.clock[at]
     fault_notes = [
         f"{plan.on_fault} made {count:,} of the {clocks[name][0]:,.0f} moves of {name}. "
         f"The first fault: {first_faults[name]}"
-        for name, count in (+faults).items()
+        for name, count in faults.items()
     ]
     return Result(
         plan.variant,
@@ -59,7 +59,9 @@ def summarised(journal: Journal, going_on: Sequence[Names]) -> Result:
         anchor=plan.anchor if any(each.agent == plan.anchor for each in rated) else None,
         version=plan.version,
         hashes={file: digest for _, hashes in sorted(plan.hashes.items()) for file, digest in hashes.items()},
-        faults=dict(+faults),
+        faults=faults,
+        answers=answers,
+        refusals=refusals,
         seconds_per_move={name: float(seconds / moves) for name, (moves, seconds) in clocks.items() if moves},
     )
 
@@ -91,6 +93,14 @@ def pair_of(plan: Plan, names: Names, duel: Duel) -> Pair:
         needed = max(2 * len(leads), FEWEST_TO_SETTLE)
     counts = int(duel.cut_off.sum()), int(duel.faults.sum())
     return Pair(*names, len(leads), *points, *wins, within_noise, needed, is_match, *counts, *adjusted or ())
+
+
+def _by_agent(duels: Duels, count: str) -> dict[str, int]:
+    """The sums of one of the duels' counts, but for those that are 0."""
+    sums = Counter[str]()
+    for names, duel in duels.items():
+        sums.update(dict(zip(names, getattr(duel, count).sum(axis=1).tolist(), strict=True)))
+    return dict(+sums)
 
 
 def _margin(plan: Plan, margins: Samples) -> tuple[float, Interval]:

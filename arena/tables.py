@@ -4,7 +4,7 @@ from itertools import pairwise
 from statistics import median_high
 
 from meldzoo.arena.matrices import cross_play, head_to_head
-from meldzoo.arena.results import Result, differences_grid, pairs_grid, ratings_grid
+from meldzoo.arena.results import Result, answers_grid, differences_grid, pairs_grid, ratings_grid
 from meldzoo.common.tables import print_table, say
 
 MOST_VERDICTS = 3
@@ -34,6 +34,8 @@ def print_result(result: Result) -> None:
         print_table(["Agent"], [str(number + 1) for number in range(len(rows))], rows)
     for name, (mean, (low, high)) in result.given_away.items():
         say(f"{name} gives away {mean:.1f} points a deal in the ending ({low:.1f} to {high:.1f}).")
+    if result.answers:
+        print_table(*answers_grid(result))
     _print_slow_agents(result)
     for note in result.notes:
         say(note)

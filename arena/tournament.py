@@ -35,6 +35,7 @@ class Finished(NamedTuple):
     names: Names
     duel: Duel
     records: bytes
+    transcript: bytes
 
 
 class Tournament:
@@ -42,6 +43,8 @@ class Tournament:
         self._plan, self._entrants = plan, entrants
         self._starts = benchmark_streams(plan.seed, plan.deals)
         self._faults: dict[Names, AgentFault] = {}
+        self.unfinished_transcripts: list[bytes] = []
+        """Of the parts that a fault or Ctrl-C has cut short."""
 
     def play(self, played: Callable[[Names], int], processes: int) -> Generator[Finished | None, None, None]:
         """Each part beyond the decks that a pair has `played`, or None for one whose agent has failed.
@@ -56,7 +59,7 @@ class Tournament:
             heapq.merge(*(self._parts(names, first) for names, first in firsts.items()), key=lambda part: part[:2]),
             partial(self._play_here, [lambda batch, _: progress.add(moves=len(batch))]),
             processes if shared else 1,
-            in_helpers=partial(_play_part, plan, Entrants(portable), ()),
+            in_helpers=partial(_play_part, plan, Entrants(portable), (), []),
             is_shared=lambda part: part.names in shared,
         )
         with closing(outcomes), closing(progress):
@@ -84,8 +87,10 @@ class Tournament:
             yield Part(start, names, self._starts[start:end], seeds.tolist())
 
     def _play_here(self, watchers: Sequence[Watcher], part: Part) -> Finished | None:
+        if self._has_failed(part.names):
+            return None
         try:
-            return None if self._has_failed(part.names) else _play_part(self._plan, self._entrants, watchers, part)
+            return _play_part(self._plan, self._entrants, watchers, self.unfinished_transcripts, part)
         except AgentFault as fault:
             self._faults[part.names] = fault
             return None
@@ -96,13 +101,21 @@ class Tournament:
         return any({*names} == {*pair} or fault.agent in agents for names, fault in self._faults.items())
 
 
-def _play_part(plan: Plan, entrants: Entrants, watchers: Sequence[Watcher], part: Part) -> Finished | None:
+def _play_part(
+    plan: Plan, entrants: Entrants, watchers: Sequence[Watcher], unfinished: list[bytes], part: Part
+) -> Finished | None:
     a, b = (entrants.players[name] for name in part.names)
     for agent, seed in zip(filter(None, (a, b, entrants.stand_in)), part.seeds, strict=False):
         agent.reseed(seed)
     game, luck_seed = spec(plan.variant), part.seeds[-1] if plan.luck_adjusted else None
-    played = DuelBatch(game, game.options(plan.rules), (a, b), part.starts, entrants.stand_in, luck_seed, watchers)
-    return Finished(part.names, played.duel(), played.records(part.names) if plan.games else b"")
+    games = DuelBatch(game, game.options(plan.rules), (a, b), part.starts, entrants.stand_in, luck_seed, watchers)
+    try:
+        duel = games.play()
+    except BaseException:
+        unfinished.append(games.transcript(part.names, part.first))
+        raise
+    records = games.records(part.names) if plan.games else b""
+    return Finished(part.names, duel, records, games.transcript(part.names, part.first))
 
 
 def _with_inner_agents(agent: Agent) -> list[Agent]:

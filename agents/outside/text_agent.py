@@ -3,8 +3,9 @@
 from collections.abc import Awaitable, Callable
 from typing import Any
 
+from meldzoo.agents.base import Answer
 from meldzoo.agents.game_by_game import GameByGame
-from meldzoo.common.concurrency import MOST_AT_ONCE, awaited
+from meldzoo.common.concurrency import MOST_AT_ONCE, awaited, stop_if_abandoned
 from meldzoo.common.errors import BadInput, IllegalMove
 from meldzoo.common.validation import brief, whole_number
 from meldzoo.envs import Game
@@ -43,17 +44,23 @@ class TextAgent(GameByGame):
         self.decks_at_once = max(2, self.concurrency)  # It is to move in about one game of each deck.
 
     def move_in(self, game: Game) -> str:
-        prompt = game.prompt(game.to_move or 0, legal=self._lists_legal)
-        for _ in range(self._retries):
-            answer = awaited(self._ask(prompt))
+        seat, heard = game.to_move or 0, [] if self._answers_heard is None else self._answers_heard
+        prompt, retries = game.prompt(seat, legal=self._lists_legal), self._retries
+        while True:
+            text = awaited(self._ask(prompt))
             try:
-                return game.parse(answer)
+                move = game.parse(text)
             except IllegalMove as refusal:
-                prompt += (
-                    f"\n\n## Your answer was refused\nYou answered:\n{str(answer)[-MOST_QUOTED:]}\n\n"
-                    f"The reason: {refusal}. Answer again, in the form given above."
-                )
-        return game.parse(awaited(self._ask(prompt)))
+                heard.append(Answer(game.id, seat, prompt, str(text), None, str(refusal), asked_again=retries > 0))
+                if not retries:
+                    raise
+                stop_if_abandoned()
+                retries -= 1
+                prompt += f"\n\n## Your answer was refused\nYou answered:\n{str(text)[-MOST_QUOTED:]}"
+                prompt += f"\n\nThe reason: {refusal}."
+            else:
+                heard.append(Answer(game.id, seat, prompt, text, move, None, asked_again=False))
+                return move
 
     def _decided_by(self, variant: Variant) -> list[Any] | None:
         return None if self.version is None else ["text", self.version, self._lists_legal, self._retries]

@@ -1,11 +1,12 @@
 """Any program, spoken to in lines on its standard input and output, and never waited for without a limit."""
 
 import os
+import shlex
+import shutil
 import signal
 import subprocess
 import sys
 import threading
-import weakref
 from collections import deque
 from collections.abc import Sequence
 from contextlib import suppress
@@ -14,17 +15,19 @@ from queue import Empty, SimpleQueue
 from time import monotonic
 from typing import IO
 
+from meldzoo.common.concurrency import POLL_SECONDS
+
 KEPT_CHUNKS, CHUNK_BYTES, MOST_LAST_WORDS = 8, 4096, 600
 GRACE_SECONDS = 0.5  # In which a program whose input has been closed may end by itself.
-POLL_SECONDS = 0.1  # On Windows, Ctrl-C would not interrupt one long wait.
+SHELL_SIGNS = set('&|<>^%!"\r\n')
 
 
 class Piped:
-    """It runs in a process group of its own, which ends when this is closed or dropped, or when Python exits."""
+    """It runs in a process group of its own, which `close_all` ends."""
 
-    def __init__(self, command: Sequence[str], folder: Path | None, most_line_bytes: int) -> None:
+    def __init__(self, command: Sequence[str], folder: Path, most_line_bytes: int) -> None:
         self._process = process = subprocess.Popen(
-            command,
+            _found(command, folder),
             cwd=folder,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
@@ -38,7 +41,6 @@ class Piped:
         self._listener.start()
         arguments = [process.stdin, process.stdout, self._asked, self._answers, most_line_bytes]
         threading.Thread(target=_converse, args=arguments, daemon=True).start()
-        self.close = weakref.finalize(self, _end, process, self._asked)
 
     def ask(self, line: bytes, seconds: float) -> bytes:
         """The next line that is not blank, cut off just past the limit. Raises TimeoutError or EOFError."""
@@ -54,15 +56,60 @@ class Piped:
                 raise EOFError
         raise TimeoutError
 
+    def hang_up(self) -> None:
+        """Close its input."""
+        self._asked.put(b"")
+
+    def end(self, seconds: float) -> None:
+        """Give it so long to end by itself, and then kill it and its children."""
+        process = self._process
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(seconds)
+        if sys.platform == "win32":
+            subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True, check=False)
+        else:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(process.pid, signal.SIGKILL)
+        process.kill()
+        process.wait()
+
     @property
     def status(self) -> int | None:
         return self._process.poll()
 
     def last_words(self) -> str:
-        """The end of what it wrote to standard error, on one line. Close it first."""
+        """The end of what it wrote to standard error, on one line. End it first."""
         self._listener.join(GRACE_SECONDS)
         text = b"".join([*self._complaints]).decode(errors="replace")
         return "".join(filter(str.isprintable, " ".join(text.split())))[-MOST_LAST_WORDS:]
+
+
+def close_all(programs: Sequence[Piped]) -> None:
+    """They share one period of grace."""
+    deadline = monotonic() + GRACE_SECONDS
+    for program in programs:
+        program.hang_up()
+    for program in programs:
+        program.end(max(0.0, deadline - monotonic()))
+
+
+def split_command(command: str) -> list[str]:
+    """As the system's shell would. On Windows a backslash and an apostrophe are plain parts of a path."""
+    reader = shlex.shlex(command, posix=True)
+    reader.whitespace_split, reader.commenters = True, ""
+    if sys.platform == "win32":
+        reader.escape, reader.quotes = "", '"'
+    return list(reader)
+
+
+def _found(command: Sequence[str], folder: Path) -> list[str]:
+    """By itself, Windows would not look for `./bot.exe` in the folder, nor find `npx.cmd` by the name `npx`."""
+    name, *arguments = command
+    name = name if Path(name).name == name else str(folder / name)
+    name = shutil.which(name) or name
+    if sys.platform == "win32" and name.lower().endswith((".bat", ".cmd")) and SHELL_SIGNS & set("".join(arguments)):
+        raise ValueError(f'Windows runs {name} in a shell, so its arguments cannot have any of & | < > ^ % ! "')
+    return [name, *arguments]
 
 
 def _converse(
@@ -71,7 +118,7 @@ def _converse(
     """In a thread, so that a program which never reads holds nobody up. An empty answer says that it has gone."""
     with suppress(OSError), lines, requests:
         while line := asked.get():
-            with suppress(BrokenPipeError):  # What it printed before it ended tells more.
+            with suppress(OSError):  # It has ended, and what it printed before that tells more.
                 requests.write(line)
                 requests.flush()
             while (answer := lines.readline(most_bytes + 1)).isspace():
@@ -83,16 +130,3 @@ def _converse(
 def _keep(stream: IO[bytes], chunks: deque[bytes]) -> None:
     with stream:
         chunks.extend(iter(lambda: os.read(stream.fileno(), CHUNK_BYTES), b""))
-
-
-def _end(process: "subprocess.Popen[bytes]", asked: SimpleQueue[bytes]) -> None:
-    asked.put(b"")
-    with suppress(subprocess.TimeoutExpired):
-        process.wait(GRACE_SECONDS)
-    if sys.platform == "win32":
-        subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True, check=False)
-    else:
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(process.pid, signal.SIGKILL)
-    process.kill()
-    process.wait()

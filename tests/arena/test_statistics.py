@@ -81,7 +81,7 @@ def plan_of(**fields):
 
 def duel_of(margins, wins):
     decks = len(margins)
-    return Duel(margins, wins, np.zeros(decks, int), np.zeros((2, decks), int), np.zeros((2, 2)), np.ones((2, 2)))
+    return Duel(margins, wins, np.zeros(decks, int), *np.zeros((3, 2, decks), int), np.zeros((2, 2)), np.ones((2, 2)))
 
 
 @pytest.mark.parametrize("kind", ["normal", "seldom differing", "skewed"])

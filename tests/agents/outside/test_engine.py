@@ -54,6 +54,12 @@ def test_a_bad_line_gets_its_cause_and_the_engine_goes_on(bad, number, cause):
     assert (error["id"], cause in error["error"], answer["id"], "move" in answer) == (number, True, 7, True)
 
 
+def test_the_manuals_request_is_a_true_one():
+    page = (EXAMPLES.parent / "docs/programs.md").read_text(encoding="utf-8")
+    request = json.loads(page.split("```json")[1].partition("```")[0])
+    assert request == {"id": 1} | request_of(envs.new_game("pinochle-2p", seed=1))
+
+
 def test_a_line_that_is_too_long_is_refused_before_its_end_has_come():
     requests = io.BytesIO(b"x" * (5 * MOST_LINE_BYTES))
     assert "error" in next(answers(agents.load("random"), requests))

@@ -1,15 +1,18 @@
 """Outside programs as agents."""
 
 import json
+import os
 import shlex
 import sys
 import time
+from pathlib import Path
 
 import psutil
 import pytest
 
 from meldzoo import agents, envs, train
 from meldzoo.cli import main
+from meldzoo.common.processes.piped import Piped, close_all, split_command
 
 FIRST_MOVE = """
 import json, sys
@@ -116,6 +119,32 @@ def test_a_saved_game_never_runs_a_command(form, here, capsys):
     (here / "a.json").write_text(json.dumps(envs.new_game("pinochle-4p").record() | {"players": players}))
     assert main(["play", "--resume", "a.json"]) == 2
     assert ("never runs a command" in capsys.readouterr().err, (here / "requests.jsonl").exists()) == (True, False)
+
+
+def test_a_command_is_found_in_its_folder_and_split_as_the_system_would(here, monkeypatch):
+    (folder := here / "O'Brien").mkdir()
+    is_windows = sys.platform == "win32"
+    (folder / "bot.py").write_text(FIRST_MOVE)
+    script = folder / ("bot.cmd" if is_windows else "bot")
+    script.write_text(("@" if is_windows else "#!/bin/sh\n") + f'"{sys.executable}" bot.py\n')
+    script.chmod(0o755)
+    game = envs.new_game("pinochle-2p", seed=0)
+    monkeypatch.setenv("PATH", str(folder), prepend=os.pathsep)
+    for command in (f"./{script.name}", "bot", f'"{sys.executable}" "{folder / "bot.py"}"'):
+        with agents.Program(command, folder=folder) as program:
+            assert program.choose(game) == game.legal_moves()[0]
+    monkeypatch.setattr(sys, "platform", "win32")
+    command = r"""node C:\Users\O'Brien\bot.js "a b" #1"""
+    assert split_command(command) == ["node", r"C:\Users\O'Brien\bot.js", "a b", "#1"]
+
+
+def test_a_program_that_answers_and_ends_without_reading_is_heard():
+    script = 'import os; os.close(0); print(\'{"move": "draw"}\')'
+    piped = Piped([sys.executable, "-c", script], Path.cwd(), 100)
+    while piped.status is None:
+        time.sleep(0.01)
+    assert json.loads(piped.ask(b"{}\n", 60)) == {"move": "draw"}
+    close_all([piped])
 
 
 def test_it_can_be_trained_against(here, quick):
