@@ -7,7 +7,7 @@ from meldzoo.envs import Game
 from meldzoo.envs.core.events import Event
 from meldzoo.envs.core.state import NOBODY, States
 from meldzoo.envs.history.loops import MOST_KEPT
-from meldzoo.envs.history.of_game import BySeat, Entry, History, dealing, moving, watched
+from meldzoo.envs.history.of_game import Entry, History, UnreadBySeat, dealing, moving, watched
 
 
 class EndOfDeal(NamedTuple):
@@ -62,10 +62,8 @@ class Timeline:
         return self._record | {"moves": list(self.moves)}
 
     def _game(self, states: States, entries: int) -> Game:
-        unread = _Unread(self._entries, entries, self.spec.seats)
-        return Game(
-            self.spec, self.options, states.take([0]), game_id=self._id, history=History(states, (), unread=unread)
-        )
+        history = History(states, UnreadBySeat(_Unread(self._entries, entries), self.spec.seats))
+        return Game(self.spec, self.options, states.take([0]), game_id=self._id, history=history)
 
     def _note_ends(self, number: int, *states: States) -> None:
         """A move can end two deals, if the next one's dealer counts out by the turned card."""
@@ -82,13 +80,12 @@ class _Unread:
 
     entries: list[Entry]
     stop: int
-    seats: int
 
-    def __call__(self) -> BySeat:
-        return tuple(watched(self._latest(), seat) for seat in range(self.seats + 1))
+    def __call__(self, watcher: int) -> tuple[Entry, ...]:
+        return watched(self._latest(), watcher)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (latest := self._latest(), len(latest), self.seats)
+        return type(self), (latest := self._latest(), len(latest))
 
     def _latest(self) -> list[Entry]:
         return self.entries[max(0, self.stop - MOST_KEPT) : self.stop]

@@ -19,8 +19,8 @@ from meldzoo.envs.core.state import Indices, States
 from meldzoo.envs.core.variant import Variant
 from meldzoo.envs.game import Game, fresh_ids
 from meldzoo.envs.history.loops import MOST_KEPT
-from meldzoo.envs.history.of_batch import BatchHistory, UnreadHistory, Watched
-from meldzoo.envs.history.of_game import History
+from meldzoo.envs.history.of_batch import BatchHistory, UnreadHistory
+from meldzoo.envs.history.of_game import History, UnreadBySeat
 from meldzoo.envs.rule_mix import RuleMix
 
 T = TypeVar("T")
@@ -151,7 +151,7 @@ class BatchCore:
         if isinstance(self._past, UnreadHistory):
             history = History(states.take([0]), self._past.entries(row))
         elif self._past:
-            history = History(states.take([0]), Watched(self._past.take(np.array([row]))))
+            history = History(states.take([0]), UnreadBySeat(self._past.take(np.array([row])).entries, self.spec.seats))
         options = self.rule_options
         if self.rule_mix:
             options = self.rule_mix.sets[states["rule_set"][0]].model_copy(update={"match": options.match})

@@ -7,7 +7,7 @@ others alone have seen.
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -148,21 +148,6 @@ class BatchHistory:
             if not self.make_room(int(counts.max(initial=0))):
                 self.counts = counts
                 return
-
-
-class Watched(Sequence[tuple[Entry, ...]]):
-    """A `BySeat` for a history's first game. Each watcher's entries are read out when they are first asked for."""
-
-    def __init__(self, history: BatchHistory) -> None:
-        self._history, self._read = history, dict[int, tuple[Entry, ...]]()
-
-    def __len__(self) -> int:
-        return self._history.variant.seats + 1
-
-    def __getitem__(self, index: Any) -> Any:
-        if (watcher := range(len(self))[index]) not in self._read:
-            self._read[watcher] = self._history.entries(watcher)
-        return self._read[watcher]
 
 
 @dataclass(frozen=True)

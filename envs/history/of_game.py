@@ -1,6 +1,6 @@
 """A game's events as each seat has watched them. They are worked out on demand, by replaying its actions."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self
 
@@ -44,6 +44,21 @@ class Entry(NamedTuple):
 
 BySeat = Sequence[tuple[Entry, ...]]
 """What each seat has watched, and last what an onlooker without a seat has."""
+
+
+class UnreadBySeat(Sequence[tuple[Entry, ...]]):
+    """A `BySeat` that calls `read` for a watcher's entries when they are first asked for."""
+
+    def __init__(self, read: Callable[[int], tuple[Entry, ...]], seats: int) -> None:
+        self._read, self._watchers, self._known = read, range(seats + 1), dict[int, tuple[Entry, ...]]()
+
+    def __len__(self) -> int:
+        return len(self._watchers)
+
+    def __getitem__(self, index: Any) -> Any:
+        if (watcher := self._watchers[index]) not in self._known:
+            self._known[watcher] = self._read(watcher)
+        return self._known[watcher]
 
 
 def kept_by(by_seat: BySeat, seat: int) -> BySeat:
