@@ -78,7 +78,7 @@ def game_parts(variant, options):
     seats = len(game.table(0)["seats"])
     while not game.over and number < 120:
         seat, moves = number % seats, game.legal_moves()
-        yield from [("moves", moves), ("tables", game.table(seat)), ("tables", game.view(seat))]
+        yield from [("moves", moves), ("tables", game.table(seat))]
         yield from (("observations", each) for each in game.observe(seat).values())
         yield "worlds", [game.resample(seat, number).hand(each) for each in range(seats)]
         game.play(moves[7 * number % len(moves)])

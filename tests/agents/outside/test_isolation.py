@@ -88,7 +88,7 @@ def test_it_holds_against_itself_in_a_second_benchmark_and_with_few_processes(wi
 
 def test_one_process_serves_many_decks(witness, here):
     with agents.Program(witness) as program:
-        program.act(envs.make_batch("pinochle-2p", 20, seed=0))
+        program.act(envs.make_batch("pinochle-2p", 20, seed=0, history=True))
     assert (len([*here.glob("*.seen")]), check_processes(here)) == (1, 20)
 
 
