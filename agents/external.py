@@ -53,7 +53,7 @@ class ExternalAgent(GameByGame):
         return cls(name, player, seed, is_imported=True)
 
     def move_in(self, game: Game) -> str:
-        return awaited(self.player.choose(game))
+        return awaited(self.player.choose(game.copy()))  # It may make moves in its own.
 
     def act(self, batch: Batch) -> Actions:
         return self._act(batch) if self._takes_batches else super().act(batch)

@@ -23,7 +23,7 @@ class GameByGame(Agent):
 
     @abstractmethod
     def move_in(self, game: Game) -> str:
-        """The game is a determinization for the seat to move. Any exception is a fault of the agent's."""
+        """The game is a determinization for the seat to move, and must be left as it is. Any exception is a fault."""
 
     def act(self, batch: Batch) -> Actions:
         actions = batch.legal.actions[batch.legal.starts]
@@ -52,7 +52,7 @@ class GameByGame(Agent):
         def answer(row: int) -> tuple[int, int | AgentFault]:
             try:
                 game = shown.game(row)
-                return row, game.action_of(self.move_in(game.copy()))  # A user's agent may make moves in its game.
+                return row, game.action_of(self.move_in(game))
             except Exception as cause:
                 return row, fault_of(self, cause, batch.origins[row])
 

@@ -65,6 +65,14 @@ class Network(nn.Module):
     def forward(self, inputs: Inputs) -> Output:
         raise NotImplementedError(f"{type(self).__name__} needs a forward(inputs) that returns an agents.Output")
 
+    def is_row_wise(self) -> bool:
+        """Return True if no row of `forward`'s inputs can affect another's output, as a batch norm or a mean would.
+
+        In bfloat16 its inputs then end in rows of zeros, up to a round length, which is about twice as fast on a CPU.
+        Those rows are cut from its scores and values, and from its extras if they are a tensor.
+        """
+        return False
+
     def prepare_inputs(self, inputs: Inputs) -> Inputs:
         """Work that needs no weights, done once for each decision, on the CPU. `forward` gets the result.
 

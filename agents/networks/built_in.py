@@ -35,7 +35,7 @@ class BuiltInNetwork(Network):
         return self.arrangement().of_inputs(inputs)
 
     def is_row_wise(self) -> bool:
-        """Whether no row of its inputs can affect another's output, as a subclass's batch norm or mean would."""
+        """Unless a subclass has a `forward` or other kinds of layer of its own."""
         is_ours = type(self).forward.__module__.startswith("meldzoo.")
         return is_ours and all(each is self or type(each) in ROW_WISE for each in self.modules())
 

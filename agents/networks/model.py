@@ -33,8 +33,8 @@ class Model:
         """The network as its author wrote it."""
         self.name = type(self.module).__name__
         self.history = history_rows(network, config.history_rows or variant.deal_rows)
-        self.takes_spare_rows = isinstance(network, BuiltInNetwork) and network.is_row_wise()
-        """Whether its inputs may end in rows of zeros, up to a round length. No user's code ever sees those."""
+        self.takes_spare_rows = network.is_row_wise()
+        """Whether its inputs may end in rows of zeros, up to a round length. Only its `forward` sees those."""
         self.has_privileged_critic = type(network).privileged_values is not Network.privileged_values
         self.has_auxiliary_losses = type(network).auxiliary_losses is not Network.auxiliary_losses
         self.reads_hidden = self.has_privileged_critic or self.has_auxiliary_losses
@@ -62,7 +62,7 @@ class Model:
             raise BadInput(f"the network {self.name} must return an agents.Output, not a {type(output).__name__}")
         scores = self._vector("scores", output.scores, len(inputs.actions))[: len(legal.actions)]
         values = None if output.values is None else self._values("values", output.values, inputs, legal)
-        has_spare_rows = len(inputs.observations) > len(legal.counts)  # Then the extras are a built-in network's.
+        has_spare_rows = len(inputs.observations) > len(legal.counts) and isinstance(output.extras, Tensor)
         return Output(scores, values, output.extras[: len(legal.counts)] if has_spare_rows else output.extras)
 
     def critic(self, inputs: Inputs, legal: LegalActions, output: Output, hidden: Hidden | None) -> Tensor:

@@ -97,7 +97,7 @@ class Program(GameByGame):
 
     def _ask(self, process: Process, request: dict[str, Any]) -> str:
         process.requests += 1
-        line = json.dumps({"id": process.requests} | request).encode() + b"\n"
+        line = json.dumps({"id": process.requests} | request, check_circular=False).encode() + b"\n"
         try:
             return _move_in(process.ask(line, self.seconds), process.requests)
         except BaseException as fault:  # Also after Ctrl-C, since its late answer would be taken for the next one.

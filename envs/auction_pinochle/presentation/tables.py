@@ -58,7 +58,7 @@ def _seat(state: State, seat: int, other: int) -> Table:
 
 
 def _names(bag: Bag) -> list[str]:
-    return list(_cached_names(tuple(map(int, bag))))
+    return list(_cached_names(tuple(bag.tolist() if isinstance(bag, np.ndarray) else bag)))
 
 
 def _meld(state: State, bag: Bag, trump: int) -> int:

@@ -1,6 +1,7 @@
 """What a seat sees of the table, as data and as text."""
 
 from functools import lru_cache
+from typing import NamedTuple
 
 from meldzoo.envs.core.presentation import Table
 from meldzoo.envs.core.state import NO_CARD, State, stock_size
@@ -9,7 +10,13 @@ from meldzoo.envs.pinella.rules.cards import PACK, names_in
 from meldzoo.envs.pinella.rules.melds import KIND_NAMES, NO_MELD, POKER, SESTA, Meld
 from meldzoo.envs.pinella.rules.points import meld_points
 
-_cached_names = lru_cache(4096)(names_in_meld)  # From one move to the next, most melds stay as they are.
+
+class Scale(NamedTuple):
+    """As much of a state as `meld_points` reads, in a form that a cache can keep."""
+
+    points: tuple[int, ...]
+    point_planes: tuple[int, ...]
+    sesta_length: int
 
 
 def hand(state: State, seat: int) -> list[str]:
@@ -17,10 +24,11 @@ def hand(state: State, seat: int) -> list[str]:
 
 
 def table(state: State, seat: int) -> Table:
+    scale = Scale(tuple(state.points.tolist()), tuple(state.point_planes.tolist()), int(state.sesta_length))
     return {
         "stock": int(stock_size(state)),
         "pile": PACK.write(state.pile[: state.pile_size]),
-        "melds": [_meld(state, meld) for meld in laid_in(state).melds],
+        "melds": [_meld(scale, meld) for meld in laid_in(state).melds],
         "laying": bool(state.laying),
         "just_opened": bool(state.just_opened),
         "owed": _name(state.owed),
@@ -39,13 +47,14 @@ def _name(card: int) -> str | None:
     return None if card == NO_CARD else PACK.names[card]
 
 
-def _meld(state: State, meld: Meld) -> Table:
-    return {
-        "side": meld.side,
-        "kind": KIND_NAMES[meld.kind],
-        "cards": list(_cached_names(meld)),
-        "points": int(meld_points(state, meld)),
-    }
+def _meld(scale: Scale, meld: Meld) -> Table:
+    names, points = _names_and_points(scale, meld)
+    return {"side": meld.side, "kind": KIND_NAMES[meld.kind], "cards": list(names), "points": points}
+
+
+@lru_cache(4096)  # From one move to the next, most melds stay as they are.
+def _names_and_points(scale: Scale, meld: Meld) -> tuple[list[str], int]:
+    return names_in_meld(meld), int(meld_points(scale, meld))
 
 
 def _seat(state: State, seat: int) -> Table:
