@@ -13,10 +13,10 @@ from meldzoo import agents, arena, envs
 
 
 class Model:
-    def __init__(self, name: str, tokens: int) -> None:
+    def __init__(self, name: str, tokens: int, device: str) -> None:
         self.name, self.version, self.tokens = name, f"{name}, {tokens} tokens", tokens
         self.tokenizer = AutoTokenizer.from_pretrained(name)
-        self.network = AutoModelForCausalLM.from_pretrained(name, dtype=torch.float32)
+        self.network = AutoModelForCausalLM.from_pretrained(name, dtype="auto").to(device)
 
     def ask(self, prompt: str) -> str:
         """The model's own answer, which meldzoo reads or refuses."""
@@ -36,7 +36,7 @@ class Model:
         def log_probability(move: str) -> float:
             tokens = torch.hstack([given[:, -1:], self.encoded(f" {move}{self.tokenizer.eos_token}")])
             logits = self.network(tokens[:, :-1], past_key_values=deepcopy(past)).logits
-            return logits[0].log_softmax(-1).gather(1, tokens[0, 1:, None]).sum().item()
+            return logits[0].float().log_softmax(-1).gather(1, tokens[0, 1:, None]).sum().item()
 
         return max(moves, key=log_probability)
 
@@ -45,7 +45,7 @@ class Model:
         return self.tokenizer.apply_chat_template(messages, tokenize=False, add_generation_prompt=True)
 
     def encoded(self, text: str) -> torch.Tensor:
-        return self.tokenizer(text, add_special_tokens=False, return_tensors="pt").input_ids
+        return self.tokenizer(text, add_special_tokens=False, return_tensors="pt").input_ids.to(self.network.device)
 
 
 parser = argparse.ArgumentParser(description=__doc__)
@@ -54,10 +54,11 @@ parser.add_argument("--variant", default="pinochle-2p", choices=envs.VARIANTS)
 parser.add_argument("--deals", type=int, default=8)
 parser.add_argument("--tokens", type=int, default=256, help="the most in one answer")
 parser.add_argument("--likeliest", action="store_true", help="play the legal move that the model finds likeliest")
+parser.add_argument("--device", default="cpu")
 parser.add_argument("--out", help="a folder for the journal")
 asked = parser.parse_args()
 
-model = Model(asked.model, asked.tokens)
+model = Model(asked.model, asked.tokens, asked.device)
 player = (
     model if asked.likeliest else agents.TextAgent(model.ask, concurrency=1, name=model.name, version=model.version)
 )

@@ -10,6 +10,7 @@ from meldzoo.envs.text.words import words_of
 
 MOST_CHARACTERS = 200_000
 MOST_SUGGESTED = 6
+LONGEST_MOVE = 4  # Words.
 FORM = 'End with a line that has nothing but "Move: " and your move'
 
 # A word stands for the first of its verbs that is legal now.
@@ -75,6 +76,8 @@ class Reader:
             raise IllegalMove("the answer is empty")
         if found := [move for move, full in self.legal.items() if full == words] or self._reworded(words):
             return only_one(found)
+        if words[0] not in self.verbs and len(words) > LONGEST_MOVE:
+            raise IllegalMove("that is not just one move, and prose is not searched for one")
         if words[1:] == ["DIX"] and words[0] in ("MELD", "DECLARE"):
             words = words[1:]
         elif words[0] in self._cards and len(words) == 1:

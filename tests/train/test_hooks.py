@@ -153,3 +153,10 @@ def test_in_bfloat16_no_spare_row_reaches_a_users_code(network, here, quick_with
     train.run(VARIANT, steps=1, settings=settings)
     assert len(network.empty_rows) > 10
     assert set(network.empty_rows) == {0}
+
+
+def test_a_network_that_says_it_is_row_wise_gets_spare_rows(here, quick, monkeypatch):
+    monkeypatch.setattr(Counting, "is_row_wise", lambda self: True)
+    Counting.empty_rows.clear()
+    train.run(VARIANT, steps=1, settings=quick | {"precision": "bfloat16", "deals": 3, "network.class": Counting})
+    assert max(Counting.empty_rows) > 0
