@@ -3,7 +3,6 @@
 import os
 import shlex
 import shutil
-import signal
 import subprocess
 import sys
 import threading
@@ -16,6 +15,7 @@ from time import monotonic
 from typing import IO
 
 from meldzoo.common.concurrency import POLL_SECONDS
+from meldzoo.common.processes.families import family_killer
 
 KEPT_CHUNKS, CHUNK_BYTES, MOST_LAST_WORDS = 8, 4096, 600
 GRACE_SECONDS = 0.5  # In which a program whose input has been closed may end by itself.
@@ -35,6 +35,7 @@ class Piped:
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
+        self._kill_family = family_killer(process.pid)
         self._asked, self._answers = SimpleQueue[bytes](), SimpleQueue[bytes]()
         self._complaints = deque[bytes](maxlen=KEPT_CHUNKS)
         self._listener = threading.Thread(target=_keep, args=[process.stderr, self._complaints], daemon=True)
@@ -65,11 +66,7 @@ class Piped:
         process = self._process
         with suppress(subprocess.TimeoutExpired):
             process.wait(seconds)
-        if sys.platform == "win32":
-            subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True, check=False)
-        else:
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(process.pid, signal.SIGKILL)
+        self._kill_family()
         process.kill()
         process.wait()
 

@@ -102,7 +102,7 @@ def test_an_illegal_move_is_a_fault_and_after_any_other_the_program_starts_anew(
     [
         ("program", "command is missing"),
         ("program,command=", "needs a command"),
-        ("program,command=a 'b", "No closing quotation"),
+        ('program,command=a "b', "No closing quotation"),
         ("program,command=a,seconds=0", "greater than 0"),
         ("program,comand=a", "command"),
         ("program,command=no-such-program; echo", "could not be started"),
