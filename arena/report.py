@@ -9,7 +9,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from meldzoo.arena.matrices import cross_play, head_to_head
-from meldzoo.arena.results import RESULT, Result
+from meldzoo.arena.results import RESULT, Result, answers_grid
 from meldzoo.common.files import as_cell, write_together
 
 
@@ -51,6 +51,7 @@ def _page(result: Result) -> str:
             result=result,
             head_to_head=head_to_head(result),
             cross_play=cross_play(result),
+            answers=answers_grid(result),
             span=max([1.0, *(abs(end) for each in result.ratings for end in each.interval)]),
         )
     )

@@ -8,7 +8,7 @@ from meldzoo.common.yaml_files import lies_under
 from meldzoo.envs import spec
 from meldzoo.train.algorithms import settings_section
 from meldzoo.train.config.resolving import Request
-from meldzoo.train.config.settings import BUILT_IN_ALGORITHMS, USER_ALGORITHM, Config, OptimizerSettings
+from meldzoo.train.config.settings import BUILT_IN_ALGORITHMS, POOL, USER_ALGORITHM, Config, OptimizerSettings
 
 NOT_SHOWN = (
     "rule_mix cannot take effect, since the network is not shown the options: only the newest features have them"
@@ -44,7 +44,7 @@ def _unread(config: Config) -> dict[str, str]:
     why = f"{network.user_class or network.architecture} does not take it"
     unread |= {f"network.{name}": why for name in OF_A_NETWORK if name not in taken}
     reasons = {
-        "pool": not config.opponents.get("pool") and "opponents gives the pool no weight",
+        "pool": not config.opponents.get(POOL) and "opponents gives the pool no weight",
         "matches": not config.rules.get("match") and "rules.match is not true",
         "matches.single_deals": not config.learns_match_equity and "whole matches are played",
         "positions": config.positions.source is None and "there is no positions.source",

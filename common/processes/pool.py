@@ -11,6 +11,7 @@ from functools import lru_cache, partial
 from itertools import islice
 from typing import Any, TypeVar
 
+from meldzoo.common.concurrency import POLL_SECONDS
 from meldzoo.common.processes.child import Child
 
 Job = TypeVar("Job")
@@ -18,7 +19,6 @@ Outcome = TypeVar("Outcome")
 
 DELAY_SECONDS = 1.5  # Before helpers start, so that short work starts no process.
 JOBS_AHEAD = 8  # For each process, so many jobs may be done before their turn.
-POLL_SECONDS = 0.1  # On Windows, Ctrl-C would not interrupt an endless wait.
 
 
 class ChildPool(Executor):

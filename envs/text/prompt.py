@@ -32,8 +32,8 @@ def prompt_of(game: Position, seat: int, *, legal: bool) -> str:
 def rules_in_force(variant: Variant, options: MatchOptions) -> str:
     """Every option that can change a result, and no rule that does not hold."""
     if variant.sides == variant.seats:
-        usual = variant.options({}).model_dump(include={*variant.presentation.tabletop.for_partners})
-        options = options.model_copy(update=usual)
+        fields, idle = type(options).model_fields, variant.presentation.tabletop.for_partners
+        options = options.model_copy(update={name: fields[name].default for name in idle})
     limit = f"\n\nA match that nobody has won after {options.max_deals} deal{'s' * (options.max_deals > 1)} is cut off."
     return variant.definition.help(options) + limit * options.match
 

@@ -51,8 +51,9 @@ def claimed(folder: Path, *, new: bool) -> Iterator[None]:
 
 def save_config(folder: Path, config: Config) -> None:
     """A file that already says the same is left as it is, with any comments in it."""
-    if not (folder / CONFIG).exists() or _written_settings(folder, config.model_dump()) != config.model_dump():
-        write_whole(folder / CONFIG, as_yaml(config.model_dump()))
+    settings = config.model_dump()
+    if not (folder / CONFIG).exists() or _written_settings(folder, settings) != settings:
+        write_whole(folder / CONFIG, as_yaml(settings))
 
 
 def save(folder: Path, trainer: Trainer, curves: Sequence[Row]) -> None:
@@ -107,10 +108,11 @@ def read_run(folder: Path, length: Values) -> tuple[Config, Values, Checkpoint |
                 "run", {"format": stored["format"]} | written, folder / CONFIG, checkpoint.bots if checkpoint else ()
             )
         )
-    edits = {name: value for name, value in written.items() if (name, value) not in dotted(stored).items()}
+    had = dotted(stored)
+    edits = {name: value for name, value in written.items() if (name, value) not in had.items()}
     if "variant" in edits:
         raise BadInput(f"{folder / CHECKPOINT} is of {stored['variant']}, but {CONFIG} says {edits['variant']}")
-    return config_of(overridden(dotted(stored) | edits, length)), edits, checkpoint
+    return config_of(overridden(had | edits, length)), edits, checkpoint
 
 
 def _written_settings(folder: Path, stored: Values) -> Values:

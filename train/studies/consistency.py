@@ -116,12 +116,12 @@ def _with_defaults_of(before: Begun, setting: Setting) -> Setting:
     def words(given: Values, name: str) -> dict[str, Any]:
         return {key: value for key, value in given.items() if lies_under(key, name.replace(".labels", ".against"))}
 
-    today = dotted(for_a_study(Request(before.given).config()).model_dump())
+    today, given = dotted(for_a_study(Request(before.given).config()).model_dump()), _given(setting)
     kept = {
         name: value
         for name, value in before.config.items()
         if value != today.get(name, value) and not name.endswith(".arguments")
-        if words(before.given, name) == words(_given(setting), name)
+        if words(before.given, name) == words(given, name)
     }
     config = config_of(dotted(setting.config.model_dump()) | kept)
     return setting._replace(config=config, kept=kept) if config.code() == setting.config.code() else setting

@@ -38,8 +38,12 @@ def _named(state: State, meld: int, times: int = 1) -> tuple[str, int]:
     return meld_name(key, times), int(times * state.meld_values[state.trump, meld])
 
 
+def _melded(state: State, move: Event) -> tuple[str, int]:
+    return _named(state, NAMES.index(move["move"].removeprefix("meld ")))
+
+
 def points_declared(state: State, move: Event) -> int | None:
-    return _named(state, NAMES.index(move["move"].removeprefix("meld ")))[1] if move["kind"] == "meld" else None
+    return _melded(state, move)[1] if move["kind"] == "meld" else None
 
 
 def recount(state: State, events: Sequence[Event], seat: int) -> Recount:
@@ -63,7 +67,7 @@ def _declared(state: State, events: Sequence[Event]) -> list[Item]:
         if event["kind"] == "dix":
             items.append(Item(event["seat"], "Dix", int(state.dix_value)))
         elif event["kind"] == "meld":
-            name, points = _named(state, NAMES.index(event["move"].removeprefix("meld ")))
+            name, points = _melded(state, event)
             items.append(Item(event["seat"], name.capitalize(), points))
     return items
 
