@@ -4,8 +4,9 @@ BIN := .venv/bin
 PACKAGES := common envs agents arena train play cli configs
 # On Linux, PyPI's PyTorch brings about 3 GB of CUDA. `make CPU=1 ...` takes the build without it.
 CPU_WHEELS := https://download.pytorch.org/whl/cpu
-# The pinned versions have no wheels for Python 3.15, which gets the newest instead.
-PINS = $(shell $(BIN)/python -c 'import sys; print("--constraint constraints.txt" * (sys.version_info < (3, 15)))')
+# The pinned versions lack wheels for Python 3.15 and for some Macs. Those get the newest that has a wheel for them.
+PINS = $(shell $(BIN)/python -c 'import sys; print("--constraint constraints.txt" \
+	if sys.version_info < (3, 15) and sys.platform != "darwin" else "--prefer-binary")')
 RUN ?= runs/pinochle-2p-$(shell date +%Y%m%d-%H%M%S)
 RUN := $(RUN)
 

@@ -3,10 +3,11 @@
 import os
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from meldzoo.agents.base import Agent, RandomAgent
 from meldzoo.agents.bots.champion import Champion
+from meldzoo.agents.bots.files import StoredBot, build_bot, read_bot
 from meldzoo.agents.bots.noisy import Noise, NoisyPolicy
 from meldzoo.agents.bots.paths import bot_path
 from meldzoo.agents.external import ExternalAgent
@@ -20,9 +21,6 @@ from meldzoo.agents.search.ismcts import ISMCTS, ISMCTSSettings
 from meldzoo.common.errors import BadInput
 from meldzoo.common.validation import unknown, validated
 from meldzoo.envs.registry import spec
-
-if TYPE_CHECKING:
-    from meldzoo.agents.bots.files import StoredBot
 
 
 def load(agent: Any, seed: int | None = None, *, network: Any = None, variant: str | None = None) -> Agent:
@@ -52,7 +50,7 @@ class Loader:
     """The folder in which the names were first given. It is searched before the current one."""
     paths: dict[str, Path] = field(default_factory=dict)
     """By the path in a name, where its bot file is."""
-    bots: "dict[str, StoredBot]" = field(default_factory=dict)
+    bots: dict[str, StoredBot] = field(default_factory=dict)
     """Likewise, what that file held."""
 
     def load(self, agent: Any, seed: int | None = None) -> Agent:
@@ -98,9 +96,6 @@ class Loader:
                     raise BadInput(f"there is no bot file or run folder at {path}")
                 raise BadInput(f"{unknown('agent', path, WORDS)} (or give a bot file, a run or my_module:MyBot)")
             self.paths[path] = bot_path(place)
-
-        from meldzoo.agents.bots.files import build_bot, read_bot
-
         if path not in self.bots:
             self.bots[path] = read_bot(self.paths[path])
         return build_bot(path, self.bots[path], seed, self.networks, self.home)

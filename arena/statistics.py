@@ -3,8 +3,8 @@
 from math import ceil, log, sqrt
 
 import numpy as np
+import scipy  # Its parts are imported when they are first used, which a training worker never does.
 from numpy.typing import NDArray
-from scipy.special import expit, ndtri, stdtrit
 
 Samples = NDArray[np.float64]
 Interval = tuple[float, float]
@@ -23,12 +23,12 @@ def mean_and_interval(samples: Samples, *, sequential: bool = False, swing: floa
     """
     mean, count = float(samples.mean()), len(samples)
     variance = samples.var(ddof=1) + 2 * swing**2 / (count - 1)
-    critical = stdtrit(count - 1, 0.98 if swing and not sequential else 0.975)
+    critical = scipy.special.stdtrit(count - 1, 0.98 if swing and not sequential else 0.975)
     if swing:
         skewness = np.mean((samples - mean) ** 2 * (samples - mean)) / variance**1.5
         critical += abs(skewness) * (2 * critical**2 + 1) / (6 * sqrt(count))
     if sequential:
-        critical *= sequential_critical_value(count) / ndtri(0.975)
+        critical *= sequential_critical_value(count) / scipy.special.ndtri(0.975)
     reach = float(critical * sqrt(variance / count))
     return mean, (mean - reach, mean + reach)
 
@@ -74,7 +74,7 @@ def ratings(
     played = decks + 2 * prior
     strengths, rates = np.zeros(agents), (wins.sum(axis=1) + prior) / played
     for _ in range(200):  # Newton's method, in short steps.
-        expected = expit(signs @ strengths)
+        expected = scipy.special.expit(signs @ strengths)
         response = np.linalg.pinv(signs.T @ (signs * (expected * (1 - expected))[:, None]), 1e-12) @ signs.T
         step = response @ (rates - expected)
         strengths += step / max(1, 2 * np.abs(step).max())
@@ -85,7 +85,7 @@ def ratings(
         response = response - response[anchor]
     from_decks = np.square((response / played) @ (wins - rates[:, None])).sum(axis=1) * decks / (decks - 1)
     from_prior = np.square(response / played) @ (prior * (rates**2 + (1 - rates) ** 2))
-    reaches = stdtrit(decks + 1, 0.975) * np.sqrt(from_decks + from_prior)
+    reaches = scipy.special.stdtrit(decks + 1, 0.975) * np.sqrt(from_decks + from_prior)
     return [
         (ELO * strength, (ELO * (strength - reach), ELO * (strength + reach)))
         for strength, reach in zip(strengths.tolist(), reaches.tolist(), strict=True)

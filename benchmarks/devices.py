@@ -33,7 +33,7 @@ from meldzoo.train.config import resolve
 from meldzoo.train.reporting.metrics import read_metrics
 from meldzoo.train.runtime.distributed import Ranks
 from meldzoo.train.runtime.stopwatch import PHASES
-from meldzoo.train.trainer import Trainer
+from meldzoo.train.trainer import GPU_LANES, Trainer
 
 BATCH_GAMES, BATCH_STEPS = 4096, 64
 CEILING_PASSES = 20
@@ -88,6 +88,7 @@ def feeder(variant: str, deals: int | None) -> Callable[[int], int]:
     shape = champion.metadata.network.model_dump(exclude={"lowest_bids"})
     trainer = Trainer(resolve(f"{variant}-gpu", {"device": "cpu", "precision": "bfloat16", "network": shape}), Ranks())
     trainer.network.load_state_dict(champion.network.state_dict())
+    trainer.model.for_play = lambda: trainer.model  # As beside a GPU, the network is not compiled.
     run_network, answers = trainer.model.run, []
 
     def record(inputs: agents.Inputs, legal: Any) -> agents.Output:
@@ -100,7 +101,7 @@ def feeder(variant: str, deals: int | None) -> Callable[[int], int]:
         trainer.model.run = (lambda *_: next(recorded)) if answers else record
         trainer.collector.reset(0)
         batch = envs.make_batch(variant, deals or trainer.config.deals, seed=0, threads=threads)
-        return play_games(batch, [trainer.collector], in_order=False).steps
+        return play_games(batch, [trainer.collector], lanes=GPU_LANES, in_order=False).steps
 
     return feed
 

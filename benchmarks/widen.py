@@ -4,16 +4,17 @@ from pathlib import Path
 
 from meldzoo import envs
 from meldzoo.agents.bots.files import read_bot
-from meldzoo.agents.networks.architectures import new_model
-from meldzoo.agents.networks.storage import write_tensors
+from meldzoo.agents.networks.building import new_model
+from meldzoo.agents.networks.storage import write_packed
+from meldzoo.agents.networks.tensors import pack, unpack
 
 
 def widen(bot: Path, out: Path, **widths: int) -> None:
     """The new units begin at random, and the old ones give them no weight."""
-    weights, metadata, _ = read_bot(bot)
+    packed, metadata, _ = read_bot(bot)
     shape = metadata.network.model_copy(update=widths)
     wider = new_model(envs.spec(metadata.variant), shape, None).network.state_dict()
-    for name, old in weights.items():
+    for name, old in unpack(packed).items():
         wider[name][: len(old)] = 0
         wider[name][tuple(map(slice, old.shape))] = old
-    write_tensors(out, wider, metadata.model_copy(update={"network": shape}))
+    write_packed(out, pack(wider), metadata.model_copy(update={"network": shape}))

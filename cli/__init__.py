@@ -24,6 +24,7 @@ from meldzoo.cli.study import study
 from meldzoo.cli.train import train
 from meldzoo.common.console import notify, say, silence, warning_shower
 from meldzoo.common.errors import BadInput
+from meldzoo.common.processes.child_side import collect_seldom
 from meldzoo.configs import PRESETS
 
 __all__ = ["main"]
@@ -95,6 +96,7 @@ def main(arguments: list[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     # For users' own agents: PyTorch's threads spin while they wait, so one busy core would slow them many times over.
     os.environ.setdefault("OMP_NUM_THREADS", "1")
+    collect_seldom()
     if isinstance(sys.stdin, io.TextIOWrapper):
         with suppress(io.UnsupportedOperation):
             sys.stdin.reconfigure(errors="replace")

@@ -19,7 +19,7 @@ def plot(
     band: Annotated[str, typer.Option(metavar="interval|range", help="What the band shows of the seeds.")] = "interval",
 ) -> None:
     """Draw learning curves: the mean across seeds, and its band, for each group of runs with the same settings."""
-    from meldzoo.train.reporting.plots import plot as draw
+    from meldzoo.train import plot as draw
 
     draw(expanded(runs), out, by=by, metric=metric, labels=labels, band=band)
     print(f"The curves are in {out}")

@@ -20,11 +20,11 @@ def study(
     latex: Latex = False,
 ) -> None:
     """Train settings by seeds, and compare them. Run it again to carry on."""
-    from meldzoo import train
+    from meldzoo.train import study as run
     from meldzoo.train.studies.summary import FIGURE, print_study
 
     form = chosen_form(as_json=as_json, markdown=markdown, latex=latex)
-    found = train.study(config, out=out, jobs=jobs)
+    found = run(config, out=out, jobs=jobs)
     if form:
         print(form(found))
     else:

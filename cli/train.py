@@ -1,5 +1,6 @@
 """`meldzoo train`."""
 
+import gc
 import os
 from pathlib import Path
 from typing import Annotated
@@ -43,5 +44,7 @@ def train(
         folder = training.run(
             str(config), out=out, minutes=minutes, steps=whole_steps(steps), seed=seed, settings=changes
         )
+    gc.collect()
+    gc.freeze()  # Or Python would search PyTorch for garbage again and again as it exits, which takes a second.
     if os.environ.get("RANK", "0") == "0":
         print(f"The bot is in {folder}. See its curves with: tensorboard --logdir {shell_word(folder)}")

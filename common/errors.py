@@ -1,7 +1,8 @@
 """The errors that a user can mend. The command shows them as one line, and any other error with its traceback."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from importlib.util import find_spec
 
 # PyTorch reports a lack of memory as a RuntimeError, in words that differ by device.
 OUT_OF_MEMORY = ("can't allocate memory", "not enough memory", "out of memory", "bad_alloc")
@@ -21,6 +22,16 @@ class UnknownKeyword(BadInput, TypeError):
 
 class TooLarge(BadInput, MemoryError):
     """A setting that is within its limit asks for more memory than there is."""
+
+
+class NotInstalled(BadInput, ImportError):
+    """A light meldzoo is asked for something that needs the packages for training."""
+
+
+def need_training_packages(what: str, packages: Sequence[str] = ("torch", "tensorboard")) -> None:
+    """Refuse `what` if any of the packages is missing."""
+    if missing := " ".join(name for name in packages if find_spec(name) is None):
+        raise NotInstalled(f"{what} needs packages that are not installed. Add them with: pip install {missing}")
 
 
 @contextmanager

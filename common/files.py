@@ -1,6 +1,7 @@
 """Reading files as people save them, and writing files so that nothing is lost."""
 
 import codecs
+import errno
 import hashlib
 import json
 import os
@@ -14,6 +15,7 @@ from typing import Any
 from meldzoo.common.errors import BadInput
 
 LOCK = ".lock"
+NO_LOCKS = errno.ENOLCK, errno.EOPNOTSUPP, 524  # The last is Linux's own ENOTSUPP, which some clusters give.
 PAUSES = (0.01, 0.03, 0.1, 0.3, 0.6, 1.0)  # In seconds, between the tries to replace a file that is in use.
 
 
@@ -127,15 +129,23 @@ def append_after(path: Path, kept_bytes: int, content: bytes) -> int:
 
 @contextmanager
 def locked(folder: Path, user: str, file: str = "") -> Iterator[None]:
-    """Make the folder, and hold it, or one `file` in it, for one `user`. The lock goes however that process ends."""
-    from filelock import FileLock, Timeout
+    """Make the folder, and hold it, or one `file` in it, for one `user`. The lock goes however that process ends.
+
+    On a file system without locks, a file stands for the lock, and a crash can leave that behind.
+    """
+    from filelock import BaseFileLock, FileLock, SoftFileLock, Timeout
 
     if folder.exists() and not folder.is_dir():
         raise BadInput(f"{folder} is a file, not a folder")
     folder.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(_hidden(folder / file, "lock") if file else folder / LOCK)
+    lock: BaseFileLock = FileLock(_hidden(folder / file, "lock") if file else folder / LOCK)
     try:
-        lock.acquire(blocking=False)
+        try:
+            lock.acquire(blocking=False)
+        except OSError as fault:
+            if fault.errno not in NO_LOCKS:
+                raise
+            (lock := SoftFileLock(f"{lock.lock_file}-held")).acquire(blocking=False)
     except Timeout:
         raise BadInput(
             f"another {user} is using {folder / file}. If none is, as after a crash on a cluster's file system, delete "

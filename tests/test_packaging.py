@@ -119,6 +119,49 @@ def test_the_wheel_trains_benchmarks_plays_and_serves_with_no_home_to_write_to(w
         assert [server.request(path)[0] for path in ("/", "/main.js", "/felt.css")] == [200] * 3
 
 
+def test_the_light_requirements_are_the_dependencies_without_those_of_training():
+    wanted = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+    light = (ROOT / "requirements-light.txt").read_text().splitlines()[1:]
+    assert light == [each for each in wanted if not each.startswith(("torch", "tensorboard"))]
+
+
+@pytest.mark.slow
+def test_a_light_meldzoo_plays_and_benchmarks_and_says_what_training_needs(wheel, here):
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", "light"], check=True)
+    pip = [sys.executable, "-m", "pip", "--python", "light/bin/python", "install", "--quiet", "--no-compile"]
+    subprocess.run([*pip, "-c", ROOT / "constraints.txt", "-r", ROOT / "requirements-light.txt"], check=True)
+    subprocess.run([*pip, "--no-deps", wheel], check=True)
+    assert not list(here.glob("light/lib/*/site-packages/torch*"))
+
+    def meldzoo(command, typed=""):
+        return subprocess.run(["light/bin/meldzoo", *command.split()], input=typed, capture_output=True, text=True)
+
+    assert "champion@0.2" in meldzoo("benchmark pinochle-3p champion champion@0.2 --deals 20 --out result").stdout
+    assert "search" in meldzoo("benchmark pinochle-3p search,budget=8 champion --deals 2").stdout
+    assert "Hint from champion" in meldzoo("play pinochle-3p", "hint\nquit\n").stdout
+    for command in ("train pinochle-2p", "study a.yaml", "exploit pinochle-2p champion", "plot a --out a.png"):
+        refused = meldzoo(command)
+        assert refused.returncode == 2
+        assert refused.stderr.endswith("pip install torch tensorboard\n")
+    with Server(here, command=["light/bin/meldzoo"]) as server:
+        (saved,) = server.call("saved_games")["games"]
+        assert server.call("hint", game=saved["id"])["moves"]
+
+
+def test_playing_imports_no_pytorch_and_training_none_of_its_compiler(here):
+    code = """
+import gymnasium, sys
+from meldzoo import agents, arena, envs, train
+arena.benchmark("pinochle-2p", ["champion", "champion,level=2"], deals=2)
+gymnasium.make("meldzoo/pinochle-2p-v0", opponent="champion").reset(seed=0)
+run = train.run  # It imports PyTorch only when it has started the workers.
+print("torch" in sys.modules)
+run("pinochle-2p", steps=1, settings={"deals": 8, "evaluation.deals": 2})
+print("torch" in sys.modules, "torch._dynamo" in sys.modules)
+"""
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\nTrue False\n"
+
+
 def test_help_imports_nothing_heavy():
     code = "import sys; from meldzoo.cli import main; main(['--help']); print({'numpy', 'torch'} & set(sys.modules))"
     said = subprocess.check_output([sys.executable, "-c", code], text=True)
@@ -129,7 +172,7 @@ def test_help_imports_nothing_heavy():
 def test_the_wheel_works_with_the_lowest_versions_that_it_allows(wheel, here):
     """This downloads about 3 GB the first time, since PyPI has PyTorch for Linux only with CUDA."""
     ranges = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
-    lowest = [re.fullmatch(r"([\w-]+)>=([\d.]+),<[\d.]+", each).expand(r"\1==\2") for each in ranges]
+    lowest = [found.expand(r"\1==\2") for each in ranges if (found := re.match(r"([\w-]+)>=([\d.]+),<", each))]
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", "low"], check=True)
     install = [
         "-m",

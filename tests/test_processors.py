@@ -20,7 +20,8 @@ NEEDS = {"x86-64": [], "skylake": AVX2, "znver2": AVX2}
 EVERY_ENTRY_POINT = """
 import gc, json
 from fingerprints import fingerprint
-from meldzoo import envs, train
+from meldzoo import agents, envs, train
+from forward_passes import CASES, check_against_pytorch
 
 found = {variant: fingerprint(variant) for variant in envs.VARIANTS}
 for variant in envs.VARIANTS:
@@ -34,6 +35,9 @@ for variant in envs.VARIANTS:
     assert envs.from_events(variant, 0, game.events(0)).table(0) == game.table(0)
     assert batch.history(99).tolist() == envs.batch_of([game]).history(99).tolist()
     train.run(variant, steps=1, settings={"deals": 8, "evaluation.deals": 2, "evaluation.against": ["champion"]})
+for case in CASES:
+    check_against_pytorch(*case)
+agents.Beliefs(agents.load("heuristic"), "pinochle-2p")
 ours = [each for each in gc.get_objects() if type(each).__name__ == "CPUDispatcher" and "meldzoo" in each.__module__]
 print(json.dumps([found, len(ours), [each.__qualname__ for each in ours if not each.signatures]]))
 """

@@ -1,13 +1,48 @@
-"""How bots learn: `run` trains one by self-play, `resume` carries a run on, and `study` compares settings."""
+"""How bots learn: `run` trains one by self-play, `resume` carries a run on, and `study` compares settings.
 
-from meldzoo.train.algorithms.base import Algorithm
-from meldzoo.train.algorithms.learner import Learner, Minibatch
-from meldzoo.train.algorithms.ppo import PPO
-from meldzoo.train.exploiting import exploit
-from meldzoo.train.reporting.plots import plot
-from meldzoo.train.rollout import Rollout
-from meldzoo.train.running import resume, run
-from meldzoo.train.studies.running import study
-from meldzoo.train.studies.summary import Study
+Each name is imported when it is first used, and PyTorch with it.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from meldzoo.common.errors import need_training_packages
+
+if TYPE_CHECKING:
+    from meldzoo.train.algorithms.base import Algorithm
+    from meldzoo.train.algorithms.learner import Learner, Minibatch
+    from meldzoo.train.algorithms.ppo import PPO
+    from meldzoo.train.exploiting import exploit
+    from meldzoo.train.reporting.plots import plot
+    from meldzoo.train.rollout import Rollout
+    from meldzoo.train.running import resume
+    from meldzoo.train.starting import run
+    from meldzoo.train.studies.running import study
+    from meldzoo.train.studies.summary import Study
 
 __all__ = ["PPO", "Algorithm", "Learner", "Minibatch", "Rollout", "Study", "exploit", "plot", "resume", "run", "study"]
+
+_MODULES = {
+    "Algorithm": "algorithms.base",
+    "Learner": "algorithms.learner",
+    "Minibatch": "algorithms.learner",
+    "PPO": "algorithms.ppo",
+    "Rollout": "rollout",
+    "Study": "studies.summary",
+    "exploit": "exploiting",
+    "plot": "reporting.plots",
+    "resume": "running",
+    "run": "starting",
+    "study": "studies.running",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    need_training_packages(f"train.{name}")
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -18,7 +18,7 @@ STORED = (BY_CHOICE, "observations", "positions", "history")
 
 
 class Shown(NamedTuple):
-    """What a network is shown of some decisions. The tensors may end in spare rows of zeros, up to a round length."""
+    """What a network is shown of some decisions. The tensors may end in spare rows, up to a round length."""
 
     inputs: Inputs
     hidden: Hidden | None
@@ -58,10 +58,14 @@ class RolloutBuffer:
             return self._transfer.staging(shape, self._dtype)
         return self._next_rows(name, shape, self._dtype)[: shape[0]]
 
-    def append(self, inputs: Inputs, hidden: Hidden | None, legal: LegalActions) -> Shown:
-        """Keep a batch's decisions, and return them as they are kept."""
+    def keep(self, inputs: Inputs, hidden: Hidden | None) -> dict[str, Tensor]:
+        """Store a batch's decisions, and return their tensors by name."""
         given = {name: getattr(inputs, name) for name in STORED} | (hidden._asdict() if hidden else {})
-        return self._shown({name: self._append(name, rows) for name, rows in given.items() if rows is not None}, legal)
+        return {name: self._append(name, rows) for name, rows in given.items() if rows is not None}
+
+    def append(self, inputs: Inputs, hidden: Hidden | None, legal: LegalActions) -> Shown:
+        """`keep` the decisions, and return them as the network is to see them."""
+        return self._shown(self.keep(inputs, hidden), legal)
 
     def select(self, every: LegalActions, decisions: Indices, stored_at: Indices | None) -> Shown:
         """Some of the decisions, given the choices of them all, and where those are stored if not in a row."""

@@ -1,6 +1,6 @@
 """The agent that makes the learner's moves, and collects them into a rollout."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,10 +8,11 @@ import torch
 
 from meldzoo.agents import Agent
 from meldzoo.agents.base import Actions
+from meldzoo.agents.networks.compiled import CompiledModel
 from meldzoo.agents.networks.model import Model
 from meldzoo.agents.networks.reading import read_hidden
 from meldzoo.common.errors import BadInput
-from meldzoo.envs import Batch
+from meldzoo.envs import Batch, Decisions
 from meldzoo.envs.batches.legal_actions import LegalActions
 from meldzoo.envs.core.state import Indices
 from meldzoo.train.buffer import RolloutBuffer
@@ -46,7 +47,7 @@ class RolloutCollector(Agent):
 
     def reset(self, seed: int) -> None:
         self.reseed(seed)
-        self._reader = self._model.reader()
+        self._reader, self._scorer = self._model.reader(), self._model.for_play()
         self._steps: list[_Step] = []
         self._choices: list[LegalActions] = []
         self._buffer.clear()
@@ -57,19 +58,15 @@ class RolloutCollector(Agent):
     @torch.no_grad()
     def start_acting(self, batch: Batch, rows: Indices) -> Callable[[], Actions]:
         """It returns while the device computes. What it has started must be finished in the same order."""
-        model, every = self._model, batch.legal
+        every = batch.legal
         actions, has_choice = every.actions[every.starts[rows]], np.flatnonzero(every.counts[rows] > 1)
         if not len(has_choice):
             return lambda: actions
-        with self._stopwatch("inputs"):
-            decisions = model.decisions(batch, rows := rows[has_choice])
-            hidden = read_hidden(batch, rows) if model.reads_hidden else None
-            inputs = self._reader.read(decisions, self._buffer.room)
-            shown = self._buffer.append(inputs, hidden, decisions.legal)
-            inputs, hidden, legal = shown.trimmed() if hidden else shown
-        with self._stopwatch("acting"):
-            output = model.run(shown.inputs, legal)
-            fetched = self._transfer.fetch(output.scores, model.critic(inputs, legal, output, hidden))
+        decisions = self._model.decisions(batch, rows := rows[has_choice])
+        legal, scorer = decisions.legal, self._scorer
+        fetched = (
+            self._score_compiled(decisions, scorer) if isinstance(scorer, CompiledModel) else self._score(decisions)
+        )
         players, potentials = (batch.origins * batch.spec.seats + batch.seats)[rows], self._potentials(batch)[rows]
 
         def finish() -> Actions:
@@ -82,6 +79,27 @@ class RolloutCollector(Agent):
             return actions
 
         return finish
+
+    def _score(self, decisions: Decisions) -> Callable[[], Sequence[Floats]]:
+        """Store the decisions and start the network on them. The function that is returned gives scores and values."""
+        model = self._model
+        with self._stopwatch("inputs"):
+            hidden = read_hidden(decisions.batch, decisions.rows) if model.reads_hidden else None
+            shown = self._buffer.append(self._reader.read(decisions, self._buffer.room), hidden, decisions.legal)
+            inputs, hidden, legal = shown.trimmed() if hidden else shown
+        with self._stopwatch("acting"):
+            output = model.run(shown.inputs, legal)
+            return self._transfer.fetch(output.scores, model.critic(inputs, legal, output, hidden))
+
+    def _score_compiled(self, decisions: Decisions, model: CompiledModel) -> Callable[[], Sequence[Floats]]:
+        """`_score`. Each part is scored while its inputs are in the cache, so the two are timed together."""
+        scores, values = np.empty(len(decisions.legal.actions), np.float32), np.empty(len(decisions), np.float32)
+        with self._stopwatch("inputs"):
+            inputs = self._reader.read(
+                decisions, self._buffer.room, lambda part, raw: model.run(raw, scores, values[part])
+            )
+            self._buffer.keep(inputs, None)
+        return lambda: (scores, values)
 
     def rollout(self, final_rewards: Floats) -> Rollout:
         """All that it remembers, given each game's `final_rewards` [games, seats].

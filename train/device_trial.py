@@ -8,7 +8,7 @@ from meldzoo.train.config import BUILT_IN_ALGORITHMS, Config
 from meldzoo.train.config.settings import SELF, Positions
 from meldzoo.train.runtime.devices import gpu_fault, pick_device
 from meldzoo.train.runtime.distributed import Ranks
-from meldzoo.train.runtime.workers import workers_on_the_cpu
+from meldzoo.train.runtime.worker_processes import workers_on_the_cpu
 from meldzoo.train.trainer import Trainer
 
 MOST_CPU_DEALS = 256  # A wide network would take long over more, and their number hardly changes the CPU's speed.

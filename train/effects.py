@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from meldzoo.agents.networks.architectures import BUILT_IN
+from meldzoo.agents.networks.building import BUILT_IN
 from meldzoo.common.errors import BadInput
 from meldzoo.common.yaml_files import lies_under
 from meldzoo.envs import spec
@@ -40,7 +40,7 @@ def _unread(config: Config) -> dict[str, str]:
     elif section != USER_ALGORITHM:  # A subclass of PPO still gets its arguments.
         others += [f"{USER_ALGORITHM}.{name}" for name in OptimizerSettings.model_fields]
     unread = dict.fromkeys(others, f"the algorithm is {config.algorithm}, whose settings are under {section}")
-    taken = next((each.SETTINGS for each in BUILT_IN if network.architecture == each.ARCHITECTURE), OF_A_NETWORK[-2:])
+    taken = OF_A_NETWORK[-2:] if network.user_class else BUILT_IN[network.architecture].SETTINGS
     why = f"{network.user_class or network.architecture} does not take it"
     unread |= {f"network.{name}": why for name in OF_A_NETWORK if name not in taken}
     reasons = {

@@ -2,12 +2,13 @@
 
 import time
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
 from meldzoo.common.curve_files import as_rows
+from meldzoo.train.arguments import Callback
 from meldzoo.train.evaluation import Evaluator
 from meldzoo.train.reporting.metrics import Metrics
 from meldzoo.train.reporting.progress import progress_bar
@@ -15,8 +16,6 @@ from meldzoo.train.reporting.tensorboard import TensorBoardWriter
 from meldzoo.train.runtime import folder as files
 from meldzoo.train.runtime.workers import Workers
 from meldzoo.train.trainer import Trainer
-
-Callback = Callable[[int, dict[str, float]], object]
 
 
 class Loop:

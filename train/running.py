@@ -3,10 +3,9 @@
 import os
 import signal
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
 
 import torch
 
@@ -14,57 +13,44 @@ from meldzoo.agents.bots.files import build_bot, read_bot
 from meldzoo.agents.bots.paths import weights_file
 from meldzoo.agents.importing import class_among
 from meldzoo.agents.names import parse_name
+from meldzoo.agents.networks.architectures import can_widen
 from meldzoo.agents.networks.built_in import BuiltInNetwork
 from meldzoo.agents.networks.storage import digest_of
+from meldzoo.agents.networks.tensors import unpack
 from meldzoo.agents.networks.torch_state import threads
-from meldzoo.agents.networks.widening import can_widen, widened
+from meldzoo.agents.networks.widening import widened
 from meldzoo.common.console import notify, shell_word
 from meldzoo.common.errors import BadInput, within_memory
 from meldzoo.common.signals import Stopped
 from meldzoo.common.validation import brief
+from meldzoo.train.arguments import Callback, PathLike, length_and_settings
 from meldzoo.train.config import CONFIG, Config, Request
 from meldzoo.train.config.resolving import Values
 from meldzoo.train.device_trial import faster_device
 from meldzoo.train.effects import NOT_SHOWN, check_effects
 from meldzoo.train.evaluation import Evaluator
-from meldzoo.train.loop import Callback, Loop
+from meldzoo.train.loop import Loop
 from meldzoo.train.runtime import folder as files
 from meldzoo.train.runtime.checkpoint import Checkpoint, from_first_rank
 from meldzoo.train.runtime.distributed import Ranks, joined
 from meldzoo.train.runtime.trust import check_trusted, remember
+from meldzoo.train.runtime.worker_processes import WorkerProcesses, started_early
 from meldzoo.train.runtime.workers import worker_count, workers_of
 from meldzoo.train.trainer import Trainer
 
-PathLike = str | os.PathLike[str]
 
-
-def run(
-    config: PathLike,
-    *,
-    out: PathLike | None = None,
-    minutes: float | None = None,
-    steps: int | None = None,
-    seed: int | None = None,
-    settings: Mapping[str, Any] | None = None,
-    callbacks: Iterable[Callback] = (),
+def begin(
+    request: Request | None,
+    config: Config | None,
+    folder: Path | None,
+    callbacks: Iterable[Callback],
+    processes: WorkerProcesses,
 ) -> Path:
-    """Train a bot by self-play, and return the run's folder, which `agents.load` takes as an agent.
-
-    - `config`: the name of a variant, for its preset, or a YAML file.
-    - `out`: the folder. By default it is a new one in `runs`.
-    - `minutes` or `steps`: the length of the run. A step is one move in one game.
-    - `seed`: fixes the first weights, the deals and the exploration.
-    - `settings`: changes to the config by their dotted names, like `{"ppo.entropy": 0.05}`.
-    - `callbacks`: each is called as `callback(steps, metrics)` after every evaluation, with the run saved. If one
-      returns True, the run stops there.
-    """
-    changes = _changes({} if settings is None else settings, minutes=minutes, steps=steps, seed=seed)
+    """The rest of `run`. Only the first rank has the `request`, and the `config` that it resolves to."""
     with joined() as ranks:
-        resolved = None
-        if ranks.writes:  # Only the first rank needs the files that the config names.
-            resolved = (request := Request.read(config, changes)).config()
-            check_effects([(request, resolved)])
-        return _train(_shared(resolved, ranks), None, None if out is None else Path(out), ranks, callbacks, new=True)
+        if request and config:
+            check_effects([(request, config)])
+        return _train(_shared(config, ranks), None, folder, ranks, callbacks, processes, new=True)
 
 
 def resume(
@@ -80,7 +66,7 @@ def resume(
     `minutes` or `steps` is the new total length, not an addition. `callbacks` are as in `run`. A run that names a
     user's code or a program, and that you did not begin, is resumed only with `trust`, since that code will be run.
     """
-    return carry_on(Path(folder), _changes({}, minutes=minutes, steps=steps), callbacks, trust=trust)
+    return carry_on(Path(folder), length_and_settings({}, minutes=minutes, steps=steps), callbacks, trust=trust)
 
 
 def carry_on(
@@ -101,21 +87,13 @@ def carry_on(
             if changed := {name: value for name, value in edits.items() if name not in ("steps", "minutes")}:
                 check_effects([(Request(changed), config)])
                 notify(f"{folder / CONFIG} has changed {', '.join(changed)}, and the run goes on with that.")
-        return _train(_shared(config, ranks), from_first_rank(checkpoint, ranks), folder, ranks, callbacks, new=False)
+        config, checkpoint = _shared(config, ranks), from_first_rank(checkpoint, ranks)
+        return _train(config, checkpoint, folder, ranks, callbacks, stack.enter_context(started_early(None)), new=False)
 
 
 def _shared(config: Config | None, ranks: Ranks) -> Config:
     """The first rank's."""
     return Config.model_validate_json(ranks.share(config.model_dump_json().encode() if config else b""))
-
-
-def _changes(settings: Mapping[str, Any], **named: Any) -> dict[str, Any]:
-    if not isinstance(settings, Mapping):
-        raise BadInput(f"settings are a mapping, like {{'ppo.entropy': 0.05}}, not {brief(settings)}")
-    given = {name: value for name, value in named.items() if value is not None}
-    if twice := given.keys() & settings.keys():
-        raise BadInput(f"{min(twice)} is given twice")
-    return {**settings, **given}
 
 
 def _train(
@@ -124,6 +102,7 @@ def _train(
     folder: Path | None,
     ranks: Ranks,
     callbacks: Iterable[Callback],
+    processes: WorkerProcesses,
     *,
     new: bool,
 ) -> Path:
@@ -137,7 +116,7 @@ def _train(
             trainer = Trainer(config, ranks, checkpoint, _device(config, ranks, checkpoint))
         if trainer.device.type == "cuda":
             stack.enter_context(torch.cuda.device(trainer.device))
-        evaluator, processes = Evaluator(trainer), worker_count(trainer)
+        evaluator, count = Evaluator(trainer), worker_count(trainer)
         if checkpoint:
             try:
                 trainer.restore(checkpoint)
@@ -159,7 +138,7 @@ def _train(
             remember(config, trainer.home)
             files.save_config(folder, config)
         folder = Path(os.fsdecode(ranks.share(os.fsencode(folder or "."))))
-        _train_safely(Loop(trainer, evaluator, folder, list(callbacks)), folder, processes)
+        _train_safely(Loop(trainer, evaluator, folder, list(callbacks)), folder, count, processes)
     return folder
 
 
@@ -174,7 +153,7 @@ def _device(config: Config, ranks: Ranks, checkpoint: Checkpoint | None) -> str:
     return "cpu" if checkpoint.counters.device == "cpu" else "auto"
 
 
-def _train_safely(loop: Loop, folder: Path, processes: int) -> None:
+def _train_safely(loop: Loop, folder: Path, count: int, processes: WorkerProcesses) -> None:
     """However the loop ends, say what has been kept and how to go on."""
     trainer, advice = loop.trainer, f"Resume with: meldzoo train --resume {shell_word(folder)}"
     try:
@@ -182,7 +161,7 @@ def _train_safely(loop: Loop, folder: Path, processes: int) -> None:
             within_memory(
                 f"an update of {trainer.config.deals:,} deals", f"lower deals in {folder / CONFIG}. {advice}"
             ),
-            workers_of(trainer, processes) as workers,
+            workers_of(trainer, count, processes) as workers,
         ):
             finished = loop.run(workers)
     except FloatingPointError as fault:
@@ -217,7 +196,7 @@ def _start_from(name: str, trainer: Trainer) -> None:
     shape = stored.metadata.network.model_copy(update={"lowest_bids": config.network.lowest_bids})
     if shape.user_class and config.network.user_class:  # The class may have been renamed, and its weights do fit.
         shape = shape.model_copy(update={"user_class": class_among(shape.user_class, trainer.loader.networks)})
-    version, weights = config.network.features_version, stored.weights
+    version, weights = config.network.features_version, unpack(stored.packed)
     if is_widened := shape.features_version < version and can_widen(shape, version, config.variant):
         shape = shape.model_copy(update={"features_version": version})
     theirs, ours = shape.model_dump(), config.network.model_dump()
@@ -233,4 +212,4 @@ def _start_from(name: str, trainer: Trainer) -> None:
         trainer.calibrate()
         weights = widened(weights, trainer.network)
     trainer.network.load_state_dict(weights)
-    trainer.counters = trainer.counters.model_copy(update={"first_weights": digest_of(stored.weights)})
+    trainer.counters = trainer.counters.model_copy(update={"first_weights": digest_of(stored.packed)})

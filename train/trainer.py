@@ -10,9 +10,9 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 from math import ceil
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-import safetensors.torch
 from numpy.typing import NDArray
 from torch import Tensor
 
@@ -20,9 +20,9 @@ from meldzoo.agents import Agent
 from meldzoo.agents.bots.bot import Bot, BotMetadata
 from meldzoo.agents.heuristics import Heuristic
 from meldzoo.agents.loading import Loader
-from meldzoo.agents.networks.architectures import new_model
+from meldzoo.agents.networks.building import new_model
 from meldzoo.agents.networks.model import Model
-from meldzoo.agents.networks.storage import portable
+from meldzoo.agents.networks.tensors import pack, unpack
 from meldzoo.agents.networks.torch_state import seeded
 from meldzoo.agents.self_play import mixed_deals, sample_positions
 from meldzoo.arena.playing import Played, play_games
@@ -50,6 +50,7 @@ from meldzoo.train.runtime.signals import Stop
 from meldzoo.train.runtime.stopwatch import Stopwatch
 
 CALIBRATION_GAMES, CALIBRATION_STEPS = 256, 96
+GPU_LANES = 2  # Parts of an update's games. The CPU prepares one while the GPU scores the other.
 GATHER = -1  # From the first process, it asks the waiting workers for their algorithms' states.
 
 
@@ -70,7 +71,7 @@ class Trainer:
         self._runs_user_code = bool(config.code())
         self._states_of_workers: Groups = {}
         self.device = pick_device(device or config.device)
-        self.lanes = 1 if self.device.type == "cpu" else 2  # The CPU prepares one while the GPU scores the other.
+        self.lanes = 1 if self.device.type == "cpu" else GPU_LANES
         ranks.connect(self.device)
         self.model = self._new_model()
         self.network = self.model.network
@@ -122,7 +123,7 @@ class Trainer:
         return ceil(self.config.deals / deals_a_game) if self.options.match and not self._matches else self.config.deals
 
     def bot(self, model: Model | None = None) -> Bot:
-        """The network as an agent. It shares the weights, so it goes on learning."""
+        """The network as an agent, which serves until the next update."""
         metadata = BotMetadata(
             variant=self.variant.name,
             rules=self.options.model_dump(),
@@ -141,7 +142,7 @@ class Trainer:
                 "precision": str(self._dtype).removeprefix("torch."),
             },
         )
-        return Bot("bot", model or self.model, metadata)
+        return Bot("bot", (model or self.model).for_play(), metadata)
 
     def warm_up(self) -> None:
         """Play a game that is then forgotten, so that no compiling is counted as training time."""
@@ -217,7 +218,7 @@ class Trainer:
         games = mixed_deals(self.mix, CALIBRATION_GAMES, history=bool(self.model.history))
         sample = sample_positions(Heuristic("heuristic", 0), games, CALIBRATION_STEPS, stride=4)
         decisions = self.model.decisions(sample, np.flatnonzero(sample.legal.counts > 1))
-        self.network.calibrate(self.model.reader().read(decisions))
+        self.network.calibrate(self.model.reader().read(decisions).to(self.device))
 
     def _streams(self) -> tuple[NDArray[np.uint64], int]:
         """Those of this rank's games in the next update, and a seed for all else."""
@@ -244,17 +245,21 @@ class Trainer:
                 self.ranks.total(GATHER)
                 self.gather_algorithm_states()
             groups |= self._states_of_workers | {"algorithm": self.algorithm.state_dict()}
-        more = {"device": self.device.type, "config": self.config.model_dump(), "curves": as_columns(curves)}
+        more: dict[str, Any] = {
+            "device": self.device.type,
+            "config": self.config.model_dump(),
+            "curves": as_columns(curves),
+        }
+        if self.device.type != "cpu":
+            more["algorithm_on_cpu"] = [name for name, each in groups.get("algorithm", {}).items() if each.is_cpu]
         counters = self.counters.model_copy(update=more | {"home": str(self.home) if self._runs_user_code else None})
         return Checkpoint.of(groups, counters, self.loader.bots)
 
     def gather_algorithm_states(self) -> None:
         """Each worker's algorithm has learned from its own games, so each has a state of its own."""
         assert isinstance(self.algorithm, Stateful)
-        states = self.ranks.gather(safetensors.torch.save(portable(self.algorithm.state_dict())))
-        self._states_of_workers = {
-            f"algorithm{worker}": safetensors.torch.load(state) for worker, state in enumerate(states) if worker
-        }
+        states = self.ranks.gather(pack(self.algorithm.state_dict()))
+        self._states_of_workers = {f"algorithm{worker}": unpack(state) for worker, state in enumerate(states) if worker}
 
     def restore(self, checkpoint: Checkpoint, worker: int = 0) -> None:
         groups, self.counters, self.league.pool = checkpoint.groups, checkpoint.counters, []
@@ -266,7 +271,10 @@ class Trainer:
         except RuntimeError:
             raise BadInput(f"its weights do not fit the network in {CONFIG}") from None
         if isinstance(self.algorithm, Stateful) and "algorithm" in groups:
-            self.algorithm.load_state_dict(groups.get(f"algorithm{worker}", groups["algorithm"]))
+            state, on_cpu = groups.get(f"algorithm{worker}", groups["algorithm"]), self.counters.algorithm_on_cpu
+            self.algorithm.load_state_dict(
+                {name: each if name in on_cpu else each.to(self.device) for name, each in state.items()}
+            )
         for model in (self.model, *self.league.pool):
             if damage := model.damage():
                 raise BadInput(damage)

@@ -2,17 +2,15 @@
 
 import warnings
 from functools import cached_property
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from pydantic import Field
 
 from meldzoo.agents.base import LOGIT_PRUNE_MARGIN, Actions, Agent, Evaluation, Scores, by_move
-from meldzoo.agents.identity import digest_of_code
 from meldzoo.agents.match_equity import MatchEquity
-from meldzoo.agents.networks.base import Network
 from meldzoo.agents.networks.config import NetworkConfig
-from meldzoo.agents.networks.model import Model
+from meldzoo.agents.networks.scorer import Scorer
 from meldzoo.agents.networks.storage import digest_of
 from meldzoo.common.errors import BadInput
 from meldzoo.common.upgrade import FORMATS
@@ -21,6 +19,9 @@ from meldzoo.common.yaml_files import flattened, lies_under, nested
 from meldzoo.envs import Batch, Game, RuleMix
 from meldzoo.envs.core.options import MatchOptions
 from meldzoo.envs.core.variant import Variant
+
+if TYPE_CHECKING:
+    from meldzoo.agents.networks.base import Network
 
 
 class BotMetadata(Settings):
@@ -74,7 +75,7 @@ class Bot(Agent):
     is_deterministic = True
 
     def __init__(
-        self, name: str, model: Model, metadata: BotMetadata, seed: int | None = None, sha256: str | None = None
+        self, name: str, model: Scorer, metadata: BotMetadata, seed: int | None = None, sha256: str | None = None
     ) -> None:
         """`sha256` is that of the file that it was read from."""
         super().__init__(name, seed)
@@ -88,7 +89,8 @@ class Bot(Agent):
         self._checked: tuple[Variant, MatchOptions] | None = None
 
     @property
-    def network(self) -> Network:
+    def network(self) -> "Network":
+        """Its PyTorch module. A built-in network plays compiled until this is taken, and then as the module does."""
         return self.model.network
 
     @cached_property
@@ -101,7 +103,7 @@ class Bot(Agent):
         actions, rows = batch.legal.actions[batch.legal.starts], np.flatnonzero(batch.legal.counts > 1)
         if len(rows):
             decisions = self.model.decisions(batch, rows)
-            actions[rows] = decisions.legal.best_actions(self.model.infer(decisions)[0])
+            actions[rows] = decisions.legal.best_actions(self.model.infer(decisions, values=False)[0])
         return actions
 
     def evaluate(self, batch: Batch) -> Evaluation:
@@ -113,7 +115,7 @@ class Bot(Agent):
 
     def scores(self, batch: Batch) -> Scores:
         self.check(batch.spec, batch.rule_options)
-        return self.model.infer_all(batch)[0]
+        return self.model.infer_all(batch, values=False)[0]
 
     def shortfalls(self, game: Game) -> dict[str, float] | None:
         if not self._has_action_values or self._trained_on_matches:
@@ -138,17 +140,16 @@ class Bot(Agent):
         return [f"{self.name} was trained under other rules: {'; '.join(changes)}"] if changes else []
 
     def hashes(self, variant: Variant) -> dict[str, str]:
-        return {self.name: self._sha256 or digest_of(self.network.state_dict())}
+        return {self.name: self._sha256 or digest_of(self.model.packed())}
 
     def _decided_by(self, variant: Variant) -> list[Any] | None:
         """A user's network also counts by its code, or by its `version` where that has no file."""
-        metadata, module = self.metadata, self.model.module
-        code = [digest_of_code(type(module)), getattr(module, "version", None)] if metadata.network.user_class else []
+        metadata, code = self.metadata, self.model.code()
         if code == [None, None]:
             return None
         shape = metadata.network.model_dump(exclude={"user_class"}, exclude_defaults=True)
         meanings = [metadata.has_action_values, metadata.has_state_values, metadata.has_match_equity]
-        return ["bot", digest_of(self.network.state_dict()), shape, meanings, self._trained_on_matches, code]
+        return ["bot", digest_of(self.model.packed()), shape, meanings, self._trained_on_matches, code]
 
     def _expected_rewards(self, batch: Batch, values: Scores) -> Scores | None:
         """The network learns the shaped reward still to come, which leaves out the potential."""

@@ -4,13 +4,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from meldzoo.agents.base import LOGIT_PRUNE_MARGIN, Actions, Agent, Evaluation, Scores
+from meldzoo.agents.bots.bot import Bot
+from meldzoo.agents.bots.files import build_bot, read_bot
 from meldzoo.common.errors import BadInput
 from meldzoo.envs import Batch
 from meldzoo.envs.core.options import MatchOptions
 from meldzoo.envs.core.variant import Variant
 
 if TYPE_CHECKING:
-    from meldzoo.agents.bots.bot import Bot
     from meldzoo.agents.networks.base import Network
 
 # By name, the release whose folder holds the files. Those of a past release never change.
@@ -57,10 +58,8 @@ class Champion(Agent):
             )
         return next(iter(self._bots.values())).network
 
-    def bot_for(self, variant: Variant) -> "Bot":
+    def bot_for(self, variant: Variant) -> Bot:
         if variant.name not in self._bots:
-            from meldzoo.agents.bots.files import build_bot, read_bot
-
             self._bots[variant.name] = build_bot(self.name, read_bot(champion_file(variant.name, self._release_name)))
         return self._bots[variant.name]
 

@@ -1,41 +1,43 @@
 """The file that stores a bot: its weights, and what is needed to build their network again."""
 
+import hashlib
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from torch import Tensor
-
 from meldzoo.agents.bots.bot import Bot, BotMetadata
 from meldzoo.agents.importing import class_among
-from meldzoo.agents.networks.architectures import check_architecture, new_model
-from meldzoo.agents.networks.storage import read_tensors, write_tensors
-from meldzoo.agents.networks.torch_state import threads
-from meldzoo.common.errors import BadInput
-from meldzoo.common.files import sha256_of
+from meldzoo.agents.networks.architectures import check_architecture
+from meldzoo.agents.networks.compiled import CompiledModel
+from meldzoo.agents.networks.scorer import Scorer, WeightsDoNotFit
+from meldzoo.agents.networks.storage import float_arrays, read_packed, write_packed
+from meldzoo.common.errors import BadInput, need_training_packages
 from meldzoo.common.validation import brief
 from meldzoo.envs import spec
 
 
 class StoredBot(NamedTuple):
-    weights: dict[str, Tensor]
+    packed: bytes
+    """Its weights."""
     metadata: BotMetadata
     sha256: str | None = None
 
 
 def write_bot(path: Path, bot: Bot) -> None:
-    write_tensors(path, bot.network.state_dict(), bot.metadata)
+    write_packed(path, bot.model.packed(), bot.metadata)
 
 
 def read_bot(path: Path) -> StoredBot:
-    return StoredBot(*read_tensors(path, BotMetadata), sha256_of(path))
+    content, metadata = read_packed(path, BotMetadata)
+    return StoredBot(content, metadata, hashlib.sha256(content).hexdigest())
 
 
 def build_bot(
     name: str, stored: StoredBot, seed: int | None = None, networks: Sequence[Any] = (), home: Path | None = None
 ) -> Bot:
     """A user's network class is found among the caller's `networks`, so that no file can cause an import."""
-    weights, metadata, sha256 = stored
+    packed, metadata, sha256 = stored
     try:
         variant = spec(metadata.variant)
         variant.options(metadata.rules)
@@ -56,13 +58,19 @@ def build_bot(
         )
         if (user_class := class_among(wanted, networks)) is None:
             raise BadInput(f"{name} {advice}")
-    with threads(1):
-        model = new_model(variant, metadata.network, user_class, home=home)
-        try:
-            model.network.load_state_dict(weights)
-        except RuntimeError:
-            why = f". It {advice}" if advice else ""
-            raise BadInput(f"the weights of {name} do not fit the network that it is loaded with{why}") from None
-        if damage := model.damage():
-            raise BadInput(f"{name} is damaged: {damage}")
+    in_pytorch = partial(_in_pytorch, name, stored, user_class, home)
+    try:
+        model = in_pytorch() if wanted else CompiledModel(variant, metadata.network, float_arrays(packed), in_pytorch)
+    except WeightsDoNotFit:
+        why = f". It {advice}" if advice else ""
+        raise BadInput(f"the weights of {name} do not fit the network that it is loaded with{why}") from None
+    if damage := model.damage():
+        raise BadInput(f"{name} is damaged: {damage}")
     return Bot(name, model, metadata, seed, sha256)
+
+
+def _in_pytorch(name: str, stored: StoredBot, user_class: Any, home: Path | None) -> Scorer:
+    need_training_packages(f"the PyTorch module of {name}", ["torch"])
+    from meldzoo.agents.networks.building import stored_model
+
+    return stored_model(spec(stored.metadata.variant), stored.metadata.network, stored.packed, user_class, home)

@@ -13,12 +13,13 @@ from meldzoo.agents.bots.bot import BotMetadata
 from meldzoo.agents.bots.files import StoredBot, build_bot
 from meldzoo.agents.bots.paths import bot_path
 from meldzoo.agents.importing import name_of
-from meldzoo.agents.networks.architectures import BUILT_IN
 from meldzoo.agents.networks.base import Network
+from meldzoo.agents.networks.building import BUILT_IN
 from meldzoo.agents.networks.built_in import BuiltInNetwork
 from meldzoo.agents.networks.config import USER_ARCHITECTURE, NetworkConfig
 from meldzoo.agents.networks.dense import DenseNetwork
-from meldzoo.agents.networks.storage import write_tensors
+from meldzoo.agents.networks.storage import write_packed
+from meldzoo.agents.networks.tensors import pack
 from meldzoo.common.errors import BadInput
 from meldzoo.common.validation import brief, validated
 from meldzoo.envs import make_batch, spec
@@ -51,7 +52,7 @@ def save(
         "arguments": arguments or {},
     }
     settings["features_version"] = found.features_version
-    if isinstance(module, BuiltInNetwork) and type(module) in BUILT_IN:
+    if isinstance(module, BuiltInNetwork) and type(module) in BUILT_IN.values():
         settings = module.settings
     metadata = BotMetadata(
         variant=variant,
@@ -61,14 +62,14 @@ def save(
         training={},
     )
     try:
-        stored = StoredBot(weights, BotMetadata.model_validate_json(metadata.model_dump_json()))
+        stored = StoredBot(pack(weights), BotMetadata.model_validate_json(metadata.model_dump_json()))
     except ValueError:
         raise BadInput(f"arguments must be plain JSON data, not {brief(arguments)}") from None
 
     path = bot_path(path)
     _try_out(str(path), stored, module)
     path.parent.mkdir(parents=True, exist_ok=True)
-    write_tensors(path, weights, metadata)
+    write_packed(path, stored.packed, metadata)
     return path
 
 

@@ -6,6 +6,7 @@ import numpy as np
 from numba.extending import register_jitable
 from numpy.typing import NDArray
 
+from meldzoo.agents.networks.forward_loops import pick
 from meldzoo.envs.core.jit import compiled, entry
 from meldzoo.envs.core.state import NO_CARD, Ints
 
@@ -15,7 +16,7 @@ Written = NDArray[Any]  # Of float32, or of uint16 for the bits of bfloat16, whi
 
 @register_jitable(_nrt=False, forceinline=True, fastmath={"contract"})  # type: ignore[untyped-decorator]
 def multiply_add(value: np.float32, scale: np.float32, shift: np.float32) -> np.float32:
-    """Rounded once where the processor can, as by `torch.addcmul`. That keeps released bots' scores bit for bit."""
+    """Rounded once where the processor can, as by `torch.addcmul`."""
     return value * scale + shift
 
 
@@ -30,12 +31,6 @@ def store(value: np.float32, out: Written, index: int) -> None:
 
 
 @compiled
-def pick(source: Floats, columns: Ints, row: Floats) -> None:
-    for index in range(len(columns)):
-        row[index] = source[columns[index]]
-
-
-@compiled
 def write_scaled(row: Floats, terms: Floats, first: int, out: Written) -> None:
     """The inputs from the `first` on. `terms` has a row of scales, and one of shifts."""
     scale, shift, rest = terms[0, first:], terms[1, first:], out[first:]
@@ -46,11 +41,11 @@ def write_scaled(row: Floats, terms: Floats, first: int, out: Written) -> None:
 @entry("network's inputs", nogil=True)
 def arrange(
     suit_columns: Ints,
-    suit_terms: Floats,
     summary_columns: Ints,
-    summary_terms: Floats,
     planes: Ints,
     action_cards: Ints,
+    suit_terms: Floats,
+    summary_terms: Floats,
     action_terms: Floats,
     actions: Ints,
     bounds: Ints,

@@ -68,7 +68,7 @@ class Network(nn.Module):
     def is_row_wise(self) -> bool:
         """Return True if no row of `forward`'s inputs can affect another's output, as a batch norm or a mean would.
 
-        In bfloat16 its inputs then end in rows of zeros, up to a round length, which is about twice as fast on a CPU.
+        In bfloat16 its inputs then end in spare rows, up to a round length, which is about twice as fast on a CPU.
         Those rows are cut from its scores and values, and from its extras if they are a tensor.
         """
         return False

@@ -1,40 +1,41 @@
-"""A network with the settings by which it is fed, as bots and the trainer run it."""
+"""A PyTorch network with the settings by which it is fed, as the trainer and the bots of users' networks run it."""
 
 from collections.abc import Mapping
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
-import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn.parameter import is_lazy
 
+from meldzoo.agents.identity import digest_of_code
 from meldzoo.agents.networks.base import Hidden, Inputs, Network, Output
+from meldzoo.agents.networks.blueprint import Floats
 from meldzoo.agents.networks.built_in import BuiltInNetwork
+from meldzoo.agents.networks.compiled import CompiledModel
 from meldzoo.agents.networks.config import NetworkConfig
 from meldzoo.agents.networks.dense import DenseNetwork
 from meldzoo.agents.networks.reading import Reader, device_of, history_rows, read_hidden
+from meldzoo.agents.networks.scorer import Scorer
+from meldzoo.agents.networks.tensors import pack
 from meldzoo.agents.networks.torch_state import threads
 from meldzoo.common.errors import BadInput
 from meldzoo.common.validation import brief
-from meldzoo.envs import Batch, Decisions, make_batch
+from meldzoo.envs import Decisions, make_batch
 from meldzoo.envs.batches.legal_actions import LegalActions
-from meldzoo.envs.core.state import Indices
 from meldzoo.envs.core.variant import Variant
 
-RULED_OUT = 12.0  # How far a bid that the network does not weigh is scored below the worst action that it does.
 
-
-class Model:
+class Model(Scorer):
     def __init__(self, network: Network, config: NetworkConfig, variant: Variant) -> None:
-        self.network, self._config = network, config
+        super().__init__(config)
+        self._network = network
         self.module = network.own if isinstance(network, DenseNetwork) else network
         """The network as its author wrote it."""
         self.name = type(self.module).__name__
         self.history = history_rows(network, config.history_rows or variant.deal_rows)
         self.takes_spare_rows = network.is_row_wise()
-        """Whether its inputs may end in rows of zeros, up to a round length. Only its `forward` sees those."""
+        """Whether its inputs may end in spare rows, up to a round length. Only its `forward` sees those."""
         self.has_privileged_critic = type(network).privileged_values is not Network.privileged_values
         self.has_auxiliary_losses = type(network).auxiliary_losses is not Network.auxiliary_losses
         self.reads_hidden = self.has_privileged_critic or self.has_auxiliary_losses
@@ -44,10 +45,17 @@ class Model:
         )
         self.reads_features = config.features and not isinstance(network, DenseNetwork)
         self.device = device_of(network)
+        self._variant = variant
 
-    def decisions(self, batch: Batch, rows: Indices | None = None) -> Decisions:
-        """With the actions that the network weighs."""
-        return Decisions(batch, rows, self._config.lowest_bids)
+    @property
+    def network(self) -> Network:
+        return self._network
+
+    def for_play(self) -> Scorer:
+        """A compiled copy of a built-in network that is on the CPU, with its weights as they are now. Else itself."""
+        if self.config.user_class or self.device.type != "cpu" or not isinstance(self.network, BuiltInNetwork):
+            return self
+        return CompiledModel(self._variant, self.config, self.network.arrays(), lambda: self)
 
     def reader(self) -> Reader:
         return Reader(self.network, self.features_version, self.history, features=self.reads_features)
@@ -84,31 +92,26 @@ class Model:
             raise BadInput(f"the auxiliary losses of {self.name} must be scalar tensors by name, not {brief(losses)}")
         return dict(losses)
 
-    def infer(self, decisions: Decisions) -> tuple[NDArray[np.float32], NDArray[np.float32] | None]:
-        """The score of each choice and the value of each decision, always computed in float32."""
+    def infer(self, decisions: Decisions, *, values: bool = True) -> tuple[Floats, Floats | None]:
         # Not `inference_mode`: a tensor that a user's network kept from such a pass could never be trained through.
         with threads(1), torch.no_grad():
-            scores, values, _ = self.run(self.reader().read(decisions).to(self.device), decisions.legal)
-        return scores.cpu().numpy(), None if values is None else values.cpu().numpy()
+            scores, found, _ = self.run(self.reader().read(decisions).to(self.device), decisions.legal)
+        return scores.cpu().numpy(), None if found is None else found.cpu().numpy()
 
-    def infer_all(self, batch: Batch) -> tuple[NDArray[np.float32], NDArray[np.float32] | None]:
-        """`infer`, with a score for every action in `batch.legal`."""
-        decisions = self.decisions(batch)
-        weighed, values = self.infer(decisions)
-        if len(weighed) == len(batch.legal.actions):
-            return weighed, values
-        scores = np.minimum.reduceat(weighed, decisions.legal.starts)[batch.legal.rows]
-        scores -= RULED_OUT
-        scores[decisions.places] = weighed
-        return scores, values
+    def packed(self) -> bytes:
+        return pack(self.network.state_dict())
+
+    def code(self) -> list[Any]:
+        module = self.module
+        return [digest_of_code(type(module)), getattr(module, "version", None)] if self.config.user_class else []
 
     def damage(self) -> str | None:
-        """What is wrong with the weights, if anything. Buffers are left out, since a mask is rightly infinite."""
-        if isinstance(self.network, BuiltInNetwork) and not self._config.user_class and self.network.is_wiped():
-            return "some of the weights have been wiped"
-        return (
-            None if all(each.isfinite().all() for each in self.network.parameters()) else "the weights are not finite"
-        )
+        """A user's buffers are left out, since a mask is rightly infinite."""
+        with threads(1):
+            if isinstance(self.network, BuiltInNetwork) and not self.config.user_class:
+                return self.network.blueprint.damage(self.network.arrays())
+            is_finite = all(each.isfinite().all() for each in self.network.parameters())
+        return None if is_finite else "the weights are not finite"
 
     @torch.no_grad()
     def materialize(self, variant: str) -> None:

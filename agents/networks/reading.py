@@ -1,5 +1,6 @@
 """From a batch to the tensors that a network is given."""
 
+from collections.abc import Callable
 from math import prod
 from typing import Any
 
@@ -9,9 +10,9 @@ from torch import Tensor, nn
 
 from meldzoo.agents.base import reads_history
 from meldzoo.agents.networks.arranging import Room
-from meldzoo.agents.networks.arranging_loops import Floats
 from meldzoo.agents.networks.base import Hidden, Inputs, Network
 from meldzoo.agents.networks.built_in import BuiltInNetwork
+from meldzoo.agents.networks.scorer import RawInputs, raw_inputs
 from meldzoo.envs import Batch, Decisions
 from meldzoo.envs.batches.arrays import feature_widths, hidden_of
 from meldzoo.envs.core.state import Indices
@@ -52,13 +53,22 @@ class Reader:
         if isinstance(network, BuiltInNetwork) and prepare is BuiltInNetwork.prepare_inputs:
             self._arrangement = network.arrangement()
 
-    def read(self, decisions: Decisions, room: Room = _fresh_room) -> Inputs:
-        """A built-in network's are written in the `room`."""
+    def read(
+        self, decisions: Decisions, room: Room = _fresh_room, also: Callable[[slice, RawInputs], None] | None = None
+    ) -> Inputs:
+        """A built-in network's are written in the `room`, and `also` is given what each part of them is made from."""
         history = None
         if self._history:
             history = torch.from_numpy(decisions.batch.history(self._history)[decisions.rows])
-        if self._arrangement:
-            return self._arrangement.write(decisions, self._features, room)._replace(history=history)
+        if arrangement := self._arrangement:
+
+            def read_part(part: slice) -> RawInputs:
+                raw = self._raw(decisions, part, observed=len(arrangement.columns.planes) > 0)
+                if also:
+                    also(part, raw)
+                return raw
+
+            return arrangement.write(decisions, read_part, room)._replace(history=history)
         inputs = self._unprepared(decisions)._replace(history=history)
         return inputs if self._network is None else self._network.prepare_inputs(inputs)
 
@@ -70,20 +80,15 @@ class Reader:
         by_action = np.empty((len(legal.actions), of_action), np.float32)
 
         def write_part(part: slice) -> None:
-            observations[part] = decisions.observations(part)
-            positions[part], by_action[decisions.choices(part)] = self._features(decisions, part)
+            raw = self._raw(decisions, part, observed=True)
+            observations[part], positions[part] = raw.observations, raw.positions
+            by_action[decisions.choices(part)] = raw.by_action
 
         decisions.in_parts(write_part)
         return Inputs(*map(torch.from_numpy, (observations, positions, legal.actions, by_action, legal.rows)))
 
-    def _features(self, decisions: Decisions, part: slice) -> tuple[Floats, Floats]:
-        if self._has_features:
-            return decisions.features(self._version, part)
-        (of_position, of_action), choices = feature_widths(decisions.batch.spec, self._version), decisions.choices(part)
-        return (
-            np.zeros((part.stop - part.start, of_position), np.float32),
-            np.zeros((choices.stop - choices.start, of_action), np.float32),
-        )
+    def _raw(self, decisions: Decisions, part: slice, *, observed: bool) -> RawInputs:
+        return raw_inputs(decisions, part, self._version, observed=observed, features=self._has_features)
 
 
 def read_hidden(batch: Batch, rows: Indices | None = None) -> Hidden:

@@ -1,8 +1,6 @@
 """Inputs with a mean of 0 and a spread of about 1."""
 
-import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import Tensor, nn
 
 LEAST_SPREAD = 0.15  # It is added to each, so that a rare input is not made huge.
@@ -27,11 +25,6 @@ class Standardizer(nn.Module):
         self.mean.copy_(mean)
         self.scale.copy_(torch.where(spread > 0, 1 / (spread + LEAST_SPREAD), UNSEEN_SCALE))
         reader.weight.mul_(spread > 0)
-
-    def terms(self, repeats: int = 1) -> NDArray[np.float32]:
-        """A row of scales and a row of shifts, for so many sets of inputs side by side."""
-        scale = self.scale.float().cpu().numpy()
-        return np.tile([scale, -self.mean.float().cpu().numpy() * scale], repeats)
 
     def at_first_scale(self, standardized: Tensor, column: int) -> Tensor:
         """One of the inputs as it was, but for its mean."""

@@ -1,18 +1,19 @@
-"""Files of tensors with JSON metadata and a checksum, written whole or not at all. Nothing is ever unpickled."""
+"""Files of weights with JSON metadata and a checksum, written whole or not at all. Nothing is ever unpickled.
+
+Weights come and go *packed*, as the bytes of a safetensors file, so that none of this needs PyTorch.
+"""
 
 import hashlib
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO, TypeVar
 
-import safetensors.torch
-import torch
-from safetensors import SafetensorError
-from torch import Tensor
+import numpy as np
+from numpy.typing import NDArray
+from safetensors import SafetensorError, deserialize
 
-from meldzoo.agents.networks.torch_state import threads
 from meldzoo.common.errors import BadInput, within_memory
 from meldzoo.common.files import write_together
 from meldzoo.common.upgrade import upgrade
@@ -20,23 +21,18 @@ from meldzoo.common.validation import Settings, validated
 
 KEY, CHECKSUM = "meldzoo", "sha256"
 MOST_HEADER_BYTES = 10**8  # The limit of safetensors itself.
+FLOATS = {"F16": "<f2", "F32": "<f4", "F64": "<f8"}
 
 Metadata = TypeVar("Metadata", bound=Settings)
 
 
-def portable(tensors: Mapping[str, Tensor]) -> dict[str, Tensor]:
-    """Each tensor is copied, since safetensors refuses tied weights."""
-    return {name: tensor.detach().cpu().contiguous().clone() for name, tensor in tensors.items()}
-
-
-def write_tensors(path: Path, tensors: Mapping[str, Tensor], metadata: Settings) -> None:
-    copies, text = portable(tensors), metadata.model_dump_json()
-    content = safetensors.torch.save(copies, {KEY: text, CHECKSUM: _checksum(copies, text)})
-    # safetensors writes the metadata in a random order, and the same bot must always give the same file.
-    end = 8 + int.from_bytes(content[:8], "little")
-    header = json.dumps(json.loads(content[8:end]), sort_keys=True, separators=(",", ":")).encode()
+def write_packed(path: Path, packed: bytes, metadata: Settings) -> None:
+    """The header is sorted, since the same bot must always give the same file."""
+    text, end = metadata.model_dump_json(), 8 + int.from_bytes(packed[:8], "little")
+    fields = json.loads(packed[8:end]) | {"__metadata__": {KEY: text, CHECKSUM: digest_of(packed, text)}}
+    header = json.dumps(fields, sort_keys=True, separators=(",", ":")).encode()
     header += b" " * (-len(header) % 8)
-    write_together({path: [len(header).to_bytes(8, "little"), header, content[end:]]})
+    write_together({path: [len(header).to_bytes(8, "little"), header, packed[end:]]})
 
 
 def read_metadata(path: Path, model: type[Metadata]) -> Metadata:
@@ -45,14 +41,38 @@ def read_metadata(path: Path, model: type[Metadata]) -> Metadata:
         return _read_header(file, path, model)[1]
 
 
-def read_tensors(path: Path, model: type[Metadata]) -> tuple[dict[str, Tensor], Metadata]:
-    with _opened(path, model) as file, threads(1):
+def read_packed(path: Path, model: type[Metadata]) -> tuple[bytes, Metadata]:
+    """The whole file, and its metadata."""
+    with _opened(path, model) as file:
         header, metadata = _read_header(file, path, model)
         file.seek(0)
-        tensors = safetensors.torch.load(file.read())
-    if CHECKSUM in header and header[CHECKSUM] != _checksum(tensors, header[KEY]):
+        digest = digest_of(packed := file.read(), header[KEY])
+    if header.get(CHECKSUM, digest) != digest:
         raise BadInput(f"{path} is damaged: it does not match its checksum")
-    return tensors, metadata
+    return packed, metadata
+
+
+def digest_of(packed: bytes, metadata: str = "") -> str:
+    """Of the metadata, and then of each tensor's name and bytes, in the order of the names."""
+    digest = hashlib.sha256(metadata.encode())
+    for name, tensor in sorted(deserialize(packed), key=lambda named: named[0]):
+        digest.update(name.encode())
+        digest.update(tensor["data"])
+    return digest.hexdigest()
+
+
+def float_arrays(packed: bytes) -> dict[str, NDArray[np.float32]]:
+    """In float32, whatever kind of float they were saved in."""
+    arrays = {}
+    for name, tensor in deserialize(packed):
+        if tensor["dtype"] == "BF16":  # NumPy lacks it. It is the upper half of a float32.
+            numbers = (np.frombuffer(tensor["data"], "<u2").astype(np.uint32) << 16).view(np.float32)
+        elif tensor["dtype"] in FLOATS:
+            numbers = np.frombuffer(tensor["data"], FLOATS[tensor["dtype"]]).astype(np.float32)
+        else:
+            raise BadInput(f"the weight {name} is stored as {tensor['dtype']}, and not as floats")
+        arrays[name] = numbers.reshape(tensor["shape"])
+    return arrays
 
 
 @contextmanager
@@ -83,17 +103,3 @@ def _read_header(file: BinaryIO, path: Path, model: type[Metadata]) -> tuple[dic
         return dict(header), validated(model, fields, "field")
     except BadInput as fault:
         raise BadInput(f"{path} is damaged: {fault}") from None
-
-
-def digest_of(weights: Mapping[str, Tensor]) -> str:
-    """The same for the same weights, whatever file they are in."""
-    return _checksum(weights, "")
-
-
-def _checksum(tensors: Mapping[str, Tensor], metadata: str) -> str:
-    """Of the metadata, and then of each tensor's name and bytes, in the order of the names."""
-    digest = hashlib.sha256(metadata.encode())
-    for name in sorted(tensors):
-        digest.update(name.encode())
-        digest.update(tensors[name].reshape(-1).view(torch.uint8).numpy().tobytes())
-    return digest.hexdigest()

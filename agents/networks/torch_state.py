@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import torch
 import torch.utils.deterministic
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 _this_thread = threading.local()
 _seeding = threading.RLock()
@@ -50,6 +51,10 @@ def seeded(seed: int, device: torch.device | None = None) -> Iterator[None]:
         random.seed(seed)
         np.random.seed(seed % 2**32)
         torch.default_generator.manual_seed(seed)
+        if device is not None and device.type == "cuda":
+            restore.enter_context(torch.cuda.device(device))  # It is the current GPU that gets the seed.
+            # The faster kernels for attention are repeatable only in a mode that would refuse many other operations.
+            restore.enter_context(sdpa_kernel(SDPBackend.MATH))
         if device is not None and device.type != "cpu":
             accelerator = getattr(torch, device.type)
             restore.callback(accelerator.set_rng_state, accelerator.get_rng_state(device), device)

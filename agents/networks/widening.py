@@ -5,23 +5,13 @@ from collections.abc import Mapping
 from torch import Tensor
 
 from meldzoo.agents.networks.built_in import BuiltInNetwork
-from meldzoo.agents.networks.config import NetworkConfig
-from meldzoo.envs import spec
-from meldzoo.envs.core.layout import feature_names
 
 READ_ACTIONS = ("from_action.", "action_inputs.")
 
 
-def can_widen(config: NetworkConfig, version: int, variant: str) -> bool:
-    old, new = (spec(variant).features(each) for each in (config.features_version, version))
-    pairs = (old.POSITION_FEATURES, new.POSITION_FEATURES), (old.ACTION_FEATURES, new.ACTION_FEATURES)
-    names = [(feature_names(before), feature_names(after)) for before, after in pairs]
-    return not config.user_class and all(after[: len(before)] == before for before, after in names)
-
-
 def widened(old: Mapping[str, Tensor], calibrated: BuiltInNetwork) -> dict[str, Tensor]:
     """The new features are standardized as in the `calibrated` network, and begin with no weight."""
-    weights, planes = {}, len(calibrated.arrangement().planes)
+    weights, planes = {}, len(calibrated.blueprint.columns.planes)
     for name, fresh in calibrated.state_dict().items():
         weights[name] = fresh.cpu() * (fresh.dim() == 1)
         # An action's last inputs are its card's planes, so its new features come before those.

@@ -6,7 +6,7 @@ All the moves meet the same worlds (common random numbers), and those that fall 
 from collections.abc import Iterator
 from math import ceil, inf
 from time import monotonic
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,15 +16,13 @@ from meldzoo.agents.base import FEW_DECKS, Actions, Agent
 from meldzoo.agents.bots.champion import CHAMPIONS, Champion
 from meldzoo.agents.faults import AgentFault
 from meldzoo.agents.match_equity import MatchEquity
+from meldzoo.agents.search.beliefs import Beliefs
 from meldzoo.agents.search.endings import solver_for
 from meldzoo.common.validation import Settings
 from meldzoo.envs import Batch
 from meldzoo.envs.core.options import MatchOptions
 from meldzoo.envs.core.variant import Variant
 from meldzoo.envs.game import has_stock
-
-if TYPE_CHECKING:
-    from meldzoo.agents.search.beliefs import Beliefs
 
 # With a stock, a value soon ends a rollout, since it averages over the draws. Without one, rollouts go to the deal's
 # end: they are longer, so they are fewer.
@@ -47,7 +45,7 @@ LEAD_OF_THE_UNLIKELY = 1.2  # and so many more if the base agent scores it as lo
 LAG = 1.0  # Standard errors by which a move must trail the base agent's to be dropped.
 
 # A champion never changes, so every search on it shares the beliefs, by release, variant and rules.
-OF_CHAMPIONS: "dict[str, dict[tuple[str, str], Beliefs]]" = {release: {} for release in CHAMPIONS.values()}
+OF_CHAMPIONS: dict[str, dict[tuple[str, str], Beliefs]] = {release: {} for release in CHAMPIONS.values()}
 
 
 class SearchSettings(Settings):
@@ -181,11 +179,9 @@ class Search(Agent):
             used, now = used + size, monotonic()
             size = min(used, most - used, int(TIME_SHARE * size * (deadline - now) / max(now - began, 1e-6)))
 
-    def _beliefs_for(self, batch: Batch) -> "Beliefs | None":
+    def _beliefs_for(self, batch: Batch) -> Beliefs | None:
         if not self.settings.beliefs:
             return None
-        from meldzoo.agents.search.beliefs import Beliefs
-
         key = batch.variant, batch.rule_options.model_dump_json(exclude=set(MatchOptions.model_fields))
         if key not in self._beliefs:
             self._beliefs[key] = Beliefs(self.base, batch.variant, **batch.options)
@@ -202,7 +198,7 @@ class Search(Agent):
         alive = (doubt < 1) & (places < legal.counts[:, None])
         return Candidates(legal.actions[picks], alive, LEAD + LEAD_OF_THE_UNLIKELY * doubt)
 
-    def _worlds(self, games: Batch, copies: int, beliefs: "Beliefs | None") -> Batch:
+    def _worlds(self, games: Batch, copies: int, beliefs: Beliefs | None) -> Batch:
         if beliefs:
             return beliefs.resample(games, self._fresh_seed(), copies=copies)
         return games.take(np.arange(len(games)).repeat(copies)).resample(self._fresh_seed())

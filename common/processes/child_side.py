@@ -4,6 +4,7 @@ It imports only the standard library, so that a child is quick to start and to s
 """
 
 import faulthandler
+import gc
 import os
 import pickle
 import signal
@@ -36,9 +37,15 @@ def receive(pipe: IO[bytes]) -> bytes:
     return message
 
 
+def collect_seldom() -> None:
+    """For a process of our own. With Python's usual threshold, a third of importing PyTorch is spent on garbage."""
+    gc.set_threshold(50_000)
+
+
 def serve(*, saves: bool) -> NoReturn:
     """Make the parent's calls in turn, until the parent closes its pipe or dies."""
     faulthandler.enable()
+    collect_seldom()
     signal.signal(signal.SIGTERM, signal.SIG_DFL if saves else signal.SIG_IGN)
     calls, answers = _take_over_pipes()
     waiting: SimpleQueue[bytes] = SimpleQueue()

@@ -45,25 +45,26 @@ class CheckedCache(NullCache):  # type: ignore[misc]
         self._sources = sources_of(function)
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
-        path = self._path(sig, target_context.codegen())
-        with suppress(OSError):
-            sealed = path.read_bytes()
-            if sealed[:SEAL_BYTES] == hashlib.sha256(content := sealed[SEAL_BYTES:]).digest():
-                target_context.refresh()
-                return CompileResult._rebuild(target_context, *pickle.loads(content))  # noqa: SLF001
-        _announce(self._subject, is_kept=os.access(path.parent, os.W_OK))
+        """Numba's own would first import all that its compiler knows, which code without a heap has no need of."""
+        if path := self._path(sig, target_context.codegen()):
+            with suppress(OSError):
+                sealed = path.read_bytes()
+                if sealed[:SEAL_BYTES] == hashlib.sha256(content := sealed[SEAL_BYTES:]).digest():
+                    return CompileResult._rebuild(target_context, *pickle.loads(content))  # noqa: SLF001
+        _announce(self._subject, is_kept=path is not None and os.access(path.parent, os.W_OK))
         return None
 
     def save_overload(self, sig: Any, cres: Any) -> None:
-        if not cres.library.has_dynamic_globals:  # Code that holds an address is good for one process only.
+        # Code that holds an address is good for one process only.
+        if (path := self._path(sig, cres.codegen)) and not cres.library.has_dynamic_globals:
             content = serialize.dumps(cres._reduce())  # noqa: SLF001
             with suppress(OSError):
-                write_whole(self._path(sig, cres.codegen), hashlib.sha256(content).digest() + content)
+                write_whole(path, hashlib.sha256(content).digest() + content)
 
-    def _path(self, sig: Any, codegen: Any) -> Path:
+    def _path(self, sig: Any, codegen: Any) -> Path | None:
         """The name is short, since Windows allows a whole path only 260 characters."""
         name = hashlib.sha256(f"{self._function.__qualname__} {sig}".encode()).hexdigest()[:16]
-        return cache_folder(self._sources, str(codegen.magic_tuple())) / name
+        return (root := _root()) and cache_folder(root, self._sources, str(codegen.magic_tuple())) / name
 
 
 @cache
@@ -71,7 +72,8 @@ def _announce(subject: str, *, is_kept: bool) -> None:
     if is_kept:
         notify(f"meldzoo: compiling the {subject}, the first time only...")
     else:
-        notify(f"meldzoo: compiling the {subject}. {_root()} cannot be written: set NUMBA_CACHE_DIR to keep the code.")
+        why = f"{_root()} cannot be written" if _root() else "There is no home folder"
+        notify(f"meldzoo: compiling the {subject}. {why}: set NUMBA_CACHE_DIR to keep the code.")
 
 
 def sources_of(function: Callable[..., Any]) -> frozenset[str]:
@@ -103,11 +105,11 @@ def _imports_of(module: str) -> list[str]:
 
 
 @cache
-def cache_folder(modules: frozenset[str], processor: str) -> Path:
+def cache_folder(root: Path, modules: frozenset[str], processor: str) -> Path:
     digest = hashlib.sha256(f"{sys.version} {numba.__version__} {numba.config.BOUNDSCHECK} {processor}".encode())
     for module in sorted(modules):
         digest.update(_source(module).encode())
-    folder = _root() / digest.hexdigest()[:16]
+    folder = root / digest.hexdigest()[:16]
     with suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)
         folder.touch()
@@ -115,10 +117,17 @@ def cache_folder(modules: frozenset[str], processor: str) -> Path:
 
 
 @cache
-def _root() -> Path:
-    """It is cleared of what has long gone unused."""
+def _root() -> Path | None:
+    """It is cleared of what has long gone unused. A user with no home folder has none, unless one is chosen."""
     chosen = numba.config.CACHE_DIR  # From NUMBA_CACHE_DIR.
-    root = (Path(chosen, "meldzoo").absolute() if chosen else user_cache_path("meldzoo", appauthor=False)) / "compiled"
+    try:
+        root = (
+            Path(chosen, "meldzoo").absolute() if chosen else user_cache_path("meldzoo", appauthor=False)
+        ) / "compiled"
+    except RuntimeError:
+        return None
+    if not root.is_absolute():  # An earlier platformdirs leaves a `~` that it cannot expand.
+        return None
     with suppress(OSError):
         for folder in root.iterdir():
             if time.time() - folder.stat().st_mtime > KEEP_UNUSED_SECONDS:

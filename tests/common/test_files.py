@@ -1,11 +1,13 @@
+import errno
 import shlex
 import sys
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
 from meldzoo.common.console import shell_word
-from meldzoo.common.files import read_text, write_whole
+from meldzoo.common.files import locked, read_text, write_whole
 
 TEXTS = ["", "a: 1", "meld_values: {run: 160}\r\n", "a: 1\n# Müller, €5\n", "# perché\n", "# coding: latin-1\na: “è”"]
 
@@ -55,3 +57,13 @@ def test_a_file_that_another_program_holds_for_a_moment_is_still_replaced(tmp_pa
     monkeypatch.setattr(Path, "replace", held)
     write_whole(tmp_path / "a", b"new")
     assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == {"a": b"new"}
+
+
+@pytest.mark.parametrize("number", [errno.ENOLCK, errno.EOPNOTSUPP, 524])
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no flock")
+def test_a_folder_is_held_by_a_file_where_the_file_system_has_no_locks(number, tmp_path, monkeypatch):
+    monkeypatch.setattr("fcntl.flock", Mock(side_effect=OSError(number, "no locks")))
+    with locked(tmp_path, "trainer"), pytest.raises(ValueError, match="another trainer"), locked(tmp_path, "trainer"):
+        pass
+    with locked(tmp_path, "trainer"):
+        assert (tmp_path / ".lock-held").exists()

@@ -115,7 +115,7 @@ def test_a_subclass_of_ppo_takes_its_settings_and_adds_its_loss(here, quick):
     def trained(out, **settings):
         with warnings.catch_warnings(action="error"):
             run = train.run(VARIANT, out=out, steps=6000, settings=quick | {"ppo.entropy": 0.3} | settings)
-        return digest_of(agents.load(run).network.state_dict()), read_metrics(run)[-1]
+        return digest_of(agents.load(run).model.packed()), read_metrics(run)[-1]
 
     plain, (idle, _), (pulled, metrics) = (
         trained("plain")[0],

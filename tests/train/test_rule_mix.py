@@ -9,7 +9,7 @@ import torch
 from torch import nn
 
 from meldzoo import agents, envs, train
-from meldzoo.agents.networks.architectures import new_model
+from meldzoo.agents.networks.building import new_model
 from meldzoo.agents.networks.config import NetworkConfig
 from meldzoo.train.config import resolve
 from meldzoo.train.reporting.metrics import read_metrics

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from statistics import fmean
 
 import numpy as np
 import torch
@@ -102,4 +103,4 @@ class Learner:
 
     def figures(self) -> dict[str, float]:
         """The mean of each metric that `step` has been given in this update."""
-        return {name: torch.stack(each).mean().item() for name, each in self._figures.items()}
+        return {name: fmean(map(float, figures)) for name, figures in self._figures.items()}

@@ -21,21 +21,26 @@ def hidden_matrices(network: nn.Module) -> list[nn.Parameter]:
     return [each for each in weights.values() if isinstance(each, nn.Parameter) and min(each.shape) >= SHORTEST_SIDE]
 
 
-class Muon(torch.optim.Optimizer):
+class Muon:
     """PyTorch's own needs version 2.9, and iterates in bfloat16, which is very slow on most processors."""
 
-    def __init__(self, matrices: Iterable[nn.Parameter], rate: float, ranks: Ranks) -> None:
+    MOMENTS = ("momentum",)
+
+    def __init__(self, matrices: Iterable[nn.Parameter], ranks: Ranks) -> None:
         """The costliest come first, which lets them be shared out evenly."""
-        super().__init__([{"params": sorted(matrices, key=_cost, reverse=True)}], {"lr": rate})
+        self.state: dict[nn.Parameter, dict[str, Tensor]] = {
+            each: {} for each in sorted(matrices, key=_cost, reverse=True)
+        }
         self._ranks = ranks
 
     @torch.no_grad()
-    def step(self, closure: None = None) -> None:  # type: ignore[override]
+    def step(self, rate: float) -> None:
         """Workers each make the steps of some matrices. Between machines that would cost more than it saves."""
-        (group,), ranks = self.param_groups, self._ranks
+        ranks = self._ranks
         loads = [0] * (ranks.count if ranks.are_workers else 1)
-        matrices, steps = [each for each in group["params"] if each.grad is not None], []
+        matrices, steps = [each for each in self.state if each.grad is not None], []
         for matrix in matrices:
+            assert matrix.grad is not None
             if not (state := self.state[matrix]):
                 state["momentum"] = torch.zeros_like(matrix)
             momentum = state["momentum"].lerp_(matrix.grad, 1 - MOMENTUM)
@@ -48,7 +53,7 @@ class Muon(torch.optim.Optimizer):
         if len(loads) > 1:
             ranks.average(steps)
         for matrix, step in zip(matrices, steps, strict=True):
-            matrix.sub_(step, alpha=len(loads) * group["lr"] * ADAM_RMS * max(matrix.shape) ** 0.5)
+            matrix.sub_(step, alpha=len(loads) * rate * ADAM_RMS * max(matrix.shape) ** 0.5)
 
 
 def _cost(matrix: Tensor) -> int:

@@ -8,12 +8,11 @@ from torch import Tensor, nn
 
 from meldzoo.common.errors import BadInput
 from meldzoo.envs.core.state import Indices
+from meldzoo.train.algorithms.adam import Adam
 from meldzoo.train.algorithms.muon import Muon, hidden_matrices
 from meldzoo.train.config.settings import OptimizerSettings
 from meldzoo.train.runtime.distributed import Ranks
 from meldzoo.train.runtime.stopwatch import Stopwatch
-
-ADAM_MOMENTS, MUON_MOMENTS = ("step", "exp_avg", "exp_avg_sq"), ("momentum",)
 
 
 class Optimizer:
@@ -23,17 +22,15 @@ class Optimizer:
         self._parameters = dict(network.named_parameters())
         self._settings, self._ranks, self._stopwatch = settings, ranks, stopwatch
         matrices = hidden_matrices(network) if settings.optimizer == "muon" else []
-        self._matrices = set(matrices)
-        others = [each for each in self._parameters.values() if each not in self._matrices]
-        self._adam = torch.optim.Adam([{"params": others}], settings.learning_rate, eps=1e-5, fused=True)
-        self._muon = Muon(matrices, settings.learning_rate, ranks)
+        self._muon = Muon(matrices, ranks)
+        self._adam = Adam(each for each in self._parameters.values() if each not in self._muon.state)
+        self._rate = settings.learning_rate
         self._norms: list[Tensor] = []
 
     def schedule(self, progress: float) -> float:
         """Set the learning rate for a run that is `progress` of the way through, and return it."""
-        rate = self._settings.learning_rate * (1 - progress if self._settings.anneal else 1)
-        self._adam.param_groups[0]["lr"] = self._muon.param_groups[0]["lr"] = rate
-        return rate
+        self._rate = self._settings.learning_rate * (1 - progress if self._settings.anneal else 1)
+        return self._rate
 
     def minibatches(self, decisions: int, random: np.random.Generator) -> Iterator[Indices]:
         """Every rank makes the same number of steps, so with very few decisions some are used twice."""
@@ -58,8 +55,8 @@ class Optimizer:
             self._norms.append(norm := nn.utils.clip_grad_norm_(used, self._settings.max_grad_norm))
             if norm.is_cpu:
                 self.check()
-            self._adam.step()
-            self._muon.step()
+            self._adam.step(self._rate)
+            self._muon.step(self._rate)
 
     def check(self) -> None:
         """Refuse a gradient that was not finite. On a GPU this waits for the device, so it ends an update."""
@@ -72,14 +69,14 @@ class Optimizer:
         return {
             f"{moment}.{name}": tensor
             for name, parameter in self._parameters.items()
-            for moment, tensor in self._owner(parameter).state.get(parameter, {}).items()
+            for moment, tensor in self._owner(parameter).state[parameter].items()
         }
 
     def restore(self, tensors: dict[str, Tensor]) -> None:
         """Fused Adam checks nothing, and would write beyond a moment of the wrong size."""
         for name, parameter in self._parameters.items():
             owner = self._owner(parameter)
-            names, title = ADAM_MOMENTS if owner is self._adam else MUON_MOMENTS, type(owner).__name__
+            names, title = owner.MOMENTS, type(owner).__name__
             if moments := {moment: tensors[key] for moment in names if (key := f"{moment}.{name}") in tensors}:
                 wanted = [
                     ((), torch.float32) if each == "step" else (parameter.shape, parameter.dtype) for each in names
@@ -90,5 +87,5 @@ class Optimizer:
                     raise BadInput(f"{title}'s moments for {name} are not finite")
                 owner.state[parameter] = {key: each.to(parameter.device) for key, each in moments.items()}
 
-    def _owner(self, parameter: nn.Parameter) -> torch.optim.Optimizer:
-        return self._muon if parameter in self._matrices else self._adam
+    def _owner(self, parameter: nn.Parameter) -> Adam | Muon:
+        return self._muon if parameter in self._muon.state else self._adam

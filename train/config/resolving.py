@@ -10,9 +10,9 @@ from meldzoo.agents.bots.champion import champions_of
 from meldzoo.agents.bots.paths import weights_file
 from meldzoo.agents.importing import class_among
 from meldzoo.agents.names import parse_name
+from meldzoo.agents.networks.architectures import can_widen
 from meldzoo.agents.networks.config import USER_ARCHITECTURE
 from meldzoo.agents.networks.storage import read_metadata
-from meldzoo.agents.networks.widening import can_widen
 from meldzoo.common.errors import BadInput
 from meldzoo.common.upgrade import upgrade
 from meldzoo.common.validation import unknown, validated

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, Self
 
-import safetensors.torch
 from pydantic import Field
 from torch import Tensor
 
 from meldzoo.agents.bots.bot import BotMetadata
 from meldzoo.agents.bots.files import StoredBot
-from meldzoo.agents.networks.storage import portable, read_tensors, write_tensors
+from meldzoo.agents.networks.storage import read_packed, write_packed
+from meldzoo.agents.networks.tensors import pack, unpack
 from meldzoo.common.curve_files import Columns
 from meldzoo.common.upgrade import FORMATS
 from meldzoo.common.validation import Settings
@@ -32,6 +32,8 @@ class Counters(Settings):
     """The folder in which the run was begun, where the user's modules that it names are looked for."""
     device: str | None = None
     """The kind that it was trained on, which `device: auto` keeps to."""
+    algorithm_on_cpu: list[str] = Field(default=[])
+    """The tensors that the algorithm kept on the CPU beside a GPU. It gets the others back on the network's device."""
     first_weights: str | None = None
     """The digest of the weights that `start_from` named, by which a study knows that its runs began alike."""
     bots: dict[str, BotMetadata] = Field(default={})
@@ -53,23 +55,23 @@ class Checkpoint(NamedTuple):
 
     @classmethod
     def of(cls, groups: Groups, counters: Counters, bots: Mapping[str, StoredBot]) -> Self:
-        weights = {f"bot{index}": bot.weights for index, bot in enumerate(bots.values())}
+        weights = {f"bot{index}": unpack(bot.packed) for index, bot in enumerate(bots.values())}
         return cls(groups | weights, counters.model_copy(update={"bots": {n: b.metadata for n, b in bots.items()}}))
 
     @classmethod
     def read(cls, path: Path) -> Self:
-        tensors, counters = read_tensors(path, Counters)
-        return cls(_grouped(tensors), counters)
+        packed, counters = read_packed(path, Counters)
+        return cls(_grouped(unpack(packed)), counters)
 
     @classmethod
     def from_message(cls, counters: bytes, tensors: bytes) -> Self:
-        return cls(_grouped(safetensors.torch.load(tensors)), Counters.model_validate_json(counters))
+        return cls(_grouped(unpack(tensors)), Counters.model_validate_json(counters))
 
     def as_message(self) -> tuple[bytes, bytes]:
-        return self.counters.model_dump_json().encode(), safetensors.torch.save(portable(self.tensors))
+        return self.counters.model_dump_json().encode(), pack(self.tensors)
 
     def write(self, path: Path) -> None:
-        write_tensors(path, self.tensors, self.counters)
+        write_packed(path, pack(self.tensors), self.counters)
 
     @property
     def tensors(self) -> dict[str, Tensor]:
@@ -78,7 +80,7 @@ class Checkpoint(NamedTuple):
     @property
     def bots(self) -> dict[str, StoredBot]:
         return {
-            name: StoredBot(self.groups.get(f"bot{index}", {}), description)
+            name: StoredBot(pack(self.groups.get(f"bot{index}", {})), description)
             for index, (name, description) in enumerate(self.counters.bots.items())
         }
 

@@ -24,7 +24,8 @@ def pick_device(name: str) -> torch.device:
         raise BadInput(f"the device {name} is not available to this PyTorch; set device to auto or cpu")
     if name == "mps":
         return torch.device(name)
-    os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")  # Older PyTorch needs it for repeatable products.
+    # Before 2.10, PyTorch asks for CUBLAS_WORKSPACE_CONFIG. Its products repeat without that, and are slow with it.
+    warnings.filterwarnings("ignore", "Deterministic behavior was enabled .* because it uses CuBLAS")
     gpu = torch.device("cuda", int(os.environ.get("LOCAL_RANK", 0)) % torch.cuda.device_count())
     try:
         _run_kernels(gpu)

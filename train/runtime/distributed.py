@@ -119,7 +119,8 @@ def _contact() -> Iterator[None]:
     try:
         yield
     except RuntimeError as fault:
-        raise ConnectionError("another rank has stopped, so this one does too") from fault
+        cause = str(fault).strip().partition("\n")[0]
+        raise ConnectionError(f"the exchange with the other ranks failed, as when one has stopped ({cause})") from fault
 
 
 @contextmanager

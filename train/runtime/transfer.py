@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 import torch
 from numpy.typing import ArrayLike, NDArray
 from torch import Tensor
@@ -37,12 +38,14 @@ class DeviceTransfer:
         return tensor.to(self.device, non_blocking=self._pins)
 
     def send_indices(self, indices: Indices, length: int) -> Tensor:
-        """With zeros after them, up to the `length`. They cross in 32 bits."""
+        """Repeated up to the `length`. They cross in 32 bits.
+
+        Spare rows that all had one index would make a GPU's deterministic backward pass add them up one by one.
+        """
         if length == len(indices) and not self._pins:
             return self.send(indices)
         padded = self.staging((length,), torch.int32 if self._pins else torch.int64)
-        numbers = padded.numpy()
-        numbers[: len(indices)], numbers[len(indices) :] = indices, 0
+        padded.numpy()[:] = np.resize(indices, length)
         return padded.to(self.device, non_blocking=self._pins).long()
 
     def fetch(self, *tensors: Tensor) -> Callable[[], list[NDArray[Any]]]:

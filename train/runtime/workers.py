@@ -17,25 +17,19 @@ import cloudpickle
 from meldzoo.agents.networks.torch_state import threads
 from meldzoo.common.errors import BadInput
 from meldzoo.common.processes import child
-from meldzoo.common.processes.child import Child, describe
-from meldzoo.common.processes.cores import cores
+from meldzoo.common.processes.child import describe
 from meldzoo.train.config import Config
 from meldzoo.train.runtime.checkpoint import Checkpoint
 from meldzoo.train.runtime.distributed import Ranks
-from meldzoo.train.runtime.worker_group import Address, Rendezvous, WorkerLost, join
+from meldzoo.train.runtime.rendezvous import Address
+from meldzoo.train.runtime.worker_group import WorkerLost, join, lead
+from meldzoo.train.runtime.worker_processes import WorkerProcesses, workers_on_the_cpu
 from meldzoo.train.trainer import GATHER, Trainer
 
-FEWEST_DEALS = 128  # For each worker that `auto` starts. With fewer, its batches are too small to be quick.
 POLL_SECONDS = 0.02
 LAST_WORDS_SECONDS = 30  # For a worker that has left the group to say why.
 
 _trainers: list[Trainer] = []  # In a worker, its own.
-
-
-def workers_on_the_cpu(config: Config) -> int:
-    if config.workers != "auto":
-        return config.workers
-    return max(1, min(cores() // config.threads, config.deals // FEWEST_DEALS))
 
 
 def worker_count(trainer: Trainer) -> int:
@@ -56,10 +50,8 @@ def worker_count(trainer: Trainer) -> int:
 class Workers:
     """They start up while the first process evaluates and compiles, and then it calls `join`."""
 
-    def __init__(self, trainer: Trainer) -> None:
-        self._trainer = trainer
-        self._rendezvous: Rendezvous | None = None
-        self._children: list[Child] = []
+    def __init__(self, trainer: Trainer, processes: WorkerProcesses) -> None:
+        self._trainer, self._processes = trainer, processes
         self._calls: list[Future[None]] = []
 
     def start(self, count: int) -> None:
@@ -70,22 +62,20 @@ class Workers:
         }
         try:
             given = cloudpickle.dumps(code), settings, self._trainer.checkpoint().as_message()
-            self._rendezvous = Rendezvous(count)
-            for rank in range(1, count):
-                self._children.append(Child(inherited=self._rendezvous.inherited))
-                self._calls.append(self._children[-1].call(_prepare, *given, rank))
+            self._processes.have(count)
+            self._calls = [each.call(_prepare, *given, rank) for rank, each in enumerate(self._processes.children, 1)]
         except Exception as fault:
             self._do_without(fault)
 
     def join(self) -> None:
-        if not self._rendezvous:
+        if not (rendezvous := self._processes.rendezvous):
             return
         try:
             if not self._are_prepared():
                 return
-            address = self._rendezvous.address
-            self._calls = [each.call(_work, address, rank) for rank, each in enumerate(self._children, 1)]
-            self._trainer.ranks.join_workers(self._rendezvous.group())
+            children = enumerate(self._processes.children, 1)
+            self._calls = [each.call(_work, rendezvous.address, rank) for rank, each in children]
+            self._trainer.ranks.join_workers(lead(rendezvous))
         except Exception as fault:
             self._do_without(self.fault(patience=0) or fault)
 
@@ -93,14 +83,6 @@ class Workers:
         """That of the first worker which has failed."""
         failed = futures.wait(self._calls, patience, futures.FIRST_EXCEPTION).done
         return next((fault for call in self._calls if call in failed and (fault := call.exception())), None)
-
-    def end(self) -> None:
-        """They hold nothing that the first process lacks."""
-        while self._children:
-            self._children.pop().end()
-        if self._rendezvous:
-            self._rendezvous.close()
-            self._rendezvous = None
 
     def _are_prepared(self) -> bool:
         """Wait until they are, or until a signal asks the run to stop."""
@@ -116,19 +98,20 @@ class Workers:
         return False
 
     def _do_without(self, fault: BaseException) -> None:
-        self.end()
+        self._processes.end()
         if self._trainer.config.workers != "auto":
             raise BadInput(f"the workers could not start: {describe(fault)}") from fault
         warnings.warn(f"training in one process, since workers could not start: {describe(fault)}", stacklevel=2)
 
 
 @contextmanager
-def workers_of(trainer: Trainer, count: int) -> Iterator[Workers | None]:
+def workers_of(trainer: Trainer, count: int, processes: WorkerProcesses) -> Iterator[Workers | None]:
     """An exception in a worker is raised here, as it would be in a run of one process."""
     if count == 1 or trainer.progress == 1:
+        processes.end()
         yield None
         return
-    workers = Workers(trainer)
+    workers = Workers(trainer, processes)
     try:
         workers.start(count)
         yield workers
@@ -140,7 +123,7 @@ def workers_of(trainer: Trainer, count: int) -> Iterator[Workers | None]:
             raise
         raise fault from fault.__cause__
     finally:
-        workers.end()
+        processes.end()
         trainer.ranks.leave()
 
 

@@ -159,7 +159,7 @@ def check_bot_files(runs: Sequence[Run]) -> None:
 def _kept_by(folder: Path) -> Digests:
     with suppress(BadInput):  # The run itself will say what is wrong with it.
         checkpoint = Checkpoint.read(folder / CHECKPOINT)
-        yield from ((name, digest_of(bot.weights)) for name, bot in checkpoint.bots.items())
+        yield from ((name, digest_of(bot.packed)) for name, bot in checkpoint.bots.items())
         if (first := checkpoint.counters.first_weights) and (name := checkpoint.counters.config["start_from"]):
             yield parse_name(name).head, first
 
@@ -168,4 +168,4 @@ def _named_by(config: Config) -> Digests:
     """A bot that cannot be read fails in its own run."""
     for path in {name.head for name in config.agent_names() if name.kind == "bot"}:
         with suppress(BadInput):
-            yield path, digest_of(read_bot(bot_path(path)).weights)
+            yield path, digest_of(read_bot(bot_path(path)).packed)

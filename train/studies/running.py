@@ -17,9 +17,9 @@ from meldzoo.common.processes.cores import cores
 from meldzoo.common.processes.pool import ChildPool
 from meldzoo.common.signals import Stopped
 from meldzoo.common.validation import whole_number
+from meldzoo.train.arguments import PathLike
 from meldzoo.train.config import CONFIG
 from meldzoo.train.reporting.plots import plot
-from meldzoo.train.running import PathLike
 from meldzoo.train.runtime import folder as files
 from meldzoo.train.runtime.signals import Stop
 from meldzoo.train.studies.consistency import Record, carried_on, check_bot_files, write_record

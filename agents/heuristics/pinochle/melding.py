@@ -69,7 +69,7 @@ def worth_of_winning(state: State, card: int, weights: FeatureRecord) -> float:
     """The right to declare, the more urgent the fewer chances are left; and keeping it from the opponent."""
     seat = state.to_move
     left = minus(state.hand[seat], 1 << card)
-    best, waiting = melds_waiting(state, left)
+    best, waiting = melds_waiting(state, declarable(state, seat), left)
     dix = has(minus(left, state.laid[seat]), nine_of(state.trump))
     tricks = chances_to_declare(state)
     worth = weights.win + weights.win_late / tricks + (weights.win_to_meld if waiting else 0.0)

@@ -15,7 +15,6 @@ from meldzoo.envs.pinella.rules.cards import completing, in_other_suits, pairing
 from meldzoo.envs.pinella.rules.melds import (
     BOTH_ACES,
     RUN,
-    RUNGS,
     THREE_WILDS,
     Meld,
     beside,
@@ -61,13 +60,15 @@ def one_ace(rungs: int) -> int:
 def sesta_promise(state: State, rungs: int, suit: int, bag: Bag, live: Bag) -> float:
     """For a run whose naturals fill `rungs`."""
     best = 0.0
-    if not in_sestas(rungs, state.sesta_length):
-        in_reach, to_come = rungs | rungs_of(bag.once, suit), rungs_of(live.once, suit)
-        for low in range(RUNGS - state.sesta_length + 1):
-            window = (1 << state.sesta_length) - 1 << low
-            lacking = window & ~in_reach
-            if (size(window & rungs) >= 2) & (size(lacking) <= MOST_LACKING) & (lacking & ~to_come == 0):
-                best = max(best, ODDS[size(lacking)] * plain_points(state, window))
+    in_reach, to_come = rungs | rungs_of(bag.once, suit), rungs_of(live.once, suit)
+    if size(in_reach) + MOST_LACKING >= state.sesta_length and not in_sestas(rungs, state.sesta_length):
+        lows = in_reach | to_come  # The lowest rung of each stretch that can still be filled.
+        for _ in range(state.sesta_length - 1):
+            lows &= lows >> 1
+        while lows:
+            window, lows = (1 << state.sesta_length) - 1 << lowest(lows), lows & lows - 1
+            if (size(window & rungs) >= 2) & (size(window & ~in_reach) <= MOST_LACKING):
+                best = max(best, ODDS[size(window & ~in_reach)] * plain_points(state, window))
     return best
 
 

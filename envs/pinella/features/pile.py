@@ -98,7 +98,7 @@ def note_rivals_take(
         out.rival_takes += (1 - out.rival_takes) * chance
         out.rival_points += (points * HUNDREDTH - out.rival_points) * chance
         known = plus(known, card)
-    out.rival_haul = haul(state, knows.known, knows.live, True) - knows.rival_ready
+    out.rival_haul = haul(state, known, knows.live, False) - knows.rival_ready
 
 
 @compiled

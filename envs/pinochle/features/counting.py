@@ -4,7 +4,6 @@ from meldzoo.envs.core.bits import lowest, size
 from meldzoo.envs.core.jit import compiled
 from meldzoo.envs.core.state import State, stock_size
 from meldzoo.envs.pinochle.rules.cards import both_copies, holds
-from meldzoo.envs.pinochle.rules.declaring import declarable
 from meldzoo.envs.pinochle.rules.melds import NEEDS
 from meldzoo.envs.tricks.cards import suit_cards
 from meldzoo.envs.tricks.chances import chances_from
@@ -38,9 +37,9 @@ def chances_to_declare(state: State) -> int:
 
 
 @compiled
-def melds_waiting(state: State, left: int) -> tuple[int, int]:
-    """The points of the best meld that the seat to move could declare from the bag `left`, and how many it could."""
-    melds, best, waiting = declarable(state, state.to_move), 0, 0
+def melds_waiting(state: State, melds: int, left: int) -> tuple[int, int]:
+    """Of the seat's declarable `melds`, the points of the best that the bag `left` holds, and how many it holds."""
+    best, waiting = 0, 0
     while melds:
         meld = lowest(melds)
         if holds(left, NEEDS[state.trump, meld]):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from meldzoo.envs.core.bits import has, lowest, size, wide
+from meldzoo.envs.core.bits import has, size, wide
 from meldzoo.envs.core.jit import compiled
 from meldzoo.envs.core.layout import FeatureRecord, features_type
 from meldzoo.envs.core.state import NO_CARD, NOBODY, Ints, State, States, left_of
@@ -15,10 +15,10 @@ from meldzoo.envs.pinochle.features.counting import (
     melds_waiting,
 )
 from meldzoo.envs.pinochle.rules.actions import ACTIONS, DIX, FIRST_MELD, PASS
-from meldzoo.envs.pinochle.rules.cards import POINTS, both_copies, count, holds, minus, once
-from meldzoo.envs.pinochle.rules.declaring import usable
+from meldzoo.envs.pinochle.rules.cards import POINTS, both_copies, count, holds, minus, once, twice
+from meldzoo.envs.pinochle.rules.declaring import declarable, usable
 from meldzoo.envs.pinochle.rules.melds import MARRIAGES, MELD_TYPES, MELDS, NEEDS, SINGLE_RUN, TYPES, is_double
-from meldzoo.envs.pinochle.rules.state import FOLLOWING, concealed, in_other_hands_or_stock, unseen
+from meldzoo.envs.pinochle.rules.state import DECLARING, FOLLOWING, concealed, in_other_hands_or_stock, unseen
 from meldzoo.envs.tricks.cards import RANKS, nine_of, suit_cards, suit_of
 from meldzoo.envs.tricks.following import beating
 
@@ -67,12 +67,15 @@ def prospect(state: State, meld: int, ready: int, hidden: int, draws: int) -> fl
         missing, points = minus(missing, 1 << state.upcard), 0.8 * points
     if not holds(hidden, missing):
         return 0.0
-    share = draws / size(hidden)
-    while missing:
-        card = lowest(once(missing))
-        points *= share * (2 - share) if count(hidden, card) > count(missing, card) else share
-        missing = minus(missing, 1 << card)
-    return points
+    share, either_copy = draws / size(hidden), size(once(missing) & twice(hidden))
+    return points * power(share * (2 - share), either_copy) * power(share, size(missing) - either_copy)
+
+
+@compiled
+def power(base: float, exponent: int) -> float:
+    """For an exponent under 8, with no loop whose end the processor would have to guess."""
+    square = base * base
+    return (base if exponent & 1 else 1) * (square if exponent & 2 else 1) * (square * square if exponent & 4 else 1)
 
 
 @compiled
@@ -81,6 +84,7 @@ def note_melds(state: State, hidden: int, position: FeatureRecord, actions: Ints
     seat, draws = state.to_move, chances_to_declare(state) - 1
     rivals_draws = draws + size(state.hand[1 - seat]) - size(state.known[1 - seat])
     position.urgency = 1 / (draws + 1)
+    playable = once(state.hand[seat])  # In free play, these are the actions, in this order.
     for meld in range(MELDS):
         needs, ready = NEEDS[state.trump, meld], usable(state, seat, TYPES[meld])
         rivals = minus(state.known[1 - seat], state.spent[1 - seat, TYPES[meld]])
@@ -88,20 +92,26 @@ def note_melds(state: State, hidden: int, position: FeatureRecord, actions: Ints
         worth, complete = prospect(state, meld, ready, hidden, draws), holds(ready, needs)
         position.complete += worth * complete
         position.prospects += worth * (not complete)
-        for index, action in enumerate(actions):
-            out = by_action[index]
-            if action >= FIRST_MELD:
+        if state.phase == DECLARING:
+            for index, action in enumerate(actions):
                 declared = action - FIRST_MELD
                 spoilt = state.trump if declared == SINGLE_RUN and meld < MARRIAGES else declared + 1
-                out.spoils += worth * (meld == spoilt and MARRIAGES <= declared < MELDS and not is_double(declared))
-            elif worth and has(needs, action) and not has(state.spent[seat, TYPES[meld]], action):
-                lost = worth - prospect(state, meld, minus(ready, 1 << action), hidden, draws)
-                out.complete_lost += lost * complete
-                out.prospects_lost += lost * (not complete)
+                is_spoilt = meld == spoilt and MARRIAGES <= declared < MELDS and not is_double(declared)
+                by_action[index].spoils += worth * is_spoilt
+            continue
+        cards = playable & needs & ~state.spent[seat, TYPES[meld]] if worth else 0
+        while cards:
+            card, cards = cards & -cards, cards & cards - 1
+            out, lost = (
+                by_action[size(playable & card - 1)],
+                worth - prospect(state, meld, minus(ready, card), hidden, draws),
+            )
+            out.complete_lost += lost * complete
+            out.prospects_lost += lost * (not complete)
 
 
 @compiled
-def note_play(state: State, card: int, hidden: int, outside: int, out: FeatureRecord) -> None:
+def note_play(state: State, card: int, hidden: int, outside: int, melds: int, out: FeatureRecord) -> None:
     seat, suit = state.to_move, suit_of(card)
     left, higher = minus(state.hand[seat], 1 << card), beating(card, suit)
     lower = suit_cards(suit) & ~higher & ~(1 << card)
@@ -119,7 +129,7 @@ def note_play(state: State, card: int, hidden: int, outside: int, out: FeatureRe
     out.above, out.guards = size(outside & both_copies(higher)) * 0.25, size(left & both_copies(lower)) * 0.25
     out.length, out.length_out = length(left, suit) * 0.25, length(outside, suit) * 0.25
     if state.phase != FOLLOWING:
-        best, waiting = melds_waiting(state, left)
+        best, waiting = melds_waiting(state, melds, left)
         out.best_meld, out.melds_waiting = best * HUNDREDTH, waiting * 0.5
         out.dix_kept = has(minus(concealed(state, seat), 1 << card), nine_of(state.trump))
 
@@ -130,7 +140,7 @@ def compute_features(
 ) -> None:
     seat, trump = state.to_move, state.trump
     hand, hidden, outside = state.hand[seat], unseen(state, seat), in_other_hands_or_stock(state, seat)
-    rivals = outside & suit_cards(trump)
+    rivals, melds = outside & suit_cards(trump), 0 if state.phase == FOLLOWING else declarable(state, seat)
     position.trumps, position.trumps_out = length(hand, trump) * 0.25, length(outside, trump) * 0.25
     position.top_trumps = length(hand & both_copies((rivals ^ rivals - 1) & suit_cards(trump)), trump) * 0.25
     for card in range(FIRST_MELD):
@@ -138,7 +148,7 @@ def compute_features(
     for index, action in enumerate(actions):
         out = by_action[index]
         if action < FIRST_MELD:
-            note_play(state, wide(action), hidden, outside, out)
+            note_play(state, wide(action), hidden, outside, melds, out)
         elif action < DIX:
             out.declares[TYPES[action - FIRST_MELD]] = 1
             out.declared = state.meld_values[trump, action - FIRST_MELD] * HUNDREDTH

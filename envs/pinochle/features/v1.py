@@ -12,7 +12,7 @@ from meldzoo.envs.pinochle.features.counting import chances_to_declare, melds_wa
 from meldzoo.envs.pinochle.features.v0 import HUNDREDTH, prospect
 from meldzoo.envs.pinochle.rules.actions import DIX, FIRST_MELD, PASS
 from meldzoo.envs.pinochle.rules.cards import POINTS, holds, minus, plus
-from meldzoo.envs.pinochle.rules.declaring import declare_dix, declare_meld, usable
+from meldzoo.envs.pinochle.rules.declaring import declarable, declare_dix, declare_meld, usable
 from meldzoo.envs.pinochle.rules.melds import MARRIAGES, MELDS, NEEDS, TYPES
 from meldzoo.envs.pinochle.rules.state import DECLARING, FOLLOWING, FREE_PLAY, concealed, unseen
 from meldzoo.envs.tricks.cards import KING, RANKS, nine_of, suit_of
@@ -64,7 +64,7 @@ def note_declaration(state: State, after: State, action: int, position: FeatureR
         declare_meld(after, seat, action - FIRST_MELD)
     complete, prospects = worth_of_melds(after, 0, unseen(state, seat))
     out.complete_lost, out.prospects_lost = position.complete - complete, position.prospects - prospects
-    best, waiting = melds_waiting(after, after.hand[seat])
+    best, waiting = melds_waiting(after, declarable(after, seat), after.hand[seat])
     out.best_meld, out.melds_waiting = best * HUNDREDTH, waiting * 0.5
     out.dix_kept = has(concealed(after, seat), nine_of(state.trump))
     out.reveals = size(minus(after.laid[seat], state.laid[seat])) * 0.25
@@ -95,7 +95,7 @@ def compute_features(
     v0.compute_features(state, actions, position, by_action, spare)
     seat, side = state.to_move, side_of(state, state.to_move)
     if state.phase != FOLLOWING:
-        best, waiting = melds_waiting(state, state.hand[seat])
+        best, waiting = melds_waiting(state, declarable(state, seat), state.hand[seat])
         position.best_waiting, position.waiting = best * HUNDREDTH, waiting * 0.5
         position.last_draw = stock_size(state) == 1
         if state.upcard != nine_of(suit_of(state.upcard)):

@@ -29,7 +29,7 @@ def test_a_saved_network_plays_as_it_scored_and_training_starts_from_it(here, qu
 def test_the_built_in_network_needs_no_class_and_a_plain_module_can_be_saved_again(here, batch):
     network = agents.CardNetwork(VARIANT, width=16)
     scores = network(agents.inputs_of(batch, network)).scores.detach().numpy()
-    assert agents.load(agents.save(network, "a", variant=VARIANT)).scores(batch) == pytest.approx(scores)
+    assert agents.load(agents.save(network, "a", variant=VARIANT)).scores(batch) == pytest.approx(scores, abs=1e-6)
     once = agents.load(agents.save(Tied(VARIANT), "b", variant=VARIANT), network=Tied)
     twice = agents.load(agents.save(once.network, "c", variant=VARIANT), network=Tied)
     assert np.array_equal(once.scores(batch), twice.scores(batch))

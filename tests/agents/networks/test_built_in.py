@@ -69,9 +69,10 @@ def test_a_subclass_that_prepares_its_own_inputs_gets_them():
 
 def test_a_bot_that_weighs_the_lowest_bids_scores_the_others_below_them_and_never_makes_one(quick):
     trainer = Trainer(resolve("auction-pinochle-4p", quick | {"network.lowest_bids": 3}), Ranks())
-    trainer.network.action_inputs.at_first_scale = lambda inputs, _: (
-        torch.arange(len(inputs)) * 5.0
-    )  # The higher, the better.
+    network, names = trainer.network, envs.make_batch("auction-pinochle-4p", 1).features().action_names
+    with torch.no_grad():  # The higher, the better.
+        network.from_action.weight[0, names.index("log_jump")] = network.score[0].weight[0, 0] = 10
+        network.from_position.bias[0], network.score[2].weight[0, 0] = 100, 1
     bot, batch = trainer.bot(), envs.make_batch("auction-pinochle-4p", 1, seed=0)
     seen = bot.evaluate(batch)
     assert (bot.choose(batch.game(0)), seen.actions.tolist()) == ("bid 270", bot.act(batch).tolist())

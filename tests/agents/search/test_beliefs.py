@@ -3,6 +3,8 @@ import pytest
 
 from meldzoo import agents, envs
 from meldzoo.agents.networks.reading import read_hidden
+from meldzoo.agents.search.belief_network import BeliefNetwork
+from meldzoo.agents.search.beliefs import loss_gradient
 from meldzoo.agents.self_play import sample_positions
 
 VARIANT = "pinella-2p"
@@ -42,6 +44,30 @@ def test_beliefs_are_about_one_variant_and_ignore_the_score(beliefs):
     assert np.array_equal(beliefs.log_odds(single), beliefs.log_odds(match))
     with pytest.raises(ValueError, match="about pinella-2p, not pinochle-2p"):
         beliefs.resample(envs.make_batch("pinochle-2p", 1))
+
+
+def test_the_written_out_gradients_are_the_slopes_of_the_loss():
+    random, batch = np.random.default_rng(0), envs.make_batch("pinella-3p", 6, seed=0)
+    for _ in range(9):
+        batch.step(batch.masks.argmax(axis=1))
+    network, cards = BeliefNetwork(batch.spec, batch.observations, random), len(batch.spec.cards)
+    network.weights = {name: each.astype(np.float64) for name, each in network.weights.items()}
+    done = network.forward(batch.observations)
+    hands = random.random((6, 4, *done.terms.shape[1:])) / 5
+    gradients = network.gradients(done, loss_gradient(done.terms, hands, cards))
+
+    def loss(first_terms):
+        """The second half of it takes the terms for single cards as they were."""
+        terms = network.forward(batch.observations).terms
+        alone = (terms[:, None] * hands)[..., :cards].sum((2, 3))
+        together = (np.c_[first_terms[..., :cards], terms[..., cards:]][:, None] * hands).sum((2, 3))
+        return np.mean([np.log(np.exp(each).sum(axis=1)) - each[:, 0] for each in (alone, together)])
+
+    for name, weights in network.weights.items():
+        before, nudge = loss(done.terms), 1e-7 * random.normal(size=weights.shape)
+        weights += nudge
+        assert loss(done.terms) - before == pytest.approx((gradients[name] * nudge).sum(), rel=1e-2), name
+        weights -= nudge
 
 
 @pytest.mark.slow

@@ -64,6 +64,16 @@ def test_a_cache_folder_that_cannot_be_made_is_done_without(tmp_path):
     assert "cannot be written: set NUMBA_CACHE_DIR" in compiles(tmp_path / "file")
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no password database")
+def test_a_user_with_no_home_folder_does_without_a_cache(here):
+    no_account = "import pwd, unittest.mock; pwd.getpwuid = unittest.mock.Mock(side_effect=KeyError)\n"
+    done = subprocess.run(
+        [sys.executable, "-c", no_account + SMALL], env={}, capture_output=True, text=True, check=True
+    )
+    assert "There is no home folder: set NUMBA_CACHE_DIR" in done.stderr
+    assert not list(here.iterdir())
+
+
 @pytest.mark.slow
 def test_a_cache_that_is_warm_but_read_only_is_used(tmp_path):
     assert "the first time only" in compiles(tmp_path)
@@ -111,11 +121,10 @@ def test_ctrl_c_stops_a_compilation_even_from_a_callback_that_swallows_it(own_ca
 
 
 def test_a_change_to_a_source_or_another_processor_gives_a_new_cache(tmp_path, monkeypatch):
-    monkeypatch.setattr(compile_cache, "_root", lambda: tmp_path)
     folders = []
     for source, processor in [("a = 1", "x"), ("a = 1", "x"), ("a = 2", "x"), ("a = 1", "y")]:
         monkeypatch.setattr(compile_cache, "_source", {"caller": "", "callee": source}.get)
-        folders.append(compile_cache.cache_folder.__wrapped__(frozenset(["caller", "callee"]), processor))
+        folders.append(compile_cache.cache_folder.__wrapped__(tmp_path, frozenset(["caller", "callee"]), processor))
     assert (folders[0] == folders[1], len(set(folders))) == (True, 3)
 
 

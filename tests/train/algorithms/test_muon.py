@@ -6,7 +6,8 @@ from torch import nn
 
 from meldzoo.train.algorithms.muon import Muon, hidden_matrices, orthogonalized
 from meldzoo.train.runtime.distributed import Ranks
-from meldzoo.train.runtime.worker_group import Rendezvous, join
+from meldzoo.train.runtime.rendezvous import Rendezvous
+from meldzoo.train.runtime.worker_group import join, lead
 
 
 @pytest.mark.parametrize("shape", [(8, 40), (40, 8)])
@@ -24,11 +25,11 @@ def test_it_takes_the_hidden_matrices_and_fits_a_linear_map():
     torch.manual_seed(0)
     network = nn.Sequential(nn.Linear(70, 64, bias=False), nn.Linear(64, 63))
     assert [each.shape for each in hidden_matrices(network)] == [(64, 70)]
-    muon, target = Muon(hidden_matrices(network), 0.05, Ranks()), torch.randn(64, 70) / 2
+    muon, target = Muon(hidden_matrices(network), Ranks()), torch.randn(64, 70) / 2
     for _ in range(300):
-        muon.zero_grad()
+        network.zero_grad()
         (network[0].weight - target).square().sum().backward()
-        muon.step()
+        muon.step(0.05)
     assert (network[0].weight - target).abs().max() < 0.15
 
 
@@ -42,11 +43,11 @@ def test_workers_between_them_make_the_step_that_one_makes_on_their_mean_gradien
     def stepped(rank):
         ranks, matrices = Ranks(), [nn.Parameter(torch.zeros(shape)) for shape in shapes]
         if rank is not None:
-            ranks.join_workers(join(rendezvous.address, rank) if rank else rendezvous.group())
+            ranks.join_workers(join(rendezvous.address, rank) if rank else lead(rendezvous))
         for matrix, gradient in zip(matrices, gradients, strict=True):
             matrix.grad = gradient.mean(0) if rank is None else gradient[rank].clone()
         ranks.average([each.grad for each in matrices])
-        Muon(matrices, 1, ranks).step()
+        Muon(matrices, ranks).step(1)
         ranks.barrier()
         ranks.leave()
         return torch.cat([each.detach().flatten() for each in matrices])
@@ -60,8 +61,8 @@ def test_workers_between_them_make_the_step_that_one_makes_on_their_mean_gradien
 
 def test_the_momentum_of_a_dead_unit_fades_to_zero_and_never_to_denormal_numbers():
     matrix = nn.Parameter(torch.zeros(2, 2))
-    muon, matrix.grad = Muon([matrix], 0.05, Ranks()), torch.ones(2, 2)
+    muon, matrix.grad = Muon([matrix], Ranks()), torch.ones(2, 2)
     for _ in range(600):
-        muon.step()
+        muon.step(0.05)
         matrix.grad[0] = 0
     assert muon.state[matrix]["momentum"].ne(0).tolist() == [[False, False], [True, True]]

@@ -2,6 +2,7 @@
 
 import os
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from unittest.mock import Mock
 
 import pytest
@@ -15,7 +16,7 @@ from meldzoo.agents.networks.torch_state import seeded
 from meldzoo.train import device_trial
 from meldzoo.train.config import resolve
 from meldzoo.train.reporting.metrics import read_metrics
-from meldzoo.train.runtime import devices, workers
+from meldzoo.train.runtime import devices, worker_processes
 from meldzoo.train.runtime.devices import pick_device
 from meldzoo.train.runtime.distributed import Ranks
 
@@ -48,11 +49,11 @@ def test_a_gpu_without_kernels_is_left_for_the_cpu_with_a_word_unless_it_was_ask
 @pytest.mark.parametrize(("cores", "faster"), [(2, "cuda"), (4, "cpu")])
 def test_auto_sets_the_gpu_against_all_the_workers_that_the_cpu_would_have(gpu, cores, faster, monkeypatch, capsys):
     monkeypatch.setattr(device_trial, "steps_a_second", lambda _, device, **more: {"cuda": 30, "cpu": 10}[device])
-    for module in (device_trial, workers):
+    for module in (device_trial, worker_processes):
         monkeypatch.setattr(module, "cores", lambda: cores)
     assert device_trial.faster_device(resolve("pinochle-2p", {})) == faster
     assert f"Training on {faster}. In a trial, cuda made 30 steps a second" in capsys.readouterr().err
-    assert os.environ["CUBLAS_WORKSPACE_CONFIG"] == ":4096:8"
+    assert "CUBLAS_WORKSPACE_CONFIG" not in os.environ
 
 
 def test_the_trial_runs_no_hook_of_the_users(quick):
@@ -147,7 +148,9 @@ def test_on_cuda_the_generator_is_seeded_and_the_kernels_are_deterministic_for_a
     monkeypatch.setattr(torch.cuda, "get_rng_state", lambda device: "before")
     monkeypatch.setattr(torch.cuda, "manual_seed", calls.append)
     monkeypatch.setattr(torch.cuda, "set_rng_state", lambda state, device: calls.append(state))
-    with seeded(7, torch.device("cuda", 0)):
+    monkeypatch.setattr(torch.cuda, "device", lambda device: nullcontext(calls.append(device.index)))
+    with seeded(7, torch.device("cuda", 1)):
         assert torch.are_deterministic_algorithms_enabled()
-    assert (calls, torch.are_deterministic_algorithms_enabled()) == ([7, "before"], False)
+        assert not torch.backends.cuda.mem_efficient_sdp_enabled()
+    assert (calls, torch.are_deterministic_algorithms_enabled()) == ([1, 7, "before"], False)
     assert torch.utils.deterministic.fill_uninitialized_memory

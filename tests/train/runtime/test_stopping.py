@@ -13,7 +13,7 @@ import torch
 from tensorboard.backend.event_processing.event_file_loader import LegacyEventFileLoader
 
 from meldzoo import train
-from meldzoo.agents.networks.storage import read_tensors
+from meldzoo.agents.networks.storage import read_metadata
 from meldzoo.train import trainer
 from meldzoo.train.algorithms.ppo import PPO
 from meldzoo.train.evaluation import Evaluator
@@ -54,7 +54,7 @@ def same_weights(*paths):
 
 def saved_steps(run):
     path = run / "checkpoint.safetensors"
-    return read_tensors(path, Counters)[1].steps if path.exists() else 0
+    return read_metadata(path, Counters).steps if path.exists() else 0
 
 
 def flags(run, settings, steps=STEPS):

@@ -1,6 +1,5 @@
 """The path that feeds a GPU, followed as far as it can be without one."""
 
-import sys
 from unittest.mock import Mock
 
 import numpy as np
@@ -8,7 +7,7 @@ import pytest
 import torch
 
 from meldzoo import envs
-from meldzoo.agents.networks.standardizer import Standardizer
+from meldzoo.agents.networks.built_in import BuiltInNetwork
 from meldzoo.arena.playing import play_games
 from meldzoo.train import trainer as training
 from meldzoo.train.algorithms.learner import Learner
@@ -57,11 +56,12 @@ def test_staged_inputs_give_the_weights_of_those_that_are_written_in_place(more,
 )
 def test_an_update_never_waits_for_the_device_until_its_steps_are_made(variant, more, quick, monkeypatch):
     """Tensors on PyTorch's `meta` device have no values, so reading one fails, and so does mixing it with the CPU's."""
+    arrangement = Trainer(resolve(variant, quick), Ranks()).network.arrangement()
     monkeypatch.setattr(training, "pick_device", lambda name: torch.device("meta"))
     monkeypatch.setattr(training, "seeded", lambda *_: torch.enable_grad())
-    monkeypatch.setattr("meldzoo.agents.networks.architectures.seeded", lambda *_: torch.enable_grad())
-    monkeypatch.setattr(sys.modules["torch.optim.adam"], "_device_dtype_check_for_fused", Mock())
-    monkeypatch.setattr(Standardizer, "terms", lambda each, repeats=1: np.ones((2, len(each.mean) * repeats), "f4"))
+    monkeypatch.setattr("meldzoo.agents.networks.building.seeded", lambda *_: torch.enable_grad())
+    monkeypatch.setattr(BuiltInNetwork, "arrangement", lambda network: arrangement)
+    monkeypatch.setattr("meldzoo.train.algorithms.adam.FUSED_ON", ["meta"])
     monkeypatch.setattr(
         DeviceTransfer, "fetch", lambda _, *tensors: lambda: [np.zeros(len(each), "f4") for each in tensors]
     )
@@ -84,3 +84,26 @@ def test_one_lane_is_stepped_while_the_other_is_being_decided():
 
     play_games(envs.make_batch("pinochle-2p", 2, seed=0), [Mock(start_acting=start_acting)], lanes=2)
     assert calls[:6] == [("start", 0), ("start", 1), ("finish", 0), ("start", 0), ("finish", 1), ("start", 1)]
+
+
+def test_spare_rows_do_not_share_one_index():
+    sent = DeviceTransfer(torch.device("cpu")).send_indices(np.array([5, 6, 7]), 8)
+    assert sent.tolist() == [5, 6, 7, 5, 6, 7, 5, 6]
+
+
+def test_calibration_and_an_algorithms_state_get_tensors_where_they_are_used(quick_without_ppo, monkeypatch):
+    trainer = Trainer(resolve("pinochle-2p", quick_without_ppo), Ranks())
+    trainer.algorithm = Mock(
+        state_dict=lambda: {"average": torch.ones(1), "replay": torch.ones(1)}, load_state_dict=Mock()
+    )
+    checkpoint = trainer.checkpoint()
+    trainer.device, trainer.network.calibrate = torch.device("meta"), Mock()
+    trainer.calibrate()
+    trainer.restore(
+        checkpoint._replace(counters=checkpoint.counters.model_copy(update={"algorithm_on_cpu": ["replay"]}))
+    )
+    (state,), (inputs,) = (
+        each.call_args.args for each in (trainer.algorithm.load_state_dict, trainer.network.calibrate)
+    )
+    assert {name: tensor.device.type for name, tensor in state.items()} == {"average": "meta", "replay": "cpu"}
+    assert inputs.positions.is_meta

@@ -15,7 +15,7 @@ import user_networks
 from meldzoo import train
 from meldzoo.train.config import resolve
 from meldzoo.train.reporting.metrics import read_metrics
-from meldzoo.train.runtime import workers
+from meldzoo.train.runtime import worker_processes, workers
 from meldzoo.train.runtime.distributed import Ranks
 from meldzoo.train.trainer import Trainer
 
@@ -68,7 +68,7 @@ def is_running(process):
     ],
 )
 def test_auto_suits_the_cores_and_the_run(settings, ranks, count, monkeypatch):
-    monkeypatch.setattr(workers, "cores", lambda: 4)
+    monkeypatch.setattr(worker_processes, "cores", lambda: 4)
     trainer = Trainer(resolve("pinochle-2p", settings | {"device": "cpu"}), Ranks())
     trainer.ranks.count = ranks
     assert workers.worker_count(trainer) == count
@@ -97,7 +97,7 @@ def test_a_scripts_own_class_reaches_the_workers_and_the_script_runs_once(here, 
 
 @pytest.mark.slow
 def test_auto_does_without_workers_that_cannot_start(here, quick, monkeypatch):
-    monkeypatch.setattr(workers, "cores", lambda: 2)
+    monkeypatch.setattr(worker_processes, "cores", lambda: 2)
     monkeypatch.setitem(sys.modules, "made_up", module := ModuleType("made_up"))
     module.Net = user_networks.OnFeatures
     settings = quick | {"network.class": "made_up:Net", "deals": 256}
@@ -113,7 +113,7 @@ def test_auto_does_without_workers_that_have_no_scratch_space(here, quick, monke
     def full(**_):
         raise OSError(27, "File too large")
 
-    monkeypatch.setattr(workers, "cores", lambda: 2)
+    monkeypatch.setattr(worker_processes, "cores", lambda: 2)
     monkeypatch.setattr(tempfile, "TemporaryFile", full)
     monkeypatch.setattr(tempfile, "tempdir", str(here))
     with pytest.warns(UserWarning, match=f"in one process.*scratch space in {here}: File too large"):
