@@ -102,6 +102,13 @@ class Agent(ABC):
         actions = np.asarray(self.act(batch))
         return Evaluation(batch.legal.one_hot(actions), None, actions)
 
+    def policy(self, batch: Batch) -> NDArray[np.float64] | None:
+        """[choices]: the chance that `act` makes each, or None if the agent cannot tell.
+
+        For a bot that plays greedily, this differs from the probabilities that `evaluate` gives.
+        """
+        return batch.legal.one_hot(np.asarray(self.act(batch))) if self.is_deterministic else None
+
     def attempt(self, batch: Batch) -> Attempt:
         """`act`, but a fault is returned and not raised, and the agent's other moves stand if it can tell them."""
         try:
@@ -205,7 +212,10 @@ class RandomAgent(Agent):
         return legal.actions[legal.starts + (self._random.random(len(batch)) * legal.counts).astype(np.int64)]
 
     def evaluate(self, batch: Batch) -> Evaluation:
-        return Evaluation(1 / batch.legal.counts[batch.legal.rows], None, self.act(batch))
+        return Evaluation(self.policy(batch), None, self.act(batch))
+
+    def policy(self, batch: Batch) -> NDArray[np.float64]:
+        return 1 / batch.legal.counts[batch.legal.rows]
 
     def _decided_by(self, variant: Variant) -> list[Any]:
         return ["random"]

@@ -10,6 +10,7 @@ from meldzoo.agents.bots.champion import Champion
 from meldzoo.agents.bots.files import StoredBot, build_bot, read_bot
 from meldzoo.agents.bots.noisy import Noise, NoisyPolicy
 from meldzoo.agents.bots.paths import bot_path
+from meldzoo.agents.equilibria.agent import Equilibrium
 from meldzoo.agents.external import ExternalAgent
 from meldzoo.agents.heuristics import Heuristic
 from meldzoo.agents.importing import imported
@@ -27,6 +28,7 @@ def load(agent: Any, seed: int | None = None, *, network: Any = None, variant: s
     """The agent that `agent` names. `seed` fixes whatever it leaves to chance.
 
     - `"random"`, `"heuristic"`, `"champion"`, and with a release's version `"champion@0.1"`.
+    - `"equilibrium"`, which plays perfectly under the rules of a small pack.
     - A bot file, or a run's folder. It and a champion take `",level=1"` to `5`, or `",temperature=1"`.
     - `"search,base=heuristic,budget=64"`, `"ismcts"`, `"program,command=node bot.js"` or `"my_module:MyBot,depth=3"`.
     - `"a+b"`, for two partners. Put a path or a value in quotes if it has a `+`, or a value if it has `,word=`.
@@ -63,7 +65,7 @@ class Loader:
     def _built(self, name: AgentName, seed: int | None = None) -> Agent:
         label, values = name.label(), name.values()
         match name.kind:
-            case "random" | "heuristic" if values:
+            case "random" | "heuristic" | "equilibrium" if values:
                 raise BadInput(f"{name.head} takes no settings: a level or a temperature is for a champion or a bot")
             case "champion" | "bot" if values:
                 noise = validated(Noise, values, "setting")
@@ -74,6 +76,8 @@ class Loader:
                 return Heuristic(label, seed)
             case "champion":
                 return Champion(label, seed)
+            case "equilibrium":
+                return Equilibrium(label, seed)
             case "search":
                 beliefs = {"beliefs": name.inner[0].kind in ("champion", "bot")}  # They need a quick base.
                 settings = validated(SearchSettings, beliefs | values, "search setting")

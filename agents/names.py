@@ -23,7 +23,7 @@ from meldzoo.common.yaml_files import read_assignments
 
 LONGEST = 4000
 RELEASES = HEURISTICS | CHAMPIONS
-WORDS = ("random", *RELEASES, "search", "ismcts", "program")
+WORDS = ("random", *RELEASES, "search", "ismcts", "equilibrium", "program")
 QUOTED = r"""'(?:[^']|'')*'|"(?:[^"]|"")*\""""  # Within quotes, the quote itself is doubled.
 NEXT_MEMBER = r"(?<![\d.][eE])\+|\+(?!\d)"  # Not the sign in a number like 1e+3.
 NEXT_SETTING, NEXT_OF_A_PATH = r",(?=\s*\w+\s*=)", r",(?=\s*(?:level|temperature)\s*=)"
@@ -34,7 +34,7 @@ TEXTS = {"search": ("base",), "program": ("command", "version")}  # By kind, the
 class AgentName(NamedTuple):
     text: str
     kind: str
-    """`random`, `heuristic`, `champion`, `search`, `ismcts`, `program`, `class`, `bot` or `partnership`."""
+    """One of the `WORDS` without its release; or `class`, `bot` or `partnership`."""
     head: str
     """The word with its release, the class, or the bot's path."""
     settings: dict[str, str]

@@ -5,6 +5,7 @@ A benchmark passes once through `plan`, `tournament`, `journal` and `summary`. `
 
 from meldzoo.arena.benchmarking import benchmark, load
 from meldzoo.arena.endings import given_away
+from meldzoo.arena.exact import Solution, exact_margin, exploitability, solve
 from meldzoo.arena.game_data import decisions
 from meldzoo.arena.playing import play_out
 from meldzoo.arena.report import write_report
@@ -18,13 +19,17 @@ __all__ = [
     "Pair",
     "Rating",
     "Result",
+    "Solution",
     "benchmark",
     "decisions",
+    "exact_margin",
+    "exploitability",
     "given_away",
     "load",
     "losses_by_kind",
     "play_out",
     "review",
     "review_agent",
+    "solve",
     "write_report",
 ]

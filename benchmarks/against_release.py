@@ -42,6 +42,22 @@ def moves(variant: str) -> Iterator[float]:
         yield GAMES * MOVES / (time.perf_counter() - began)
 
 
+def batch_steps(variant: str) -> Iterator[float]:
+    """The steps a second of the games alone, with an observation and a mask at each, on moves chosen beforehand."""
+    from meldzoo import agents, envs
+
+    batch, random, actions = envs.make_batch(variant, GAMES, seed=0), agents.load("random", 0), []
+    for _ in range(5 * MOVES):
+        actions.append(random.act(batch))
+        batch.step(actions[-1])
+    while True:
+        batch, began = envs.make_batch(variant, GAMES, seed=0), time.perf_counter()
+        for each in actions:
+            _ = batch.observations, batch.masks
+            batch.step(each)
+        yield GAMES * len(actions) / (time.perf_counter() - began)
+
+
 def gymnasium_steps(variant: str) -> Iterator[float]:
     """The learner's steps a second, with random legal actions."""
     import gymnasium
@@ -78,7 +94,7 @@ def rollouts(variant: str) -> Iterator[float]:
         yield sum(steps) / (time.perf_counter() - began)
 
 
-WARM = {"moves": moves, "gymnasium": gymnasium_steps, "search": rollouts}
+WARM = {"batch": batch_steps, "moves": moves, "gymnasium": gymnasium_steps, "search": rollouts}
 
 
 @app.command(hidden=True)
@@ -133,6 +149,7 @@ COLD = {
 }
 UNITS = {"engine": ["seconds", "MB"], "start": ["seconds"], "moves": ["moves a second"]}
 EVERY_WORK = [
+    *(f"batch:{variant}" for variant in ("pinochle-2p", "pinella-2p")),
     *(f"moves:{variant}" for variant in ("pinochle-2p", "auction-pinochle-4p", "pinella-2p")),
     *(f"{work}:pinochle-2p" for work in ("gymnasium", "search", "engine", "training", "start")),
 ]
@@ -156,6 +173,21 @@ def race(
         for unit, (theirs, ours) in zip(UNITS.get(work, ["steps a second"]), np.transpose(found), strict=True):
             figures = (f"{statistics.median(each):,.{2 * (unit == 'seconds')}f}" for each in (theirs, ours))
             print(f"| {work} | `{variant}` | {unit} | {' | '.join(figures)} | {statistics.median(ours / theirs):.2f} |")
+
+
+@app.command()
+def learn(python: str, variant: str = "pinochle-2p", steps: int = 1_500_000, seeds: int = 6) -> None:
+    """What a step of training is worth: a study of the preset in each, whose interval is over the seeds."""
+    for name, each in (("The release", python), ("This checkout", sys.executable)):
+        with tempfile.TemporaryDirectory() as folder:
+            evaluation = {"against": ["heuristic@0.3"], "every": steps}
+            study = {"variant": variant, "steps": steps, "seeds": list(range(seeds)), "evaluation": evaluation}
+            Path(folder, "study.yaml").write_text(json.dumps(study))
+            command = [each, "-P", "-m", "meldzoo.cli", "study", "study.yaml", "--json"]
+            (found,) = json.loads(subprocess.run(command, cwd=folder, check=True, capture_output=True).stdout)[
+                "settings"
+            ]
+        print("{}: {:+.1f} ({:+.1f} to {:+.1f})".format(name, found["points_per_deal"], *found["interval"]))
 
 
 if __name__ == "__main__":

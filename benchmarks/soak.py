@@ -21,6 +21,8 @@ MANY_MOVES = 40  # Hardly anything but an auction has so many.
 
 # By the start of a variant's name, the options under which it differs most from its defaults.
 HOUSE_RULES: dict[str, list[dict[str, Any]]] = {
+    "pinochle-2p": [{"hand_size": 3}, {"pack": "AS KS QS QS 9S 9S JD JD", "hand_size": 3}],
+    "pinella-2p": [{"hand_size": 3, "free_top_card": True}, {"pack": "5H 6H 6H 7H 7S 7D JK JK PN", "hand_size": 3}],
     "pinochle": [{"must_beat": "always", "meld_table": "american", "partners_pool": True}],
     "pinella": [
         {"forced_opening": False, "free_top_card": True, "single_wild": True, "no_meld_penalty": "double"},
@@ -36,7 +38,7 @@ SHORT_MATCH = {"match": True, "target": 400, "max_deals": 2}
 
 
 def house_rules(variant: str) -> list[dict[str, Any]]:
-    sets = next((sets for start, sets in HOUSE_RULES.items() if variant.startswith(start)), [{}])
+    sets = [each for start, sets in HOUSE_RULES.items() if variant.startswith(start) for each in sets] or [{}]
     return [options | SHORT_MATCH for options in sets]
 
 

@@ -117,7 +117,11 @@ def levels(variants: Variants = None, deals: int = 2000) -> None:
 def rule_sets(drawn: int, seed: int) -> Iterator[tuple[str, str, dict[str, Any]]]:
     """Each named set, and for each game some sets that are drawn at random, going round its variants."""
     for variant in envs.VARIANTS:
-        yield from ((variant, name, options) for name, options in envs.spec(variant).named_rules.items())
+        yield from (
+            (variant, name, options)
+            for name, options in envs.spec(variant).named_rules.items()
+            if "pack" not in options
+        )
     random = np.random.default_rng(seed)
     for game in GAMES:
         for number, variant in zip(range(1, drawn + 1), cycle(game.variants)):

@@ -39,19 +39,19 @@ GameNumber = Annotated[int | None, typer.Option("--game", metavar="N", help="Of 
 
 
 def rule_options(
-    assignments: list[str] | None, file: Path | None, variant: str | None = None, *, match: bool = False
+    assignments: list[str] | None, file: Path | None, variant: str, *, match: bool = False
 ) -> dict[str, Any]:
-    """The file's options, with the single ones laid over them. With a variant, they are checked and completed."""
+    """The file's options, with the single ones laid over them. They are checked and completed."""
     from meldzoo.common.yaml_files import laid_over, nested, read_assignments
     from meldzoo.envs.registry import spec
 
     given = laid_over(_rules_in(file, variant) if file else {}, nested(read_assignments(assignments or [])))
     given |= {"match": True} if match else {}
-    return given if variant is None else spec(variant).options(given).model_dump()
+    return spec(variant).options(given).model_dump()
 
 
-def _rules_in(file: Path, variant: str | None) -> dict[str, Any]:
-    """If there is no such file, it may be a game's name for a set of rules. Games that share a name share the set."""
+def _rules_in(file: Path, variant: str) -> dict[str, Any]:
+    """If there is no such file, it may be the variant's name for a set of rules."""
     from meldzoo.common.errors import BadInput
     from meldzoo.common.yaml_files import nested, read_mapping
     from meldzoo.envs.registry import VARIANTS, spec
@@ -61,18 +61,22 @@ def _rules_in(file: Path, variant: str | None) -> dict[str, Any]:
         if not (rules := nested(read_mapping(file))):
             raise BadInput(f"{file} has no rule option: write lines like 'must_beat: trump', or leave out --rules")
         return rules
-    if variant is not None and name not in spec(variant).named_rules:
+    if name not in spec(variant).named_rules:
         raise BadInput(f"the rules {name} are for {' and '.join(owners)}, and not for {variant}")
-    return spec(owners[0]).named_rules[name]
+    return spec(variant).named_rules[name]
 
 
-def setting_changes(settings: list[str] | None, rule: list[str] | None, rules: Path | None) -> dict[str, Any]:
+def setting_changes(
+    config: str, settings: list[str] | None, rule: list[str] | None, rules: Path | None
+) -> dict[str, Any]:
+    """To the preset or the file that `config` names."""
     from meldzoo.common.errors import BadInput
     from meldzoo.common.yaml_files import read_assignments
-    from meldzoo.train.config import NAMES
+    from meldzoo.train.config import NAMES, Request
 
     changes = read_assignments(settings or [], NAMES)
-    options = {f"rules.{name}": value for name, value in rule_options(None, rules).items()}
+    listed = _rules_in(rules, Request.read(config, changes).preset()["variant"]) if rules else {}
+    options = {f"rules.{name}": value for name, value in listed.items()}
     options |= {f"rules.{name}": value for name, value in read_assignments(rule or []).items()}
     if twice := changes.keys() & options.keys():
         raise BadInput(f"{min(twice)} is given twice")

@@ -40,7 +40,7 @@ def train(
     if resume:
         folder = training.resume(resume, minutes=minutes, steps=whole_steps(steps), trust=trust)
     else:
-        changes = setting_changes(settings, rule, rules) | ({"networks": networks} if networks else {})
+        changes = setting_changes(str(config), settings, rule, rules) | ({"networks": networks} if networks else {})
         folder = training.run(
             str(config), out=out, minutes=minutes, steps=whole_steps(steps), seed=seed, settings=changes
         )

@@ -13,6 +13,8 @@ from meldzoo.common.files import read_text
 from meldzoo.common.validation import brief
 
 METRICS = "metrics.csv"  # In a run's folder.
+EXPLOITABILITY = {"greedy": "exploitability/greedy", "sampled": "exploitability/sampled"}
+"""By the way of playing, its column."""
 MOST_MEGABYTES = 200
 
 Row = dict[str, float]

@@ -145,7 +145,7 @@ def _with_quotes(name: str, bots: Collection[str]) -> str:
         return "'{}'".format(text.replace("'", "''"))
 
     for path in sorted(bots, key=len, reverse=True):
-        words = r"random|heuristic|champion|search|ismcts|program|[\w.]+:\w+"
+        words = r"random|heuristic|champion|search|ismcts|equilibrium|program|[\w.]+:\w+"
         is_misread = re.search(rf"\+|,(level|temperature)=|^({words})(,|$)|^['\"]", path) and path not in BARE
         alone = quoted(path) if is_misread else path
         as_base = quoted(alone) if is_misread or "," in path else path

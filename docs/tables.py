@@ -35,6 +35,8 @@ def options(game: str) -> Iterator[list[str]]:
     """With a column of defaults for each variant that has its own. The meanings are those of the page's form."""
     by_class = {envs.spec(name).definition.options: envs.spec(name) for name in variants_of(game)}
     specs = list(by_class.values())
+    if "pack" in specs[0].definition.options.model_fields:  # Two hands have all that the others have.
+        specs = specs[:1]
     tabletop, fields = specs[0].presentation.tabletop, specs[0].definition.options.model_json_schema()["properties"]
     yield ["Option", "Meaning", "Values", *([f"`{each.name}`" for each in specs] if len(specs) > 1 else ["Default"])]
     labels = {**tabletop.options, **MATCH_OPTIONS}
@@ -49,6 +51,8 @@ def options(game: str) -> Iterator[list[str]]:
 
 
 def values(option: str, field: dict[str, Any], choices: Mapping[str, str]) -> str:
+    if option == "pack":
+        return "a list of cards: [a small pack](small-packs.md)"
     if "enum" in field:
         said = {value: choices.get(f"{option}={value}", value) for value in field["enum"]}
         return ", ".join(f"`{value}`" + f" ({words})" * (words != value) for value, words in said.items())

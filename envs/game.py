@@ -321,7 +321,11 @@ def new_game(
     found = spec(variant)
     rules = found.keyword_options(options)
     return deal_game(
-        found, rules, checked_seed(seed), *checked_deal(found, decks, dealer), found.checked_scores(rules, scores)
+        found,
+        rules,
+        checked_seed(seed),
+        *checked_deal(found, rules, decks, dealer),
+        found.checked_scores(rules, scores),
     )
 
 
@@ -343,10 +347,10 @@ def deal_game(
 
 
 def checked_deal(
-    variant: Variant, decks: Sequence[Sequence[str]] | None, dealer: int | None
+    variant: Variant, options: MatchOptions, decks: Sequence[Sequence[str]] | None, dealer: int | None
 ) -> tuple[NDArray[np.int8] | None, int]:
     return (
-        None if decks is None else variant.pack.read_decks(decks),
+        None if decks is None else variant.pack_under(options).read_decks(decks),
         NOBODY if dealer is None else whole_number("dealer", dealer, 0, variant.seats - 1),
     )
 

@@ -1,16 +1,18 @@
 """Every variant as an OpenSpiel game. Importing this module registers them, as `meldzoo_pinochle_2p` and so on.
 
 A game is one deal, with seat 0 as the dealer. Chance first lays the whole deck card by card, and all else follows from
-that, so a state's history is enough to build it again.
+that, so a state's history is enough to build it again. With a small pack, as in `meldzoo_pinochle_2p(rules=tiny)`, the
+first outcome picks both hands and the turned card at once, so that the tree has no deal twice.
 """
 
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 from typing import Any, Self
 
 import numpy as np
 
 from meldzoo.common.errors import BadInput
-from meldzoo.common.validation import brief
+from meldzoo.common.validation import brief, unknown
 from meldzoo.envs.core.options import MatchOptions
 from meldzoo.envs.core.rewards import pay
 from meldzoo.envs.core.state import NOBODY, best_side
@@ -18,6 +20,7 @@ from meldzoo.envs.core.variant import Variant
 from meldzoo.envs.game import Game, deal_game
 from meldzoo.envs.history.of_game import Entry, History
 from meldzoo.envs.registry import VARIANTS, spec
+from meldzoo.envs.trees.deals import distinct_deals
 
 try:
     import pyspiel
@@ -29,13 +32,28 @@ except ImportError:
 MOST_MOVES = 10_000
 
 
+NO_NAMED_RULES, FULL_PACK = "standard", "full"
+
+
 def _parameters(options: MatchOptions) -> dict[str, Any]:
-    """The rule options that OpenSpiel can hold: those of a single deal that are a number, a truth or a word."""
+    """The rule options that OpenSpiel can hold: those of a single deal that are a number, a truth or a text."""
+    given = options.model_dump()
+    if "pack" in given:
+        given["pack"] = " ".join(given["pack"] or [FULL_PACK])
     return {
         name: value
-        for name, value in options.model_dump().items()
+        for name, value in given.items()
         if name not in MatchOptions.model_fields and isinstance(value, int | str)
     }
+
+
+def _options(variant: Variant, parameters: Mapping[str, Any]) -> MatchOptions:
+    """OpenSpiel fills in every default, so only a parameter that differs from its default changes the named `rules`."""
+    named, defaults = {NO_NAMED_RULES: {}} | variant.named_rules, _parameters(variant.options({}))
+    if (rules := parameters.get("rules", NO_NAMED_RULES)) not in named:
+        raise BadInput(unknown("set of rules", rules, named))
+    changes = {name: value for name, value in parameters.items() if name != "rules" and value != defaults.get(name)}
+    return variant.options(named[rules] | changes)
 
 
 def _game_type(variant: Variant) -> Any:
@@ -54,8 +72,18 @@ def _game_type(variant: Variant) -> Any:
         provides_information_state_tensor=True,
         provides_observation_string=True,
         provides_observation_tensor=True,
-        parameter_specification=_parameters(variant.options({})),
+        parameter_specification=_parameters(variant.options({}))
+        | ({"rules": NO_NAMED_RULES} if variant.named_rules else {}),
     )
+
+
+@lru_cache(maxsize=8)
+def _deals(variant: Variant, rules: str) -> list[tuple[bytes, float]]:
+    """For a small pack, the cards that each distinct deal takes off the deck, and its chance. Else there are none."""
+    if (found := distinct_deals(variant, variant.definition.options.model_validate_json(rules))) is None:
+        return []
+    decks, chances, dealt = found
+    return [(deck[:dealt].tobytes(), chance) for deck, chance in zip(decks, chances.tolist(), strict=True)]
 
 
 class SpielGame(pyspiel.Game):  # type: ignore[misc]
@@ -65,11 +93,12 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
 
     def __init__(self, parameters: Mapping[str, Any] | None = None) -> None:
         variant, parameters = self.variant, dict(parameters or {})
-        self.options = variant.options(parameters)
+        self.options = _options(variant, parameters)
+        self.pack, self.deals = variant.pack_under(self.options), _deals(variant, self.options.model_dump_json())
         most = variant.definition.widest_margin(self.options) / variant.points_per_reward
         info = pyspiel.GameInfo(
             num_distinct_actions=variant.actions,
-            max_chance_outcomes=len(variant.cards),
+            max_chance_outcomes=max(len(variant.cards), len(self.deals)),
             num_players=variant.seats,
             min_utility=-most,
             max_utility=most * (variant.sides - 1),
@@ -85,7 +114,7 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
         return SpielState(self)
 
     def max_chance_nodes_in_history(self) -> int:
-        return len(self.variant.pack.cards)
+        return len(self.pack.cards)
 
     def make_py_observer(self, kind: Any = None, parameters: Any = None) -> "Observer | None":
         """Only one seat's whole view is offered. For any other kind OpenSpiel expects None, and then does without."""
@@ -124,7 +153,9 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         return rewards.tolist()
 
     def chance_outcomes(self) -> list[tuple[int, float]]:
-        counts = self.get_game().variant.pack.counts
+        if deals := self._deals_to_pick():
+            return [(index, chance) for index, (_, chance) in enumerate(deals)]
+        counts = self.get_game().pack.counts
         left = counts - np.bincount(np.frombuffer(self._deck, np.int8), minlength=len(counts))
         return [(card, chance) for card, chance in enumerate((left / left.sum()).tolist()) if chance]
 
@@ -142,8 +173,13 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         count, text = self._told.get(seat, (0, ""))
         for event in (events := self.game.events(seat, count)):
             text += f"\n{event['seat']} {event.get('move', event['kind'])}: {' '.join(event['cards'])}"
+            if twin := event.get(self.game.spec.presentation.card_field or ""):
+                text += f" with another {twin}"
         self._told[seat] = count + len(events), text
         return f"seat {seat} holds {' '.join(self.game.hand(seat))}{text}"
+
+    def _deals_to_pick(self) -> list[tuple[bytes, float]]:
+        return [] if self._deck else self.get_game().deals
 
     def _legal_actions(self, seat: int) -> list[int]:
         return self.game.legal_actions() if self.game else []
@@ -152,15 +188,17 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         if self.game:
             self.game.step(action)
             return
-        if action not in dict(self.chance_outcomes()):
-            raise BadInput(f"the pack has no card {action} left to lay")
-        self._deck, rules = self._deck + bytes([action]), self.get_game()
-        if len(self._deck) == len(rules.variant.pack.cards):
+        deals, rules = self._deals_to_pick(), self.get_game()
+        if action not in (range(len(deals)) if deals else dict(self.chance_outcomes())):
+            raise BadInput(f"there is no deal {action}" if deals else f"the pack has no card {action} left to lay")
+        self._deck += deals[action][0] if deals else bytes([action])
+        if len(self._deck) == len(rules.pack.cards):
             self.game = deal_game(rules.variant, rules.options, 0, np.array([list(self._deck)], np.int8), dealer=0)
 
     def _action_to_string(self, seat: int, action: int) -> str:
         if seat == pyspiel.PlayerId.CHANCE:
-            return self.get_game().variant.cards[action]
+            deals = self._deals_to_pick()
+            return " ".join(self.get_game().pack.write(deals[action][0] if deals else [action]))
         return self.game.move_of(action) if self.game and action in self.game.legal_actions() else f"action {action}"
 
     def __str__(self) -> str:

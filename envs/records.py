@@ -58,7 +58,7 @@ def positions(record: Record) -> Iterator[Game]:
     """One game, yielded before its first move and again after each."""
     variant = spec(record.variant)
     options = variant.options(record.options)
-    decks, dealer = checked_deal(variant, record.decks, record.dealer)
+    decks, dealer = checked_deal(variant, options, record.decks, record.dealer)
     scores = variant.checked_scores(options, record.scores)
     game = deal_game(variant, options, checked_seed(record.seed), decks, dealer, scores)
     yield game
@@ -92,12 +92,12 @@ def record_from_stream(
     states = variant.blank_states(options, np.array([start]))
     variant.rule_loops.begin(states, variant.no_decks)
     game, state, write_move = Game(variant, options, states), states[0], variant.presentation.write_move
-    dealer, decks, moves = int(state.dealer), [variant.pack.write(state.deck.tolist())], []
+    dealer, decks, moves = int(state.dealer), [variant.pack.write(state.deck[state.left_out :].tolist())], []
     for action in actions:
         moves.append(write_move(state, action))
         game.step(action)
         if options.match and state.deals > len(decks):
-            decks.append(variant.pack.write(state.deck.tolist()))
+            decks.append(variant.pack.write(state.deck[state.left_out :].tolist()))
     return record_of(variant, options, Origin(0, dealer, variant.no_decks, ()), moves) | {"decks": decks}
 
 

@@ -183,5 +183,7 @@ def _spelt_out(options: MatchOptions) -> dict[str, Any]:
     found: dict[str, Any] = {}
     for name, value in options.model_dump().items():
         in_force: Any = getattr(options, "values", value)
+        if name == "pack":
+            value = " ".join(value or ["the full pack"])
         found |= {f"{name}.{key}": each for key, each in in_force.items()} if isinstance(value, dict) else {name: value}
     return found

@@ -24,7 +24,8 @@ class Timeline:
     def __init__(self, game: Game) -> None:
         """The game has made no move yet."""
         self.spec, self.options, self._id, self._record = game.spec, game.rule_options, game.id, game.record()
-        self._decks, self._states = self.spec.pack.read_decks(self._record["decks"]), [game.state_array.take([0])]
+        self._decks = self.spec.pack_under(game.rule_options).read_decks(self._record["decks"])
+        self._states = [game.state_array.take([0])]
         self._entries = dealing(self.spec, game.state_array)
         self._firsts = [0, len(self._entries)]  # The events that led to position n begin at `_firsts[n]`.
         self.ends: list[EndOfDeal] = []

@@ -66,8 +66,8 @@ def batch_parts(variant, options):
 
 
 def as_pinned(record):
-    """The pinned records of Pinella leave out its later options while those have their defaults."""
-    later = ("hand_size", "card_values", "sesta_length", "closing_bonus", "close_needs", "swap_pinelle")
+    """The pinned records leave out the later options while those have their defaults."""
+    later = ("pack", "hand_size", "card_values", "sesta_length", "closing_bonus", "close_needs", "swap_pinelle")
     usual = envs.spec(record["variant"]).options({}).model_dump()
     options = record["options"].items()
     return record | {"options": {name: value for name, value in options if name not in later or value != usual[name]}}

@@ -54,7 +54,7 @@ def test_a_result_keeps_its_fields_and_its_decks():
     for name in ("pairs", "ratings"):
         assert stored[name][0].keys() <= now[name][0].keys()
     assert (now["rules"], now["pairs"][0]["points_per_deal"]) == (
-        stored["rules"],
+        stored["rules"] | {"pack": None, "hand_size": 12},
         stored["pairs"][0]["points_per_deal"],
     )
 

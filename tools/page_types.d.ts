@@ -250,7 +250,7 @@ declare namespace Api {
     seats: string[];
     sides: number;
     agents: number[];
-    named_rules: Record<string, Record<string, boolean | number | string | Record<string, number>>>;
+    named_rules: Record<string, Record<string, boolean | number | string | string[] | Record<string, number> | null>>;
     options: Option[];
   }
 
@@ -311,7 +311,7 @@ declare namespace Api {
   interface Option {
     name: string;
     label: string;
-    default: boolean | number | string | Record<string, number>;
+    default: boolean | number | string | string[] | Record<string, number> | null;
     choices?: [string, string][];
     type?: string;
     minimum?: number;

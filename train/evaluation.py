@@ -1,13 +1,22 @@
 """The points of the learning curves: the bot against fixed opponents, on deals that are the same in every run."""
 
 import warnings
+from functools import cached_property
 from itertools import product
+
+import numpy as np
+from numpy.typing import NDArray
 
 from meldzoo.arena.duplicate import duel
 from meldzoo.arena.statistics import mean_and_interval
 from meldzoo.arena.summary import cut_off_note
+from meldzoo.common.console import notify
+from meldzoo.common.curve_files import EXPLOITABILITY
+from meldzoo.envs import Batch
 from meldzoo.envs.game import deal_game
 from meldzoo.envs.seeds import Purpose, streams
+from meldzoo.envs.trees.building import NoTree, tree_of
+from meldzoo.envs.trees.tree import GameTree
 from meldzoo.train.trainer import Trainer
 
 SAMPLE_SEED = 0
@@ -40,7 +49,33 @@ class Evaluator:
             figures |= {f"interval/{name}/low": low, f"interval/{name}/high": high}
             play = trainer.variant.definition.play_figures(result.tallies[0].tolist())
             figures |= {f"play/{name}": figure for name, figure in play.items()}
-        return figures | self._under_named_rules()
+        return figures | self._under_named_rules() | self._exploitability()
+
+    def _exploitability(self) -> dict[str, float]:
+        """Exact, under the rules of a small pack: of the bot's best scored moves, and of its policy's own chances."""
+        if self._tree is None:
+            return {}
+        bot = self._trainer.bot()
+
+        def greedy_and_sampled(batch: Batch) -> NDArray[np.float64]:
+            probabilities, _, actions = bot.evaluate(batch)
+            return np.stack([batch.legal.one_hot(actions), probabilities])
+
+        with self._trainer.repeatable(0):
+            policies = self._tree.ask(greedy_and_sampled, history=bot.history)
+        found = (self._tree.exploitability(self._tree.plan_of(policy)) for policy in policies)
+        return dict(zip(EXPLOITABILITY.values(), found, strict=True))
+
+    @cached_property
+    def _tree(self) -> GameTree | None:
+        variant, options = self._trainer.variant, self._trainer.options
+        if variant.pack_under(options) is variant.pack:
+            return None
+        try:
+            return tree_of(variant, options)
+        except NoTree as fault:
+            notify(f"The curves have no exploitability: {fault}.")
+            return None
 
     def _under_named_rules(self) -> dict[str, float]:
         """Against the last opponent."""

@@ -65,6 +65,9 @@ class NoisyPolicy(Agent):
         legal, logits = batch.legal, self._logits(batch)
         return Evaluation(legal.softmax(logits), None, legal.actions[legal.starts + legal.sample(logits, self._random)])
 
+    def policy(self, batch: Batch) -> NDArray[np.float64] | None:
+        return batch.legal.softmax(self._logits(batch)) if self._level.temperature else self.base.policy(batch)
+
     def scores(self, batch: Batch) -> Scores:
         return self.base.scores(batch)
 

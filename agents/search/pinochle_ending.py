@@ -29,7 +29,7 @@ NO, YES, OPEN = 0, 1, 2
 
 def solvable(states: States) -> NDArray[np.bool_]:
     """Not if both sides can reach the target of a match in this deal, since the race then counts and not the margin."""
-    points_left = 2 * POINTS.sum() + LAST_TRICK - states["deal_score"][:, :2, TRICK_POINTS].sum(axis=1)
+    points_left = states["copies"] @ POINTS + LAST_TRICK - states["deal_score"][:, :2, TRICK_POINTS].sum(axis=1)
     is_race = states["match"] & (states["scores"][:, :2].min(axis=1) + points_left >= states["target"])
     is_solvable: NDArray[np.bool_] = (states["upcard"] == NO_CARD) & ~is_race
     return is_solvable

@@ -21,4 +21,5 @@ def among_first(cards: Ints, counts: Ints) -> NDArray[np.bool_]:
 def all_cards_are_there(definition: Definition, states: States) -> bool:
     pack = definition.rules.PACK
     stock = counted(states["deck"], ~among_first(states["deck"], states["drawn"]), len(pack.names))
-    return bool((stock + definition.count_cards(states) == pack.counts).all())
+    copies = states["copies"] if states["copies"].size else pack.counts
+    return bool((stock + definition.count_cards(states) == copies).all())

@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,12 +42,18 @@ class Pack:
         """So many `copies` of all `ranks`, or of each, in each suit; and the given number of each `suitless` card."""
         self.ranks, self.suitless = ranks, tuple(suitless or {})
         by_rank = dict(zip(ranks, np.broadcast_to(copies, len(ranks)).tolist(), strict=True))
-        self._copies = {rank + suit: by_rank[rank] for suit in SUITS for rank in ranks} | dict(suitless or {})
-        self.names = tuple(self._copies)
-        self.counts = np.array(list(self._copies.values()))
+        by_name = {rank + suit: by_rank[rank] for suit in SUITS for rank in ranks} | dict(suitless or {})
+        self.names = tuple(by_name)
+        self.counts = np.array(list(by_name.values()))
         self.cards = np.repeat(np.arange(len(self.names), dtype=np.int8), self.counts)
         self._index = {name: card for card, name in enumerate(self.names)}
         self._index |= {alias: self._index[name] for alias, name in (aliases or {}).items()}
+
+    def only(self, texts: Iterable[str]) -> Self:
+        """A part of this pack. Its cards keep their indices."""
+        part, cards = copy(self), sorted(self.read_all(texts))
+        part.cards, part.counts = np.array(cards, np.int8), np.bincount(cards, minlength=len(self.names))
+        return part
 
     def read(self, text: object) -> int:
         card = self._index.get(tidy(text).replace("10", "T")) if isinstance(text, str) else None
@@ -60,10 +68,12 @@ class Pack:
         if isinstance(texts, str) or not isinstance(texts, Iterable):
             raise BadInput(f"cards come as a list, like ['AS', 'TH'], not {brief(texts)}")
         cards = [self.read(text) for text in texts]
-        for name, count in Counter(self.write(cards)).items():
-            if count > self._copies[name]:
-                has = f"only {self._copies[name]}" if self._copies[name] else "none"
-                raise BadInput(f"there {'are' if count > 1 else 'is'} {count} of {name}, and the pack has {has}")
+        for card, count in Counter(cards).items():
+            if count > self.counts[card]:
+                has = f"only {self.counts[card]}" if self.counts[card] else "none"
+                raise BadInput(
+                    f"there {'are' if count > 1 else 'is'} {count} of {self.names[card]}, and the pack has {has}"
+                )
         return cards
 
     def read_decks(self, decks: Sequence[Sequence[str]]) -> NDArray[np.int8]:

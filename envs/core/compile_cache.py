@@ -76,6 +76,11 @@ def _announce(subject: str, *, is_kept: bool) -> None:
         notify(f"meldzoo: compiling the {subject}. {why}: set NUMBA_CACHE_DIR to keep the code.")
 
 
+def folder_for_results(function: Callable[..., Any]) -> Path | None:
+    """Where to keep what an entry point has worked out. A change to any of its sources gives another folder."""
+    return (root := _root()) and cache_folder(root, sources_of(getattr(function, "py_func", function)), "any processor")
+
+
 def sources_of(function: Callable[..., Any]) -> frozenset[str]:
     """The modules that an entry point can be compiled from: its own, those of its closure, and all that they import."""
     cells = [cell.cell_contents for cell in function.__closure__ or ()]

@@ -90,14 +90,20 @@ def prepare_deal(state: State, pack: Ints, decks: Ints) -> None:
     else:
         state.dealer = left_of(state, state.dealer, 1)
     if state.deals < len(decks):
-        copy_into(state.deck, decks[state.deals])
+        copy_into(state.deck[state.left_out :], decks[state.deals])
+    elif state.left_out:
+        place = state.left_out
+        for card in range(len(state.copies)):
+            state.deck[place : place + state.copies[card]] = card
+            place += state.copies[card]
+        shuffle(state, state.deck[state.left_out :])
     else:
         copy_into(state.deck, pack)
         shuffle(state, state.deck)
     for side in range(state.sides):
         state.opening_scores[side] = state.scores[side]
     state.deals += 1
-    state.drawn = 0
+    state.drawn = state.left_out
 
 
 @compiled

@@ -22,14 +22,24 @@ ALLOWED = 0  # What `refusal` says of a legal move.
 
 
 def state_type(
-    fields: list[tuple[Any, ...]], *, cards: int, most_sides: int, tallies: int = 0, score_items: int = 0
+    fields: list[tuple[Any, ...]],
+    *,
+    cards: int,
+    most_sides: int,
+    tallies: int = 0,
+    score_items: int = 0,
+    kinds: int = 0,
 ) -> np.dtype[Any]:
-    """The record of a game with a deck of `cards`: the common fields, then its own."""
+    """The record of a game with a deck of `cards`: the common fields, then its own.
+
+    A game that has the option `pack` also gives the number of its `kinds` of card.
+    """
     common: list[tuple[Any, ...]] = [
         ("seats", "i8"),
         ("sides", "i8"),
         ("match", "?"),
         ("truncated", "?"),  # The match was cut off at `max_deals`.
+        ("left_out", "i2"),  # The cards that a small pack lacks. What is dealt is `deck[left_out:]`.
         ("rule_set", "i4"),  # In a mix of rules, the index of this game's options.
         ("target", "i8"),
         ("max_deals", "i8"),
@@ -46,6 +56,7 @@ def state_type(
         ("last_score", "i4", (most_sides, score_items)),  # By side, in the last deal that ended.
         ("drawn", "i8"),  # The stock is `deck[drawn:]`.
         ("deck", "i1", cards),
+        ("copies", "i1", kinds),  # Of each card in the pack.
     ]
     return np.dtype((np.record, np.dtype(common + fields, align=True)))
 

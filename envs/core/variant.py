@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from meldzoo.common.errors import BadInput, UnknownKeyword
 from meldzoo.common.validation import brief, unknown, validated, whole_number
+from meldzoo.envs.core.cards import Pack
 from meldzoo.envs.core.contracts import Definition, Features
 from meldzoo.envs.core.layout import hidden_layout
 from meldzoo.envs.core.loops import ObservationLoops, RuleLoops, feature_loop, observation_loops, rule_loops
@@ -90,6 +91,11 @@ class Variant:
         options.check_playable()
         return options
 
+    def pack_under(self, options: MatchOptions) -> Pack:
+        """The cards that are in play: the full `pack`, or the part that the option of that name lists."""
+        cards = getattr(options, "pack", None)
+        return self.pack if cards is None else self.pack.only(cards)
+
     def check_keywords(self, given: Mapping[str, Any]) -> None:
         known = self.definition.options.model_fields
         for name in given:
@@ -120,6 +126,9 @@ class Variant:
         state.seats, state.sides, state.dealer = self.seats, self.sides, NOBODY
         state.match, state.target, state.max_deals = options.match, options.target, options.max_deals
         state.points_per_reward = self.points_per_reward
+        if len(state.copies):
+            pack = self.pack_under(options)
+            state.copies, state.left_out = pack.counts, len(self.pack.cards) - len(pack.cards)
         self.definition.configure(state, options)
         states = blank.repeat(len(streams))
         states["stream"] = streams

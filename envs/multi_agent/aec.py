@@ -89,7 +89,7 @@ class Environment(pettingzoo.AECEnv):  # type: ignore[misc]
         options = options or {}
         if options and (misplaced := options.keys() & type(self._options).model_fields):
             raise BadInput(f"reset() cannot change the rule option {min(misplaced)}: give it to make()")
-        decks, dealer = checked_deal(self._variant, options.get("decks"), options.get("dealer"))
+        decks, dealer = checked_deal(self._variant, self._options, options.get("decks"), options.get("dealer"))
         if seed is not None:
             seed = checked_seed(seed)
             self._seeds = np.random.default_rng(seed)

@@ -35,7 +35,7 @@ def layout(seats: int, sides: int) -> Layout:
             Part("hand_sizes", (seats,), "each seat's cards, over 13", 8),
             Part("opened", (seats,), "1 for each seat that has opened"),
             Part("laid", (sides,), "the points of each side's melds, over 500", 4),
-            Part("stock", (1,), "the cards in the stock, over 77"),
+            Part("stock", (1,), "the cards in the stock, over 77, up to 1"),
             Part("pile_size", (1,), "the cards in the pile, over 13", 6),
             Part("discards", (1,), "the discards so far, over 200"),
             Part("phase", (3,), "the seat to move has got its cards; owes one; opened in this turn"),

@@ -11,7 +11,7 @@ from meldzoo.envs.pinochle.presentation import PRESENTATION
 from meldzoo.envs.pinochle.presentation.help import for_three_or_four, for_two
 from meldzoo.envs.pinochle.rules import three_or_four, two_hand
 from meldzoo.envs.pinochle.rules.melds import widest_margin
-from meldzoo.envs.pinochle.rules.options import Options
+from meldzoo.envs.pinochle.rules.options import NAMED_RULES, Options, TwoHandOptions
 from meldzoo.envs.pinochle.rules.state import SCORE_ITEMS, TALLIES, configure
 
 TWO_HAND = Definition(
@@ -24,7 +24,8 @@ TWO_HAND = Definition(
     fixed_rules_features=1,
     presentation=PRESENTATION,
     heuristic="meldzoo.agents.heuristics.pinochle",
-    options=Options,
+    options=TwoHandOptions,
+    named_rules=NAMED_RULES,
     points_per_reward=100,
     widest_margin=widest_margin,
     count_cards=count_cards,
@@ -43,6 +44,8 @@ THREE_OR_FOUR = replace(
         "pinochle-4p-solo": Seating(seats=4, sides=4),
     },
     help=for_three_or_four,
+    options=Options,
+    named_rules={},
     rules=three_or_four,
     reconstruction=reconstruction.THREE_OR_FOUR,
     observation=Observation(layout, observe_three_or_four, reveal),

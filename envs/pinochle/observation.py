@@ -51,7 +51,7 @@ def layout(seats: int, sides: int) -> Layout:
             Part("taker", (seats,), "1 at the seat that takes the trick as it stands"),
             Part("trick_points", (1,), "the points in this trick, over 22", 2),
             Part("tricks_left", (1,), "the share of the deal's tricks that are not yet complete"),
-            Part("stock", (two,), "the cards in the stock, over 23"),
+            Part("stock", (two,), "the cards in the stock, over 23, up to 1"),
             Part("phase", (two * 3,), "the duty to follow holds; this seat is declaring; it has declared a dix"),
             Part("has_trick", (more * sides,), "1 for each side that has won a trick"),
             Part("pending", (more * sides,), "meld points waiting for a side's first trick, in thousands", MOST_UNITS),
@@ -107,7 +107,7 @@ def observe_both_forms(state: State, seat: int, out: Segments) -> None:
         card, there = max(0, state.trick[other]), state.trick[other] != NO_CARD
         out.trick[place, card] = there
         out.trick_points[0] += POINTS[card] * there / 22
-    out.tricks_left[0] = 1 - state.tricks * len(out.leader) / 48
+    out.tricks_left[0] = 1 - state.tricks * len(out.leader) / size(state.pack)
 
 
 @compiled
@@ -123,7 +123,7 @@ def observe_two_hand(state: State, seat: int, out: Segments) -> None:
             for meld_type in range(MELD_TYPES):
                 mark_bag(out.spent[place, meld_type], spent_cards(state, other, meld_type))
     declaring = state.phase == DECLARING and seat == state.to_move
-    out.stock[0] = stock_size(state) / 23
+    out.stock[0] = min(1.0, stock_size(state) / 23)
     out.phase[0], out.phase[1], out.phase[2] = state.phase == FOLLOWING, declaring, declaring and state.dix_declared
 
 

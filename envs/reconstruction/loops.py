@@ -159,8 +159,8 @@ def fit_loop(rules: Rules, game: Reconstruction, title: str) -> Fit:
         state, after, log, legal = states[0], states[1], logs[0], room[len(pack) :]
         if action == DEALING:
             prepare_deal(state, pack, no_decks)
-            copy_into(room, state.deck)
-        cards = room[: len(pack) if action == DEALING else rules.unseen_cards(state, seat, room)]
+            copy_into(room, state.deck[state.left_out :])
+        cards = room[: len(pack) - state.left_out if action == DEALING else rules.unseen_cards(state, seat, room)]
         heeds_the_past, odds = action == NO_MOVE, UPHILL_ODDS if action == NO_MOVE else MOVE_UPHILL_ODDS
         for row in report:
             heeds_the_past |= row[KIND] == show
@@ -178,7 +178,7 @@ def fit_loop(rules: Rules, game: Reconstruction, title: str) -> Fit:
 
             states[1], next_action = states[0], made
             if action == DEALING:
-                copy_into(after.deck, cards)
+                copy_into(after.deck[after.left_out :], cards)
                 rules.deal(after)
                 log_event(log, after.dealer, DEAL)
                 rules.log_deal(after, log)

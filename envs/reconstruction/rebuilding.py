@@ -71,7 +71,8 @@ def from_events(
     if len(events) > MOST_EVENTS:
         raise BadInput(f"there may be {MOST_EVENTS:,} events, not {len(events):,}: begin with the current deal")
     world = _World(found, game, rules, seat, _opening_scores(found, rules, scores))
-    for (_, kind), alike in groupby(reports(found, game, seat, events), lambda each: WHO_AND_WHAT(each.first)):
+    reported = reports(found, found.pack_under(rules), game, seat, events)
+    for (_, kind), alike in groupby(reported, lambda each: WHO_AND_WHAT(each.first)):
         run = list(alike)
         if kind in game.face_down_kinds and (due := world.cards_to_exchange()):
             run = one_by_one(found, seat, run, due, is_last=run[-1].next_number > len(events))

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from meldzoo.common.errors import BadInput
 from meldzoo.common.validation import brief, is_whole, unknown, whole_number
+from meldzoo.envs.core.cards import Pack
 from meldzoo.envs.core.contracts import Reconstruction
 from meldzoo.envs.core.events import Event
 from meldzoo.envs.core.variant import LOWEST_SCORE, Variant
@@ -42,7 +43,7 @@ class Report(NamedTuple):
         return int(max(event["place"] for event in self.events)) + 1
 
 
-def reports(variant: Variant, game: Reconstruction, seat: int, events: Sequence[Any]) -> list[Report]:
+def reports(variant: Variant, pack: Pack, game: Reconstruction, seat: int, events: Sequence[Any]) -> list[Report]:
     found, played = list[Report](), 0
     for place, given in enumerate(events, 1):
         try:
@@ -57,7 +58,7 @@ def reports(variant: Variant, game: Reconstruction, seat: int, events: Sequence[
             else:
                 _check_consequence(game, found[-1], event, is_mid_trick=played % variant.seats > 0)
             found[-1].events.append(event)
-            _check_cards(variant, game, seat, found[-1])
+            _check_cards(pack, game, seat, found[-1])
         except BadInput as fault:
             raise BadEvent(place, fault) from None
     return found
@@ -79,14 +80,14 @@ def _check_consequence(game: Reconstruction, report: Report, event: Event, *, is
             raise BadInput(f"{named(event)} cannot come here, since event {earlier['place']} is that {kind}")
 
 
-def _check_cards(variant: Variant, game: Reconstruction, seat: int, report: Report) -> None:
+def _check_cards(pack: Pack, game: Reconstruction, seat: int, report: Report) -> None:
     """Those of the report's last event."""
     event = report.events[-1]
     kind, is_own = event["kind"], event["seat"] == seat
     if event["cards"]:
         if kind in ("deal", "score") or (kind == "hand" and not is_own):
             raise BadInput(f"seat {seat} sees no cards in {named(event)}")
-        variant.pack.read_all([card for each in report.events if each["kind"] == kind for card in each["cards"]])
+        pack.read_all([card for each in report.events if each["kind"] == kind for card in each["cards"]])
     elif (kind in FACE_UP and kind not in game.consequences) or (is_own and kind in ("hand", "draw", "receive")):
         raise BadInput(f'seat {seat} sees the cards in {named(event)}: send them, like "cards": ["AS"]')
 

@@ -10,7 +10,7 @@ from typing import NotRequired, TypedDict
 from meldzoo.arena.reviewing import Decision, KindLoss
 from meldzoo.envs.core.tabletop import Offer, Zone
 
-OptionValue = bool | int | str | Mapping[str, int]
+OptionValue = bool | int | str | Sequence[str] | Mapping[str, int] | None
 
 
 class Waiting(TypedDict):

@@ -46,6 +46,8 @@ def _labels(variant: Variant) -> dict[str, str]:
 def _option(variant: Variant, name: str, default: OptionValue, schema: Any) -> Option:
     option = Option(name=name, label=_labels(variant)[name], default=default)
     option.update({key: schema[key] for key in ("type", "minimum", "maximum", "multipleOf") if key in schema})  # type: ignore[typeddict-item]
+    if name == "pack":
+        option["type"] = "array"
     if "enum" in schema:
         words = variant.presentation.tabletop.choices
         option["choices"] = [(value, words.get(f"{name}={value}", value)) for value in schema["enum"]]
@@ -61,7 +63,10 @@ def options_of(variant: str, form: dict[str, Any]) -> dict[str, Any]:
         try:
             is_table = isinstance(getattr(defaults, name, None), dict) and isinstance(value, str)
             read[name] = _points(value, defaults.values) if is_table else value  # type: ignore[attr-defined]
-            found.options({name: read[name]})
+            if name == "pack":  # An empty field is the full pack. Whether a pack can be dealt depends on the hands.
+                read[name] = value or None
+            else:
+                found.options({name: read[name]})
         except BadInput as fault:
             if name not in labels:
                 raise

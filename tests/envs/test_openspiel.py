@@ -4,6 +4,7 @@ from itertools import product
 
 import numpy as np
 import pytest
+from exact import exploitabilities
 
 from meldzoo import agents, arena, envs
 
@@ -191,3 +192,22 @@ def test_our_rollouts_have_the_mean_of_openspiels(openspiel):
 def test_ismcts_enters_the_arena_and_repeats():
     one, other = (arena.benchmark("pinochle-4p", ["ismcts,simulations=2", "random"], 2).pairs for _ in range(2))
     assert one == other
+
+
+@pytest.mark.parametrize("variant", ["pinochle-2p", "pinella-2p"])
+def test_a_small_pack_is_named_or_spelt_out_and_each_deal_is_one_outcome(variant):
+    name = f"meldzoo_{variant.replace('-', '_')}"
+    game, tiny = pyspiel.load_game(f"{name}(rules=tiny)"), envs.spec(variant).named_rules["tiny"]
+    assert game.options == pyspiel.load_game(name, {"pack": " ".join(tiny["pack"]), "hand_size": 3}).options
+    assert pyspiel.load_game(str(game)).options == game.options
+    assert sum(chance for _, chance in game.new_initial_state().chance_outcomes()) == pytest.approx(1)
+    pyspiel.random_sim_test(game, num_sims=3, serialize=True, verbose=False)
+
+
+@pytest.mark.parametrize("agent", ["random", "champion,temperature=1"])
+@pytest.mark.parametrize("variant", ["pinochle-2p", "pinella-2p"])
+@pytest.mark.filterwarnings("ignore:.*was trained under other rules")
+@pytest.mark.release
+def test_openspiels_own_exploitability_is_ours(variant, agent):
+    theirs, ours = exploitabilities(variant, agent)
+    assert theirs.value == pytest.approx(ours.value, abs=1e-6)

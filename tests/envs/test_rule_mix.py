@@ -96,7 +96,8 @@ def test_the_newest_features_show_every_option_and_begin_with_the_version_before
     (table,) = (name for name, value in usual if isinstance(value, dict))
     changes = [{name: value} for name, value in OTHER_VALUES[variant].items()]
     changes += [{table: {key: points + 5}} for key, points in usual.values.items()]
-    assert {*OTHER_VALUES[variant], table, "match", "target", "max_deals"} == set(usual.model_dump())
+    # The observation's unseen cards show the pack.
+    assert {*OTHER_VALUES[variant], table, "match", "target", "max_deals"} == usual.model_dump().keys() - {"pack"}
     shown = set()
     for options in [{}, *changes]:
         batch = envs.make_batch(variant, 1, seed=0, **options)

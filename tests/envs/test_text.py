@@ -180,6 +180,8 @@ def changes_of(variant):
     for name, value in usual.model_dump().items():
         if isinstance(value, dict):
             yield from ((key, {name: {key: points + 1}}) for key, points in usual.values.items())
+        elif name == "pack":
+            yield name, {name: spec.pack.write(spec.pack.cards[2:])}
         elif isinstance(value, bool | str):
             yield from ((name, {name: other}) for other in schema[name].get("enum", [False, True]) if other != value)
         elif (name, spec.seats) != ("pass_cards", 3):

@@ -54,7 +54,7 @@ class Request(NamedTuple):
         values = dotted(upgrade("config", file, source) if "format" in file else file)
         listed = values.keys() - dotted(changes).keys() if "format" in file else ()
         source += ", as changed" * bool(source and changes)
-        return cls(overridden(values, dotted(changes)), source, listed=frozenset(listed))
+        return cls(_with_named_rules(overridden(values, dotted(changes))), source, listed=frozenset(listed))
 
     def config(self) -> Config:
         try:
@@ -115,6 +115,16 @@ def overridden(values: Values, changes: Values) -> Values:
     kept = {name: value for name, value in values.items() if not any(lies_under(name, each) for each in changes)}
     has_length = changes.get("steps") is not None or changes.get("minutes") is not None
     return kept | ({"steps": None, "minutes": None} if has_length else {}) | changes
+
+
+def _with_named_rules(values: Values) -> Values:
+    """`rules: mini` stands for the options of that set."""
+    if not (isinstance(name := values.get("rules"), str) and "variant" in values):
+        return values
+    variant = spec(values["variant"])
+    if name not in (named := variant.named_rules):
+        raise BadInput(unknown("set of rules", name, named) if named else f"{variant.name} has no named rules")
+    return values | {"rules": named[name]}
 
 
 def _nested(values: Values) -> dict[str, Any]:

@@ -141,7 +141,7 @@ class Evaluation(Settings):
 class Config(Settings):
     format: int = Field(default=FORMATS["config"], description="The version of this list. It changes no setting.")
     variant: str = Field(description="The game, whose preset gives whatever a file leaves out.")
-    rules: dict[str, Any] = Field(default={}, description="Rule options.")
+    rules: dict[str, Any] = Field(default={}, description="Rule options, or the name of a set of them.")
     rule_mix: dict[str, Any] = Field(
         default={},
         description="For each option that varies from deal to deal, a list of the values that it draws from.",

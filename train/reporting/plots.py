@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from meldzoo.arena.statistics import mean_and_interval
-from meldzoo.common.curve_files import METRICS, Row
+from meldzoo.common.curve_files import EXPLOITABILITY, METRICS, Row
 from meldzoo.common.errors import BadInput
 from meldzoo.common.files import write_whole
 from meldzoo.common.validation import unknown
@@ -92,6 +92,8 @@ def plot(
         if told := "; ".join(sorted(meanings - {""})):
             axes.set_title(f"Band: {told}", loc="right", fontsize="small", color="0.4")
         axes.set(xlabel=AXES[by], ylabel=metric.replace("points_per_deal/", "Points a deal against "))
+        if metric in EXPLOITABILITY.values():
+            axes.set(yscale="log", ylabel=f"Exploitability of {metric.partition('/')[2]} play, in points a deal")
         if by == "steps":
             axes.xaxis.set_major_formatter(EngFormatter(sep=""))
         if metric.startswith("points_per_deal/"):

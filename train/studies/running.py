@@ -11,6 +11,7 @@ from typing import Any
 import torch
 
 from meldzoo.common.console import notify
+from meldzoo.common.curve_files import EXPLOITABILITY
 from meldzoo.common.errors import BadInput
 from meldzoo.common.processes.child import describe
 from meldzoo.common.processes.cores import cores
@@ -65,9 +66,12 @@ def study(config: PathLike | Mapping[str, Any], *, out: PathLike | None = None, 
             raise BadInput(f"no run finished. {path}: {failures[str(path)]}") from fault
         write_summary(found)
         labelled = {run: setting.label for setting in found.settings for run in setting.runs}
-        plot(
-            labelled, folder / FIGURE, labels=list(labelled.values()), by="steps" if runs[0].config.steps else "minutes"
+        draw = partial(
+            plot, labelled, labels=list(labelled.values()), by="steps" if runs[0].config.steps else "minutes"
         )
+        draw(folder / FIGURE)
+        if all(setting.exploitability for setting in found.settings):
+            draw(folder / "exploitability.png", metric=EXPLOITABILITY["sampled"])
     for name, why in failures.items():
         warnings.warn(f"{name} did not finish, and is left out: {why}", stacklevel=2)
     return found

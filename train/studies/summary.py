@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from meldzoo.arena.statistics import Interval, mean_and_interval
+from meldzoo.common.curve_files import EXPLOITABILITY, Row
 from meldzoo.common.files import as_cell, write_together
 from meldzoo.common.tables import Grid, as_latex, as_markdown, print_table, say
 from meldzoo.train.runtime.folder import trained_for
@@ -42,6 +43,17 @@ class SettingResult:
     gain_interval: Interval | None
     steps: float | None
     minutes: float | None
+    exploitability: dict[str, "Exploitability"] = field(default_factory=dict)
+    """With a small pack, that of the last bots: by `greedy` play, and by `sampled`."""
+
+
+@dataclass(frozen=True)
+class Exploitability:
+    """Each run's is exact, so the interval is over the seeds alone."""
+
+    by_seed: list[float]
+    mean: float
+    interval: Interval | None
 
 
 @dataclass(frozen=True)
@@ -101,9 +113,20 @@ def summed_up(plan: Sequence[Setting], folder: Path, failures: dict[str, str]) -
                 *_rate_over_seeds([pair["win_rate"] for _, pair in pairs]),
                 *(_over_seeds(gains) if gains else (None, None)),
                 *(float(np.mean([row[name] for row in ends])) if ends else None for name in ("steps", "minutes")),
+                _exploitability(ends),
             )
         )
     return Study(folder, results, failures, list(dict.fromkeys(notes)))
+
+
+def _exploitability(ends: list[Row]) -> dict[str, Exploitability]:
+    by_play = {play: [row[tag] for row in ends if tag in row] for play, tag in EXPLOITABILITY.items()}
+    return {play: Exploitability(figures, *_over_seeds(figures)) for play, figures in by_play.items() if figures}
+
+
+def _plays(study: Study) -> list[str]:
+    """Those by which any setting has an exploitability."""
+    return [play for play in EXPLOITABILITY if any(play in each.exploitability for each in study.settings)]
 
 
 def _over_seeds(figures: list[float]) -> tuple[float, Interval | None]:
@@ -118,6 +141,7 @@ def _rate_over_seeds(rates: list[float]) -> tuple[float, Interval | None]:
 def write_summary(study: Study) -> None:
     table = csv.writer(text := io.StringIO())
     figures = ["points_per_deal", "low", "high", "gain", "gain_low", "gain_high", "win_rate", "steps", "minutes"]
+    figures += [f"exploitability_{play}{end}" for play in _plays(study) for end in ("", "_low", "_high")]
     table.writerow(["setting", "against", "seeds", *figures])
     for each in study.settings:
         strength = [
@@ -126,9 +150,12 @@ def write_summary(study: Study) -> None:
             each.gain,
             *(each.gain_interval or (None, None)),
         ]
+        exact: list[float | None] = []
+        for found in map(each.exploitability.get, _plays(study)):
+            exact += [found.mean, *(found.interval or (None, None))] if found else [None] * 3
         numbers = [
             "" if number is None else f"{number:.10g}"
-            for number in [*strength, each.win_rate, each.steps, each.minutes]
+            for number in [*strength, each.win_rate, each.steps, each.minutes, *exact]
         ]
         table.writerow([as_cell(each.label), as_cell(each.against), len(each.seeds), *numbers])
     write_together(
@@ -143,6 +170,13 @@ def _grid(study: Study) -> Grid:
     def shown(mean: float | None, interval: Interval | None) -> str:
         return "" if mean is None else f"{mean:+.1f}" + (f" ± {interval[1] - mean:.1f}" if interval else "")
 
+    def exact(found: Exploitability | None) -> str:
+        return (
+            f"{found.mean:.2f}" + (f" ± {found.interval[1] - found.mean:.2f}" if found.interval else "")
+            if found
+            else ""
+        )
+
     rows = [
         [
             each.label,
@@ -150,10 +184,12 @@ def _grid(study: Study) -> Grid:
             shown(each.points_per_deal, each.interval),
             shown(each.gain, each.gain_interval),
             f"{each.win_rate:.1%}",
+            *(exact(each.exploitability.get(play)) for play in _plays(study)),
         ]
         for each in study.settings
     ]
-    return Grid(["Setting"], ["Seeds", "Points a deal", "Over the first", "Wins"], rows)
+    exploitable = [f"Exploitability, {play}" for play in _plays(study)]
+    return Grid(["Setting"], ["Seeds", "Points a deal", "Over the first", "Wins", *exploitable], rows)
 
 
 def print_study(study: Study) -> None:

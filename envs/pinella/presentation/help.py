@@ -2,7 +2,7 @@
 
 from itertools import groupby
 
-from meldzoo.envs.pinella.rules.options import Options
+from meldzoo.envs.pinella.rules.options import Options, TwoHandOptions
 from meldzoo.envs.pinella.rules.scoring import NO_MELD_PENALTY
 from meldzoo.envs.pinella.rules.state import MOST_DISCARDS
 
@@ -19,6 +19,8 @@ def rules_in_force(options: Options) -> str:
         "pinelle (PN) are wild, and stand for any card. A pinella is a black two, and there are no red twos. Every "
         "other card is a natural, and T is the ten. The stock lies face down, and the pile of discards face up."
     )
+    if isinstance(options, TwoHandOptions) and options.pack:
+        opening += f" Here the pack has only these cards: {' '.join(options.pack)}."
     return "\n\n".join([opening, _turn(options), _melds(options), _score(options), MOVES])
 
 

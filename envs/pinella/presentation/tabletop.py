@@ -11,6 +11,7 @@ OPTIONS = {
     "free_top_card": "The top card of the pile need not be laid",
     "single_wild": "A run holds one wild at most",
     "no_meld_penalty": "The penalty for never opening",
+    "pack": "Only these cards, like 5H 6H 7H",
     "hand_size": "Cards dealt to each player",
     "card_values": "Other points for cards, like A=20, JK=30",
     "sesta_length": "Naturals in a row that make a sesta",

@@ -2,9 +2,9 @@
 
 from meldzoo.envs.core.jit import compiled
 from meldzoo.envs.core.state import State, side_of, state_type
-from meldzoo.envs.pinella.rules.cards import COPIES, EVERY_NATURAL, KINDS, NATURALS, PACK
+from meldzoo.envs.pinella.rules.cards import EVERY_NATURAL, KINDS, NATURALS, PACK
 from meldzoo.envs.pinella.rules.melds import MELD, MOST_MELDS, POKER, SESTA
-from meldzoo.envs.pinella.rules.options import SMALLEST_HAND, Options
+from meldzoo.envs.pinella.rules.options import SMALLEST_OF_TWO_HANDS, Options
 from meldzoo.envs.pinella.rules.points import POINT_BITS, point_planes, points_by_card
 
 TALLIES: tuple[str, ...] = ("meld_points", "closings", "pile_takes", "cards_taken", "swaps", "sestas", "pokers")
@@ -14,7 +14,7 @@ SCORE_ITEMS: tuple[str, ...] = ("melds", "closing", "hands")
 FOR_MELDS, FOR_CLOSING, FOR_HANDS = range(len(SCORE_ITEMS))
 
 MOST_SEATS = 4
-MOST_IN_PILE = len(PACK.cards) - 2 * SMALLEST_HAND
+MOST_IN_PILE = len(PACK.cards) - 2 * SMALLEST_OF_TWO_HANDS
 MOST_DISCARDS = 200
 
 STATE = state_type(
@@ -69,6 +69,7 @@ STATE = state_type(
         ("finishing", "i8", MOST_SEATS),  # The set of naturals that it could attach so as to lack nothing.
     ],
     cards=len(PACK.cards),
+    kinds=KINDS,
     most_sides=MOST_SEATS,
     tallies=len(TALLIES),
     score_items=len(SCORE_ITEMS),
@@ -125,7 +126,7 @@ def part_with(state: State, seat: int, card: int) -> None:
 @compiled
 def unseen(state: State, seat: int, card: int) -> int:
     """The copies of a card whose place the seat does not know."""
-    copies = COPIES[card] - state.in_pile[card] - state.hand[seat, card] + state.known[seat, card]
+    copies = state.copies[card] - state.in_pile[card] - state.hand[seat, card] + state.known[seat, card]
     for other in range(MOST_SEATS):
         copies -= state.known[other, card] + state.on_table[other, card]
     return copies

@@ -1,6 +1,7 @@
 """The rules in force, for a reader who has never played."""
 
-from meldzoo.envs.pinochle.rules.options import Options
+from meldzoo.envs.pinochle.rules.cards import PACK
+from meldzoo.envs.pinochle.rules.options import Options, TwoHandOptions
 from meldzoo.envs.tricks.presentation import DUTIES, TAKING
 
 TRICKS = (
@@ -18,16 +19,23 @@ MELDS = (
 )
 
 
-def for_two(options: Options) -> str:
+def for_two(options: TwoHandOptions) -> str:
+    free_tricks = len(options.pack or PACK.cards.tolist()) // 2 - options.hand_size
+    small = f"Here the pack has only these cards: {' '.join(options.pack)}. " if options.pack else ""
     return _rules(
         options,
-        "Each hand has 12 cards, and the turned card, the upcard, lies face up under the stock. If it is a dix, the "
-        "dealer scores it. For the first twelve tricks you may play any card. The winner of each may declare a dix, "
-        "which is exchanged for the upcard, and one meld that uses a card not yet laid; or may pass. Melded cards lie "
-        "face up and can still be played. Then both draw a card, the winner first. In the last twelve tricks nothing "
-        f"is declared, and only there does this duty hold: {DUTIES[options.must_beat]}",
+        f"{small}Each hand has {options.hand_size} cards, and the turned card, the upcard, lies face up under the "
+        f"stock. If it is a dix, the dealer scores it. For the first {_tricks(free_tricks)} you may play any card. The "
+        "winner of each may declare a dix, which is exchanged for the upcard, and one meld that uses a card not yet "
+        "laid; or may pass. Melded cards lie face up and can still be played. Then both draw a card, the winner first. "
+        f"In the last {_tricks(options.hand_size)} nothing is declared, and only there does this duty hold: "
+        + DUTIES[options.must_beat],
         "play AS; meld marriage H; meld run; meld aces; meld pinochle; dix; pass",
     )
+
+
+def _tricks(count: int) -> str:
+    return {1: "trick", 12: "twelve tricks"}.get(count, f"{count} tricks")
 
 
 def for_three_or_four(options: Options) -> str:

@@ -17,6 +17,8 @@ from meldzoo.envs.tricks.presentation import (
 OPTIONS = TRICK_OPTIONS | {
     "meld_table": "The points of the double melds",
     "partners_pool": "Partners count their melds as one hand",
+    "pack": "Only these cards, like AS AS KS",
+    "hand_size": "Cards dealt to each player",
 }
 
 

@@ -19,8 +19,6 @@ PACK = Pack(RANK_NAMES, copies=2)
 POINTS = np.array([11, 10, 4, 3, 2, 0] * 4)
 LAST_TRICK = 10
 
-WHOLE_PACK = (1 << 2 * KINDS) - 1
-
 
 @compiled
 def once(bag: int) -> int:

@@ -28,14 +28,13 @@ def give_card(state: State, seat: int) -> None:
 
 
 @compiled
-def deal_hands(state: State, cards: int) -> None:
-    """Deal so many cards in all, from the dealer's left. That seat is to lead."""
+def deal_hands(state: State) -> None:
+    """From the dealer's left, which is to lead. The last packets may be smaller."""
     clear_table(state)
-    seat = state.dealer
-    for _ in range(cards // PACKET):
-        seat = left_of(state, seat, 1)
-        for _ in range(PACKET):
-            give_card(state, seat)
+    for dealt in range(0, state.cards_dealt, PACKET):
+        for places in range(1, state.seats + 1):
+            for _ in range(min(PACKET, state.cards_dealt - dealt)):
+                give_card(state, left_of(state, state.dealer, places))
     begin_tricks(state, left_of(state, state.dealer, 1))
 
 

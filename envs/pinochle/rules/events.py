@@ -20,13 +20,14 @@ def log_bag(log: Log, bag: int) -> None:
 
 
 @compiled
-def log_dealing(state: State, cards: int, log: Log) -> None:
-    """The hands as they came off the deck, so many cards in all, and the card that names trumps."""
+def log_dealing(state: State, log: Log) -> None:
+    """The hands as they came off the deck, and the card that names trumps."""
     for place in range(state.seats):
         seat, hand = left_of(state, state.dealer, place + 1), 0
-        for index in range(cards):
-            if index // PACKET % state.seats == place:
-                hand = plus(hand, 1 << state.deck[index])
+        for dealt in range(0, state.cards_dealt, PACKET):
+            packet = min(PACKET, state.cards_dealt - dealt)
+            for card in state.deck[state.left_out + dealt * state.seats + place * packet :][:packet]:
+                hand = plus(hand, 1 << card)
         log_face_down(log, seat, HAND, 1 << seat)
         log_bag(log, hand)
     log_event(log, state.dealer, TURN_UP)

@@ -1,10 +1,12 @@
 """The state of a Pinochle game. Bags and sets of cards are integers, as `cards` describes."""
 
+import numpy as np
+
 from meldzoo.envs.core.jit import compiled
 from meldzoo.envs.core.state import NO_CARD, NOBODY, State, side_of, state_type
-from meldzoo.envs.pinochle.rules.cards import PACK, WHOLE_PACK, minus
+from meldzoo.envs.pinochle.rules.cards import PACK, bag_of, minus
 from meldzoo.envs.pinochle.rules.melds import MELD_TYPES, MELDS, meld_values
-from meldzoo.envs.pinochle.rules.options import Options
+from meldzoo.envs.pinochle.rules.options import Options, TwoHandOptions
 from meldzoo.envs.tricks.following import must_beat_code
 from meldzoo.envs.tricks.trick import trick_fields
 
@@ -26,7 +28,9 @@ STATE = state_type(
     [
         ("phase", "i8"),
         *trick_fields(MOST_SEATS),
-        ("dix_value", "i8"),
+        ("pack", "i8"),  # A bag.
+        ("cards_dealt", "i4"),  # To each seat.
+        ("dix_value", "i4"),
         ("meld_values", "i4", (4, MELDS)),  # By trump suit and meld.
         ("turned", "i8"),  # The card that named trumps.
         ("hand", "i8", MOST_SEATS),  # A bag, with the laid cards.
@@ -48,6 +52,7 @@ STATE = state_type(
         ("pending", "i8", MOST_SEATS),  # By side, the meld points that wait for its first trick.
     ],
     cards=len(PACK.cards),
+    kinds=len(PACK.names),
     most_sides=MOST_SEATS,
     tallies=len(TALLIES),
     score_items=len(SCORE_ITEMS),
@@ -55,6 +60,8 @@ STATE = state_type(
 
 
 def configure(state: State, options: Options) -> None:
+    state.pack = bag_of(np.repeat(range(len(state.copies)), state.copies).tolist())
+    state.cards_dealt = options.hand_size if isinstance(options, TwoHandOptions) else len(PACK.cards) // state.seats
     state.must_beat = must_beat_code(options.must_beat)
     state.partners_pool = options.partners_pool and state.sides < state.seats
     state.dix_value = options.values["dix"]
@@ -74,7 +81,7 @@ def concealed(state: State, seat: int) -> int:
 @compiled
 def in_other_hands_or_stock(state: State, seat: int) -> int:
     """The bag of cards that the seat neither holds, nor has seen played, nor sees as the upcard."""
-    bag = minus(WHOLE_PACK, state.hand[seat])
+    bag = minus(state.pack, state.hand[seat])
     for other in range(state.seats):
         bag = minus(bag, state.played[other])
     return bag if state.upcard == NO_CARD else minus(bag, 1 << state.upcard)

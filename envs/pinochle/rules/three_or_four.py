@@ -32,12 +32,10 @@ __all__ = [
     "unseen_cards",
 ]
 
-CARDS_DEALT = len(PACK.cards)
-
 
 @compiled
 def deal(state: State) -> None:
-    deal_hands(state, CARDS_DEALT)
+    deal_hands(state)
     state.phase = FOLLOWING
     turn_trump(state)
     exchange_dix(state)
@@ -78,7 +76,7 @@ def contradictions(state: State, seat: int, cards: Ints) -> int:
 
 @compiled
 def log_deal(state: State, log: Log) -> None:
-    log_dealing(state, CARDS_DEALT, log)
+    log_dealing(state, log)
     if state.dix_giver != NOBODY:
         log_event(log, state.dix_giver, DIX_SHOWN)
         log_card(log, nine_of(state.trump))

@@ -1,4 +1,4 @@
-"""The rules for two hands: free play and declarations while there is a stock, and then twelve tricks under the duty."""
+"""The rules for two hands: free play and declarations while there is a stock, and then tricks under the duty."""
 
 from meldzoo.envs.core.bits import has, list_members
 from meldzoo.envs.core.events import DRAW, EVERYONE, Log, log_card, log_event, log_face_down, log_number, log_unnoticed
@@ -51,12 +51,10 @@ __all__ = [
     "unseen_cards",
 ]
 
-CARDS_DEALT = 24
-
 
 @compiled
 def deal(state: State) -> None:
-    deal_hands(state, CARDS_DEALT)
+    deal_hands(state)
     state.phase, state.upcard = FREE_PLAY, next_card(state)
     turn_trump(state)
     if state.upcard == nine_of(state.trump):
@@ -140,7 +138,7 @@ def contradictions(state: State, seat: int, cards: Ints) -> int:
 
 @compiled
 def log_deal(state: State, log: Log) -> None:
-    log_dealing(state, CARDS_DEALT, log)
+    log_dealing(state, log)
 
 
 @compiled

@@ -228,7 +228,8 @@ export class Lobby {
     if (choices) return select(choices, value, set, { name });
     if (type === "boolean")
       return input({ name, type: "checkbox", checked: Boolean(value) }, (node) => set(node.checked));
-    if (type === "object") return input({ name, value: this.#options[name]?.toString() }, (node) => set(node.value));
+    if (type === "object" || type === "array")
+      return input({ name, value: [this.#options[name] ?? []].flat().join(" ") }, (node) => set(node.value));
     const limits = { min: minimum, max: maximum, step: multipleOf, required: true };
     return input({ name, type: "number", value: value?.toString(), ...limits }, (node) => set(node.valueAsNumber));
   }
