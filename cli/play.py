@@ -40,7 +40,9 @@ def play(
     from meldzoo.play.terminal.prompt import Prompt
 
     if not resume:
-        saved = new_saved_game(new_game(str(game), seed=seed, **rule_options(rule, rules, game, match=match)), save)
+        saved = new_saved_game(
+            new_game(str(game), seed=seed, **rule_options(rule, rules, str(game), match=match)), save
+        )
     elif game is None or game in VARIANTS:
         saved = latest_unfinished(game)
     else:

@@ -49,7 +49,8 @@ def _parameters(options: MatchOptions) -> dict[str, Any]:
 
 def _options(variant: Variant, parameters: Mapping[str, Any]) -> MatchOptions:
     """OpenSpiel fills in every default, so only a parameter that differs from its default changes the named `rules`."""
-    named, defaults = {NO_NAMED_RULES: {}} | variant.named_rules, _parameters(variant.options({}))
+    named: dict[str, dict[str, Any]] = {NO_NAMED_RULES: {}, **variant.named_rules}
+    defaults = _parameters(variant.options({}))
     if (rules := parameters.get("rules", NO_NAMED_RULES)) not in named:
         raise BadInput(unknown("set of rules", rules, named))
     changes = {name: value for name, value in parameters.items() if name != "rules" and value != defaults.get(name)}

@@ -87,7 +87,7 @@ def built(variant: Variant, options: MatchOptions) -> Arrays:
     if not states:
         raise NoTree("under these rules no seat ever has a choice")
     lengths = leaves, leaves, states, states, states, states + 1, states, moves, states + 1
-    return Arrays._make(array[:length] for array, length in zip(out, lengths, strict=True))
+    return Arrays._make(np.asarray(array)[:length] for array, length in zip(out, lengths, strict=True))
 
 
 def _empty_arrays(leaves: int, states: int, moves: int, cards: int) -> Arrays:

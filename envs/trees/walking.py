@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from meldzoo.envs.core.bits import wide
 from meldzoo.envs.core.contracts import Rules
 from meldzoo.envs.core.events import DEAL, Log, log_event
 from meldzoo.envs.core.jit import compiled, entry
@@ -248,7 +249,7 @@ def tree_loops(rules: Rules, title: str) -> TreeLoops:
                 rules.log_deal(state, log)
                 append(log, NO_ACTION, watched[row], counts[row])
             for move in range(tree.move_bounds[index], tree.move_bounds[index + 1]):
-                action = np.int64(tree.moves[move])
+                action = wide(tree.moves[move])
                 if len(counts):
                     before[0] = state
                 rules.apply(state, action)

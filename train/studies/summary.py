@@ -100,6 +100,9 @@ def summed_up(plan: Sequence[Setting], folder: Path, failures: dict[str, str]) -
         if kept := [f"{name}={value}" for name, value in setting.kept.items() if name != "evaluation.labels"]:
             notes.append(f"The study keeps the defaults that it began with: {'; '.join(kept)}.")
         ends = [length for run, _ in pairs if (length := trained_for(run.folder))]
+        steps, minutes = (
+            float(np.mean([row[name] for row in ends])) if ends else None for name in ("steps", "minutes")
+        )
         results.append(
             SettingResult(
                 setting.label,
@@ -112,7 +115,8 @@ def summed_up(plan: Sequence[Setting], folder: Path, failures: dict[str, str]) -
                 *_over_seeds(list(points.values())),
                 *_rate_over_seeds([pair["win_rate"] for _, pair in pairs]),
                 *(_over_seeds(gains) if gains else (None, None)),
-                *(float(np.mean([row[name] for row in ends])) if ends else None for name in ("steps", "minutes")),
+                steps,
+                minutes,
                 _exploitability(ends),
             )
         )

@@ -78,7 +78,8 @@ def note_own_takes(takes: Takes, loose: int, out: FeatureRecord) -> None:
 def note_rivals_take(
     state: State, knows: Knowledge, chances: NDArray[np.float64], unchanged: int, out: FeatureRecord
 ) -> None:
-    """`chances` has, by its place in the pile, the chance that the rival could meld each card before the move.
+    """`chances` has, by its place in the pile, the chance that the rival could meld each card: a discard, or one
+    that lay there before the move.
 
     It is relied on for the set of naturals that are `unchanged`.
     """
@@ -91,7 +92,7 @@ def note_rivals_take(
         points += state.points[card]
         if card >= NATURALS or has(wanted | (pairing(known.once) if known.wilds else completing(known.once)), card):
             out.rival_reach = 0.1 * depth
-        elif depth > 1 and has(unchanged, card):
+        elif has(unchanged, card):
             chance = chances[place]
         else:
             chance = chance_to_meld(card, known.once, knows)

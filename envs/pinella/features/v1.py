@@ -160,7 +160,7 @@ def gains(state: State, side: int, bag: Bag) -> float:
 
 @compiled
 def note_standing(state: State, knows: Knowledge, hand: Hand, takes: Takes, out: FeatureRecord) -> None:
-    """All but the draw and the rival's take."""
+    """All but the draw, the rival's take, and what is `wanted`, which no discard changes."""
     seat, side = state.to_move, own_side(state)
     bag, openings, view, now = hand
     out.ready, out.with_wilds = view.ready * HUNDREDTH, view.with_wilds * HUNDREDTH
@@ -179,10 +179,7 @@ def note_standing(state: State, knows: Knowledge, hand: Hand, takes: Takes, out:
 
     for other in range(state.sides):
         out.lead += state.laid[other] * HUNDREDTH * (1 if other == side else -1 / (state.sides - 1))
-    out.wanted, out.withheld = (
-        gains(state, side, knows.unseen),
-        gains(state, side_of(state, left_of(state, seat, 1)), bag),
-    )
+    out.withheld = gains(state, side_of(state, left_of(state, seat, 1)), bag)
     out.table_outs = copies(knows.unseen, any_opening(openings)) * 0.1
     out.partner_outs = size(knows.partners & any_opening(openings)) * 0.5
     out.exposed = 0.5 * (copies(knows.live, state.under_joker[side]) + copies(knows.known, state.under_joker[side]))
@@ -241,7 +238,8 @@ def note_match(state: State, out: FeatureRecord) -> None:
 
 
 @compiled
-def note_discard(state: State, card: int, knows: Knowledge, discarded: int, out: FeatureRecord) -> None:
+def note_discard(state: State, card: int, knows: Knowledge, discarded: int, swaps: int, out: FeatureRecord) -> None:
+    """All but the chance that the rival melds a natural. `swaps` are the naturals with which it could free a wild."""
     seat = state.to_move
     rival, after = left_of(state, seat, 1), left_of(state, seat, 2)
     out.rival_gain = state.gain[side_of(state, rival), card] * 0.05 * state.opened[rival]
@@ -249,8 +247,7 @@ def note_discard(state: State, card: int, knows: Knowledge, discarded: int, out:
     if card >= NATURALS:
         out.rival_melds = 1
         return
-    out.rival_swaps = has(openings_of(state, side_of(state, rival)).swap, card)
-    out.rival_melds, near = chance_to_meld(card, knows.known.once, knows), pairing(1 << card)
+    out.rival_swaps, near = has(swaps, card), pairing(1 << card)
     out.near_known, out.near_discarded = size(near & knows.known.once) * 0.5, size(near & discarded) * 0.5
     out.twin_discarded = has(discarded, card)
 
@@ -276,7 +273,7 @@ def compute_features(
     share = (state.hand_size[rival] - count_of(state.known[rival])) * each
     partners = at_least(state.known[left_of(state, seat, 2)], 1) if state.sides < state.seats else 0
     knows = Knowledge(hidden, live, known, partners, share, haul(state, known, live, False))
-    discarded = at_least(state.discarded[rival], 1)
+    discarded, swaps = at_least(state.discarded[rival], 1), openings_of(state, side_of(state, rival)).swap
 
     room = spare[1:].view(np.int64)
     memo, chances = room[:KINDS], room[KINDS:].view(np.float64)
@@ -286,6 +283,7 @@ def compute_features(
     hand = appraised(state, openings_of(state, side), live)
     takes = own_takes(state, hand.bag, hand.openings, live)
     note_standing(state, knows, hand, takes, position)
+    position.wanted = gains(state, side, hidden)
     note_rivals_take(state, knows, chances, EVERY_NATURAL, position)
     note_others(state, knows, position)
     position.laying, position.stock, position.unseen_wilds = (
@@ -311,9 +309,12 @@ def compute_features(
         elif verb != DRAW:
             takes_then = own_takes(after, then.bag, then.openings, live)
         note_standing(after, knows, then, takes_then, out)
+        out.wanted = position.wanted if verb in (DISCARD, DRAW) else gains(after, side, hidden)
         # Trying every draw takes much of the time, so it is not done for a discard that breaks a meld.
         if verb in (DISCARD, DRAW) and then.plan.loose <= hand.plan.loose:
             note_draw(hand, card, then, knows, memo, out)
+        if natural:
+            out.rival_melds = chances[state.pile_size] = chance_to_meld(card, known.once, knows)
         if after.pile_size == state.pile_size:
             out.rival_takes, out.rival_points = position.rival_takes, position.rival_points
             out.rival_reach, out.rival_haul = position.rival_reach, position.rival_haul
@@ -324,7 +325,7 @@ def compute_features(
         out.joker, out.pinella = max(card, WILD[action]) == JOKER, max(card, WILD[action]) == PINELLA
         out.points = 0 if card == NO_CARD else state.points[card] * 0.1
         if verb == DISCARD:
-            note_discard(state, card, knows, discarded, out)
+            note_discard(state, card, knows, discarded, swaps, out)
             receive(after, seat, card)  # That undoes all of it that is read here, and is quicker than a copy.
             after.pile_size -= 1
         elif verb != DRAW:
