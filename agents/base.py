@@ -1,7 +1,7 @@
 """What every agent can do."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from copy import copy
 from typing import Any, NamedTuple, Self
@@ -108,6 +108,10 @@ class Agent(ABC):
         For a bot that plays greedily, this differs from the probabilities that `evaluate` gives.
         """
         return batch.legal.one_hot(np.asarray(self.act(batch))) if self.is_deterministic else None
+
+    def mixture(self) -> Sequence[tuple[float, "Agent"]]:
+        """The agents of which it draws one for each deal, with their chances. Most agents are just themselves."""
+        return [(1.0, self)]
 
     def attempt(self, batch: Batch) -> Attempt:
         """`act`, but a fault is returned and not raised, and the agent's other moves stand if it can tell them."""

@@ -7,7 +7,8 @@ from typing import Any
 
 from meldzoo.agents.base import Agent, RandomAgent
 from meldzoo.agents.bots.champion import Champion
-from meldzoo.agents.bots.files import StoredBot, build_bot, read_bot
+from meldzoo.agents.bots.files import StoredBot, build_agent, read_bot
+from meldzoo.agents.bots.mixture import Mixture
 from meldzoo.agents.bots.noisy import Noise, NoisyPolicy
 from meldzoo.agents.bots.paths import bot_path
 from meldzoo.agents.equilibria.agent import Equilibrium
@@ -69,7 +70,9 @@ class Loader:
                 raise BadInput(f"{name.head} takes no settings: a level or a temperature is for a champion or a bot")
             case "champion" | "bot" if values:
                 noise = validated(Noise, values, "setting")
-                return NoisyPolicy(label, self._built(name._replace(text=name.head, settings={})), noise, seed)
+                bots = self._built(name._replace(text=name.head, settings={})).mixture()
+                noisy = [(chance, NoisyPolicy(label, bot, noise, seed)) for chance, bot in bots]
+                return noisy[0][1] if len(noisy) == 1 else Mixture(label, noisy, seed)
             case "random":
                 return RandomAgent(label, seed)
             case "heuristic":
@@ -102,4 +105,4 @@ class Loader:
             self.paths[path] = bot_path(place)
         if path not in self.bots:
             self.bots[path] = read_bot(self.paths[path])
-        return build_bot(path, self.bots[path], seed, self.networks, self.home)
+        return build_agent(path, self.bots[path], seed, self.networks, self.home)

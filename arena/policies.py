@@ -19,7 +19,12 @@ TOLERANCE = 1e-4  # For the sum of a user's probabilities.
 
 
 def plan_of(agent: Agent, tree: GameTree) -> Numbers:
+    """A mixture's plan is the mean of its members' plans, which weighs each of them by its chance to reach a state."""
     agent.check(tree.variant, tree.options)
+    return np.sum([chance * _plan_of_one(member, tree) for chance, member in agent.mixture()], axis=0)
+
+
+def _plan_of_one(agent: Agent, tree: GameTree) -> Numbers:
     if isinstance(agent, GameByGame):
         return tree.plan_of(_found_by_trial(agent, tree))
 

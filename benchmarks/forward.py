@@ -13,7 +13,6 @@ import sys
 import time
 import warnings
 from collections.abc import Callable
-from functools import partial
 from typing import Annotated
 
 import numpy as np
@@ -23,7 +22,7 @@ import typer
 from strength import print_head, print_row
 
 from meldzoo import agents, envs
-from meldzoo.agents.networks.scorer import RawInputs, raw_inputs
+from meldzoo.agents.networks.sources import RawInputs
 from meldzoo.agents.self_play import sample_positions
 
 VARIANTS = ("pinochle-2p", "auction-pinochle-4p", "pinella-2p")
@@ -53,10 +52,8 @@ def cases_of(variant: str, size: int) -> list[Case]:
     bot = agents.load("champion", variant=variant)
     sample = sample_positions(bot, envs.make_batch(variant, 256, seed=0), 96, 8)
     rows = np.random.default_rng(0).permutation(np.flatnonzero(sample.legal.counts > 1))[: min(POSITIONS, 200 * size)]
-    version, observed = bot.metadata.network.features_version, bot.metadata.network.architecture.startswith("card")
     parts = [bot.model.decisions(sample, part) for part in rows.reshape(-1, size)]
-    raw = partial(raw_inputs, part=slice(0, size), version=version, observed=observed, features=True)
-    return [(raw(each), agents.inputs_of(each, bot.network)) for each in parts]
+    return [(bot.model.source.read(each, slice(0, size)), agents.inputs_of(each, bot.network)) for each in parts]
 
 
 def in_onnx(network: agents.Network, example: agents.Inputs) -> Callable[[agents.Inputs], list[np.ndarray]]:

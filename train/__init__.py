@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Any
 from meldzoo.common.errors import need_training_packages
 
 if TYPE_CHECKING:
-    from meldzoo.train.algorithms.base import Algorithm
+    from meldzoo.train.algorithms.base import Actor, Algorithm, epsilon_greedy
     from meldzoo.train.algorithms.learner import Learner, Minibatch
     from meldzoo.train.algorithms.ppo import PPO
     from meldzoo.train.exploiting import exploit
+    from meldzoo.train.replay import ReplayBuffer
     from meldzoo.train.reporting.plots import plot
     from meldzoo.train.rollout import Rollout
     from meldzoo.train.running import resume
@@ -20,9 +21,27 @@ if TYPE_CHECKING:
     from meldzoo.train.studies.running import study
     from meldzoo.train.studies.summary import Study
 
-__all__ = ["PPO", "Algorithm", "Learner", "Minibatch", "Rollout", "Study", "exploit", "plot", "resume", "run", "study"]
+__all__ = [
+    "PPO",
+    "Actor",
+    "Algorithm",
+    "Learner",
+    "Minibatch",
+    "ReplayBuffer",
+    "Rollout",
+    "Study",
+    "epsilon_greedy",
+    "exploit",
+    "plot",
+    "resume",
+    "run",
+    "study",
+]
 
 _MODULES = {
+    "Actor": "algorithms.base",
+    "epsilon_greedy": "algorithms.base",
+    "ReplayBuffer": "replay",
     "Algorithm": "algorithms.base",
     "Learner": "algorithms.learner",
     "Minibatch": "algorithms.learner",

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 
 from meldzoo.agents.networks.building import BUILT_IN
+from meldzoo.agents.networks.history_v0 import HistoryNetwork
 from meldzoo.common.errors import BadInput
 from meldzoo.common.yaml_files import lies_under
 from meldzoo.envs import spec
 from meldzoo.train.algorithms import settings_section
+from meldzoo.train.config.algorithms import OptimizerSettings
 from meldzoo.train.config.resolving import Request
-from meldzoo.train.config.settings import BUILT_IN_ALGORITHMS, POOL, USER_ALGORITHM, Config, OptimizerSettings
+from meldzoo.train.config.settings import BUILT_IN_ALGORITHMS, POOL, USER_ALGORITHM, Config
 
 NOT_SHOWN = (
     "rule_mix cannot take effect, since the network is not shown the options: only the newest features have them"
@@ -27,8 +29,13 @@ def check_effects(new: Sequence[tuple[Request, Config]], others: Sequence[Config
                 why = next(why for heading, why in own.items() if lies_under(name, heading))
                 raise BadInput(f"{name} has no effect, since {why}")
         (mix := config.mix()).check()
-        if mix and not (config.network.features and config.network.features_version > mix.variant.fixed_rules_features):
+        network = config.network
+        if mix and not (_reads_features(config) and network.features_version > mix.variant.fixed_rules_features):
             raise BadInput(NOT_SHOWN)
+
+
+def _reads_features(config: Config) -> bool:
+    return config.network.features and config.network.architecture != HistoryNetwork.ARCHITECTURE
 
 
 def _unread(config: Config) -> dict[str, str]:
@@ -43,6 +50,8 @@ def _unread(config: Config) -> dict[str, str]:
     taken = OF_A_NETWORK[-2:] if network.user_class else BUILT_IN[network.architecture].SETTINGS
     why = f"{network.user_class or network.architecture} does not take it"
     unread |= {f"network.{name}": why for name in OF_A_NETWORK if name not in taken}
+    if network.architecture == HistoryNetwork.ARCHITECTURE:
+        unread |= dict.fromkeys(["network.features", "network.features_version"], why)
     reasons = {
         "pool": not config.opponents.get(POOL) and "opponents gives the pool no weight",
         "matches": not config.rules.get("match") and "rules.match is not true",

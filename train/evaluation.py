@@ -1,12 +1,13 @@
 """The points of the learning curves: the bot against fixed opponents, on deals that are the same in every run."""
 
 import warnings
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
 
+from meldzoo.agents import Agent
 from meldzoo.arena.duplicate import duel
 from meldzoo.arena.statistics import mean_and_interval
 from meldzoo.arena.summary import cut_off_note
@@ -55,16 +56,12 @@ class Evaluator:
         """Exact, under the rules of a small pack: of the bot's best scored moves, and of its policy's own chances."""
         if self._tree is None:
             return {}
-        bot = self._trainer.bot()
-
-        def greedy_and_sampled(batch: Batch) -> NDArray[np.float64]:
-            probabilities, _, actions = bot.evaluate(batch)
-            return np.stack([batch.legal.one_hot(actions), probabilities])
-
-        with self._trainer.repeatable(0):
-            policies = self._tree.ask(greedy_and_sampled, history=bot.history)
-        found = (self._tree.exploitability(self._tree.plan_of(policy)) for policy in policies)
-        return dict(zip(EXPLOITABILITY.values(), found, strict=True))
+        tree, plans = self._tree, np.zeros((2, self._tree.sequences))
+        for chance, bot in self._trainer.bot().mixture():
+            with self._trainer.repeatable(0):
+                policies = tree.ask(partial(_greedy_and_sampled, bot), history=bot.history)
+            plans += chance * np.array([tree.plan_of(policy) for policy in policies])
+        return dict(zip(EXPLOITABILITY.values(), map(tree.exploitability, plans), strict=True))
 
     @cached_property
     def _tree(self) -> GameTree | None:
@@ -102,3 +99,8 @@ class Evaluator:
             lines.append(f"Seat {game.to_move}: {move:<24} {chances[move]:4.0%}")
             game.play(move)
         return "\n".join([*lines, f"Scores: {', '.join(map(str, game.scores))}"])
+
+
+def _greedy_and_sampled(bot: Agent, batch: Batch) -> NDArray[np.float64]:
+    probabilities = bot.evaluate(batch).probabilities
+    return np.stack([batch.legal.one_hot(batch.legal.best_actions(probabilities)), probabilities])

@@ -31,6 +31,7 @@ class Loop:
     def run(self, workers: Workers | None) -> bool:
         """Train, and leave the run saved. Say whether it ended by its length or a callback, and not by a signal."""
         is_called_off = self._train(workers)
+        self._gather()
         if self._is_behind or not is_called_off:
             self._save()
         return is_called_off or (self.trainer.progress == 1 and not self._is_evaluation_due())
@@ -51,7 +52,9 @@ class Loop:
             bar.show(point)
             while trainer.progress < 1 and (figures := self._update()) is not None:
                 bar.show(point := self._evaluate(figures))
-                if (point and self._callbacks) or time.monotonic() - self._saved >= trainer.config.checkpoint_seconds:
+                is_late = time.monotonic() - self._saved >= trainer.config.checkpoint_seconds
+                if self._as_the_first_rank_says(bool(point and self._callbacks) or is_late):
+                    self._gather()
                     self._save_if_possible()
                 if self._is_called_off(point):
                     return True
@@ -91,6 +94,15 @@ class Loop:
         answers = [callback(self.trainer.counters.steps, dict(point)) for callback in self._callbacks if point]
         is_off, ranks = any(isinstance(each, bool | np.bool_) and each for each in answers), self.trainer.ranks
         return is_off if ranks.are_workers else bool(ranks.total(is_off)[0])
+
+    def _as_the_first_rank_says(self, answer: bool) -> bool:
+        ranks = self.trainer.ranks
+        return answer if ranks.are_workers else bool(ranks.total(answer and self._writes)[0])
+
+    def _gather(self) -> None:
+        """Under torchrun, every rank gives its own state to the next checkpoint. Workers are asked for theirs."""
+        if not self.trainer.ranks.are_workers:
+            self.trainer.gather_own_states()
 
     def _save_if_possible(self) -> None:
         """On Windows a file that another program holds open cannot be replaced. The next checkpoint tries again."""

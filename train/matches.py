@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from meldzoo.agents import MatchEquity
 from meldzoo.envs import Batch, Outcomes, RuleMix
-from meldzoo.envs.batches.making import deal_mixed
+from meldzoo.envs.core.state import Indices
 from meldzoo.train.rollout import Floats
 
 
@@ -19,14 +19,10 @@ class MatchDeals:
         self._mix, self._single_deals = mix, single_deals
         MatchEquity.under(mix, np.zeros(1, np.int64))  # It plays its sample now, and not in the first update's time.
 
-    def deal(
-        self, starts: NDArray[np.uint64], random: np.random.Generator, *, history: bool, threads: int = 1
-    ) -> Batch:
-        is_match, sets = random.random(len(starts)) >= self._single_deals, self._mix.draw(len(starts), random)
-        scores = MatchEquity.under(self._mix, sets).sample_scores(len(starts), random) * is_match[:, None]
-        batch = deal_mixed(self._mix, sets, starts, scores, history=history, threads=threads)
-        batch.state_array["match"] = is_match
-        return batch
+    def draw(self, games: int, random: np.random.Generator) -> tuple[Indices | None, Indices, NDArray[np.bool_]]:
+        """Each game's place in the mix's sets, the scores at which it begins, and whether it is the deal of a match."""
+        is_match, sets = random.random(games) >= self._single_deals, self._mix.draw(games, random)
+        return sets, MatchEquity.under(self._mix, sets).sample_scores(games, random) * is_match[:, None], is_match
 
     def rewards(self, first: Batch, outcomes: Outcomes) -> Floats:
         """[games, seats], for the games of a batch that began as `first`."""

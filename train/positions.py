@@ -2,7 +2,7 @@
 
 from glob import glob
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,9 +11,19 @@ from meldzoo.agents.importing import imported, is_class_name
 from meldzoo.common.errors import BadInput
 from meldzoo.envs import Batch, RuleMix, batch_of, replay
 from meldzoo.envs.batches.making import deal_mixed
+from meldzoo.envs.core.state import Indices
 from meldzoo.envs.records import read_record
 from meldzoo.train.config.settings import Positions
 from meldzoo.train.matches import MatchDeals
+
+
+class Deals(NamedTuple):
+    """The first fields of `Games`."""
+
+    streams: NDArray[np.uint64]
+    rule_sets: Indices
+    scores: Indices
+    are_matches: NDArray[np.bool_]
 
 
 class Dealer:
@@ -24,16 +34,27 @@ class Dealer:
         self._variant, self._options = mix.variant, mix.usual
         self._given = self._checked(settings.source, home) if settings.source else None
 
-    def deal(self, starts: NDArray[np.uint64], random: np.random.Generator, threads: int) -> Batch:
-        """A game for each random stream."""
+    @property
+    def can_deal_again(self) -> bool:
+        return self._given is None
+
+    def draw(self, starts: NDArray[np.uint64], random: np.random.Generator) -> Deals:
+        """What a game is to be dealt from, for each random stream."""
+        games, sides = len(starts), self._variant.sides
         if self._matches:
-            batch = self._matches.deal(starts, random, history=self._history, threads=threads)
+            sets, scores, are_matches = self._matches.draw(games, random)
         else:
-            batch = deal_mixed(
-                self._mix, self._mix.draw(len(starts), random), starts, history=self._history, threads=threads
-            )
+            sets, scores = self._mix.draw(games, random), np.zeros((games, sides), np.int64)
+            are_matches = np.full(games, self._options.match)
+        return Deals(starts, np.zeros(games, np.int64) if sets is None else sets, scores, are_matches)
+
+    def deal(self, deals: Deals, random: np.random.Generator, threads: int) -> Batch:
+        """With a source of positions, `random` says which of them take the place of which games."""
+        sets = deals.rule_sets if self._mix else None
+        batch = deal_mixed(self._mix, sets, deals.streams, deals.scores, history=self._history, threads=threads)
+        batch.state_array["match"] = deals.are_matches
         if self._given is not None:
-            rows = np.flatnonzero(random.random(len(starts)) < self._settings.share)
+            rows = np.flatnonzero(random.random(len(batch)) < self._settings.share)
             drawn = self._given.take(random.integers(len(self._given), size=len(rows)))
             batch.put(rows, drawn.resample(int(random.integers(2**52))) if self._settings.resample else drawn)
         return batch.until_next_deal() if self._matches else batch

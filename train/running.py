@@ -119,7 +119,7 @@ def _train(
         evaluator, count = Evaluator(trainer), worker_count(trainer)
         if checkpoint:
             try:
-                trainer.restore(checkpoint)
+                trainer.restore(checkpoint, ranks.rank)
             except BadInput as fault:
                 raise BadInput(f"the checkpoint in {folder} cannot be resumed: {fault}") from None
         else:

@@ -8,7 +8,8 @@ import re
 import time
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
-from math import ceil
+from functools import cache
+from math import ceil, isclose
 from pathlib import Path
 from typing import Any
 
@@ -18,14 +19,16 @@ from torch import Tensor
 
 from meldzoo.agents import Agent
 from meldzoo.agents.bots.bot import Bot, BotMetadata
+from meldzoo.agents.bots.mixture import Mixture
 from meldzoo.agents.heuristics import Heuristic
 from meldzoo.agents.loading import Loader
 from meldzoo.agents.networks.building import new_model
 from meldzoo.agents.networks.model import Model
-from meldzoo.agents.networks.tensors import pack, unpack
+from meldzoo.agents.networks.tensors import pack
 from meldzoo.agents.networks.torch_state import seeded
 from meldzoo.agents.self_play import mixed_deals, sample_positions
-from meldzoo.arena.playing import Played, play_games
+from meldzoo.arena.duplicate import duel
+from meldzoo.arena.playing import play_games
 from meldzoo.common.curve_files import Row, as_columns
 from meldzoo.common.errors import BadInput
 from meldzoo.envs import Batch
@@ -33,16 +36,17 @@ from meldzoo.envs.batches.making import deal_batch
 from meldzoo.envs.registry import spec
 from meldzoo.envs.seeds import Purpose, streams
 from meldzoo.train.algorithms import algorithm_class, settings_section
-from meldzoo.train.algorithms.base import Stateful
-from meldzoo.train.algorithms.learner import Learner
-from meldzoo.train.algorithms.optimizer import Optimizer
-from meldzoo.train.collector import RolloutCollector
+from meldzoo.train.algorithms.base import Stateful, behaviours_of
+from meldzoo.train.algorithms.belongings import Belongings
+from meldzoo.train.algorithms.learner import Learner, Update
+from meldzoo.train.collector import Behaviour, RolloutCollector
 from meldzoo.train.config import CONFIG, Config
-from meldzoo.train.league import League, Seating
+from meldzoo.train.league import League
 from meldzoo.train.matches import MatchDeals
-from meldzoo.train.positions import Dealer
+from meldzoo.train.positions import Dealer, Deals
+from meldzoo.train.replay import NOT_RECORDED, Games, packed_moves
 from meldzoo.train.rewards import reward_function
-from meldzoo.train.rollout import Floats
+from meldzoo.train.rollout import Floats, Rollout
 from meldzoo.train.runtime.checkpoint import Checkpoint, Counters, Groups
 from meldzoo.train.runtime.devices import game_threads, pick_device, pick_dtype
 from meldzoo.train.runtime.distributed import Ranks
@@ -51,7 +55,7 @@ from meldzoo.train.runtime.stopwatch import Stopwatch
 
 CALIBRATION_GAMES, CALIBRATION_STEPS = 256, 96
 GPU_LANES = 2  # Parts of an update's games. The CPU prepares one while the GPU scores the other.
-GATHER = -1  # From the first process, it asks the waiting workers for their algorithms' states.
+GATHER = -1  # From the first process, it asks the waiting workers for their own states.
 
 
 class Trainer:
@@ -69,7 +73,7 @@ class Trainer:
         self.home = home = checkpoint.counters.code_folder() if checkpoint else Path.cwd()
         self.loader = Loader(config.user_networks, home, bots=checkpoint.bots if checkpoint else {})
         self._runs_user_code = bool(config.code())
-        self._states_of_workers: Groups = {}
+        self._states_of_others: Groups = {}
         self.device = pick_device(device or config.device)
         self.lanes = 1 if self.device.type == "cpu" else GPU_LANES
         ranks.connect(self.device)
@@ -85,9 +89,14 @@ class Trainer:
             history = bool(self.model.history) or self.league.reads_history
             self._dealer = Dealer(self.mix, config.positions, home, self._matches, history=history)
         self._dtype = dtype = pick_dtype(config, self.device, mixed_precision=self.network.mixed_precision)
-        self.collector = RolloutCollector(self.model, self.algorithm.explore, dtype, self._stopwatch, self._potentials)
+        self.collector, self._replayer = (
+            RolloutCollector(Behaviour(self.model, self.algorithm.explore), dtype, self._stopwatch, self._potentials)
+            for _ in range(2)
+        )
         self.settings_section = settings_section(config, home)
-        self.optimizer = Optimizer(self.network, getattr(config, self.settings_section), ranks, self._stopwatch)
+        settings = getattr(config, self.settings_section)
+        self.belongings = Belongings(self.model, settings, self._new_model, ranks, self._stopwatch)
+        self.optimizer, self._steps_for_margins = self.belongings.main.optimizer, 0
         self.counters = Counters(variant=config.variant)
 
     def seat(self, name: str) -> Agent:
@@ -122,14 +131,32 @@ class Trainer:
         deals_a_game = min(self.options.max_deals, ceil(self.options.target / self.variant.points_per_reward))
         return ceil(self.config.deals / deals_a_game) if self.options.match and not self._matches else self.config.deals
 
-    def bot(self, model: Model | None = None) -> Bot:
-        """The network as an agent, which serves until the next update."""
+    def learner(self, random: np.random.Generator, games: int = 0) -> Learner:
+        """For the next update, in which this process plays so many `games`."""
+        self.belongings.random, number = random, self.counters.updates
+        update = Update(self.belongings, self.variant, random, self.progress, number, games, self._replay, self._margin)
+        return Learner(update, self.belongings.main)
+
+    def bot(self) -> Agent:
+        """What the algorithm says is its bot, as an agent that serves until the next update."""
+        members = list(self.algorithm.mixture(self.learner(np.random.default_rng(0))))
+        if (
+            not members
+            or min(chance for chance, _ in members) <= 0
+            or not isclose(sum(chance for chance, _ in members), 1)
+        ):
+            raise BadInput("the mixture of an algorithm needs learners with chances above 0, which add up to 1")
+        bots = [(min(1.0, float(chance)), self.bot_of(learner.model)) for chance, learner in members]
+        return bots[0][1] if len(bots) == 1 else Mixture("bot", bots, 0)
+
+    def bot_of(self, model: Model) -> Bot:
         metadata = BotMetadata(
             variant=self.variant.name,
             rules=self.options.model_dump(),
             rule_mix=self.mix.values,
             observation_version=self.variant.version,
             network=self.config.network,
+            by_chance=self.algorithm.by_chance,
             training={
                 "steps": self.counters.steps,
                 "seconds": self.counters.seconds,
@@ -142,7 +169,7 @@ class Trainer:
                 "precision": str(self._dtype).removeprefix("torch."),
             },
         )
-        return Bot("bot", (model or self.model).for_play(), metadata)
+        return Bot("bot", model.for_play(), metadata, 0)
 
     def warm_up(self) -> None:
         """Play a game that is then forgotten, so that no compiling is counted as training time."""
@@ -150,7 +177,9 @@ class Trainer:
             self.variant, self.variant.options({}), streams(Purpose.TRAINING, 0, 1), history=self.collector.history
         )
         self.collector.reset(0)
-        self._dealer.deal(streams(Purpose.TRAINING, 0, 1), np.random.default_rng(0), 1)
+        self._dealer.deal(
+            self._dealer.draw(streams(Purpose.TRAINING, 0, 1), random := np.random.default_rng(0)), random, 1
+        )
         with self.repeatable(0):
             played = play_games(batch, [self.collector])
         self.collector.rollout(played.outcomes.rewards).pruned(0).advantages()
@@ -163,25 +192,25 @@ class Trainer:
         if self.league.has_pool and not self.league.pool:
             self.league.add_to_pool(self._new_model(self.network.state_dict()))
 
-        self.collector.reset(int(random.integers(2**52)))
+        learner, seed, self._steps_for_margins = self.learner(random, len(starts)), int(random.integers(2**52)), 0
         stopwatch.reset()
         with self.repeatable(own):
             began = time.perf_counter()
             with stopwatch("games"):
-                seating = self.league.matchmake(self.collector, self.bot, len(starts), self.variant.sides, random)
-                played = self.stop.attempt(lambda: self._play(starts, random, seating))
+                found = self.stop.attempt(lambda: self._play(starts, learner, seed))
             with stopwatch("waiting"):
-                if self.ranks.total(played is None)[0] or played is None:
+                if self.ranks.total(found is None)[0] or found is None:
                     return None
-            rate = self.optimizer.schedule(self.progress)
-            learner = Learner(self.model, self.optimizer, random, self.progress)
             with stopwatch("forward"):
-                more = self.algorithm.update(self.collector.rollout(played.outcomes.rewards), learner)
-                self.optimizer.check()
+                more = self.algorithm.update(found[0], learner)
+                trainees = [self.belongings.main, *self.belongings.companions.values()]
+                for _, optimizer in trainees:
+                    optimizer.check()
         # Batch normalization keeps statistics beside its weights.
-        self.ranks.average([buffer for buffer in self.network.buffers() if buffer.is_floating_point()])
+        self.ranks.average([each for model, _ in trainees for each in model.statistics()])
 
-        steps, seconds = self.ranks.total(played.steps, (time.perf_counter() - began) / self.ranks.count)
+        own_steps, rate = found[1] + self._steps_for_margins, learner.learning_rate
+        steps, seconds = self.ranks.total(own_steps, (time.perf_counter() - began) / self.ranks.count)
         self.counters = before.model_copy(
             update={
                 "updates": before.updates + 1,
@@ -200,13 +229,41 @@ class Trainer:
         pool = self.config.pool
         return self.counters.steps // pool.every if pool.every else min(int(self.progress * pool.size), pool.size - 1)
 
-    def _play(self, starts: NDArray[np.uint64], random: np.random.Generator, seating: Seating) -> Played:
-        """The rewards in its outcomes are those that the learner is paid."""
-        batch = self._dealer.deal(starts, random, game_threads(self.config, self.ranks))
+    def _play(self, starts: NDArray[np.uint64], learner: Learner, seed: int) -> tuple[Rollout, int]:
+        """The update's rollout, and the steps of its games."""
+        random, variant = learner.random, self.variant
+        behaviours, actors = behaviours_of(self.algorithm, learner)
+        self.collector.reset(seed, behaviours, actors)
+        players, sides = self.league.matchmake(self.collector, self.bot_of, len(starts), variant.sides, random)
+        deals = self._dealer.draw(starts, random)
+        batch = self._dealer.deal(deals, random, game_threads(self.config, self.ranks))
         games = batch.copy() if self._matches else batch  # The reward of a match's deal needs its first scores.
-        outcomes, steps, _ = play_games(games, *seating, lanes=self.lanes, in_order=False)
-        rewards = self._matches.rewards(batch, outcomes) if self._matches else self._reward(outcomes)
-        return Played(outcomes._replace(rewards=rewards), steps)
+        played = play_games(games, players, sides, lanes=self.lanes, in_order=False)
+        rewards = self._matches.rewards(batch, played.outcomes) if self._matches else self._reward(played.outcomes)
+
+        @cache
+        def as_games() -> Games:
+            is_own = np.tile(sides == 0, variant.seats // variant.sides)
+            is_recorded = is_own & np.array([each.is_recorded for each in behaviours])[actors]
+            moves = packed_moves(played.actions_by_game())
+            return Games(*deals, np.where(is_recorded, actors, NOT_RECORDED), np.float32(rewards), moves)
+
+        return self.collector.rollout(rewards, as_games if self._dealer.can_deal_again else None), played.steps
+
+    def _replay(self, games: Games, model: Model) -> Rollout:
+        with self._stopwatch("games"):
+            batch = self._dealer.deal(Deals(*games[:4]), self.belongings.random, game_threads(self.config, self.ranks))
+            return self._replayer.replay(batch, games, model)
+
+    def _margin(self, model: Model, opponent: Model, decks: int) -> float:
+        """The processes share out the decks, which no update deals."""
+        starts = streams(Purpose.SAMPLING, self.config.seed, decks, branch=1)[self.ranks.rank :: self.ranks.count]
+        total, single_deals = 0.0, self.options.model_copy(update={"match": False})
+        if len(starts):
+            with self._stopwatch("games"):
+                found = duel(self.variant, single_deals, self.bot_of(model), self.bot_of(opponent), starts)
+            total, self._steps_for_margins = found.margins.sum(), self._steps_for_margins + int(found.clock[:, 0].sum())
+        return self.ranks.total(total)[0] / decks
 
     def _potentials(self, batch: Batch) -> Floats:
         """The lead in points is a good potential only for the game's own reward."""
@@ -240,11 +297,10 @@ class Trainer:
     def checkpoint(self, curves: Sequence[Row] = ()) -> Checkpoint:
         groups = {"network": self.network.state_dict(), "adam": self.optimizer.tensors()}
         groups |= {f"pool{age}": past.network.state_dict() for age, past in enumerate(self.league.pool)}
-        if isinstance(self.algorithm, Stateful):
-            if self.ranks.are_workers and self.ranks.count > 1:
-                self.ranks.total(GATHER)
-                self.gather_algorithm_states()
-            groups |= self._states_of_workers | {"algorithm": self.algorithm.state_dict()}
+        if self.ranks.are_workers and self.ranks.count > 1:
+            self.ranks.total(GATHER)
+            self.gather_own_states()
+        groups |= self._states_of_others | self._own_state() | {"companions": self.belongings.companion_tensors()}
         more: dict[str, Any] = {
             "device": self.device.type,
             "config": self.config.model_dump(),
@@ -255,15 +311,26 @@ class Trainer:
         counters = self.counters.model_copy(update=more | {"home": str(self.home) if self._runs_user_code else None})
         return Checkpoint.of(groups, counters, self.loader.bots)
 
-    def gather_algorithm_states(self) -> None:
-        """Each worker's algorithm has learned from its own games, so each has a state of its own."""
-        assert isinstance(self.algorithm, Stateful)
-        states = self.ranks.gather(pack(self.algorithm.state_dict()))
-        self._states_of_workers = {f"algorithm{worker}": unpack(state) for worker, state in enumerate(states) if worker}
+    def gather_own_states(self) -> None:
+        """All the processes call this together. Each has learned from its own games, so each has a state of its own."""
+        if self.ranks.count > 1:
+            own = Checkpoint(self._own_state() if self.ranks.rank else {}, self.counters)
+            states = [Checkpoint.unpacked(packed) for packed in self.ranks.gather(pack(own.tensors))]
+            self._states_of_others = {
+                f"{name}{rank}": tensors for rank, groups in enumerate(states) for name, tensors in groups.items()
+            }
+
+    def _own_state(self) -> Groups:
+        algorithm = {"algorithm": self.algorithm.state_dict()} if isinstance(self.algorithm, Stateful) else {}
+        return algorithm | {"buffers": self.belongings.buffer_tensors()}
 
     def restore(self, checkpoint: Checkpoint, worker: int = 0) -> None:
+        """A process that the checkpoint has no state for takes that of the first."""
         groups, self.counters, self.league.pool = checkpoint.groups, checkpoint.counters, []
-        self._states_of_workers = {name: groups[name] for name in groups if re.fullmatch(r"algorithm\d+", name)}
+        self._states_of_others = {
+            name: groups[name] for name in groups if re.fullmatch(r"(algorithm|buffers)\d+", name)
+        }
+        self.belongings.restore(groups.get("companions", {}), groups.get(f"buffers{worker}", groups.get("buffers", {})))
         try:
             self.network.load_state_dict(groups.get("network", {}))
             while (past := groups.get(f"pool{len(self.league.pool)}")) is not None:

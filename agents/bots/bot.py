@@ -2,9 +2,10 @@
 
 import warnings
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 from pydantic import Field
 
 from meldzoo.agents.base import LOGIT_PRUNE_MARGIN, Actions, Agent, Evaluation, Scores, by_move
@@ -17,6 +18,7 @@ from meldzoo.common.upgrade import FORMATS
 from meldzoo.common.validation import Settings
 from meldzoo.common.yaml_files import flattened, lies_under, nested
 from meldzoo.envs import Batch, Game, RuleMix
+from meldzoo.envs.batches.legal_actions import LegalActions
 from meldzoo.envs.core.options import MatchOptions
 from meldzoo.envs.core.variant import Variant
 
@@ -34,6 +36,10 @@ class BotMetadata(Settings):
     observation_version: int
     network: NetworkConfig
     training: dict[str, Any]
+    by_chance: bool = False
+    """Whether it samples the softmax of its scores, and does not take the best."""
+    mixture: list[Annotated[float, Field(gt=0, le=1)]] = Field(default=[], max_length=1000)
+    """If it has several networks, the chance of each to play a deal. Their weights are named `0/...`, `1/...`."""
 
     def rules_met(self) -> RuleMix:
         fixed = dict(flattened(self.rules))
@@ -66,13 +72,11 @@ class BotMetadata(Settings):
 
 
 class Bot(Agent):
-    """Plays greedily: the move that its network scores highest.
+    """Plays the move that its network scores highest, or if its file says so samples its probabilities.
 
     Under PPO the scores are logits, and its probabilities are their softmax. Under Deep Monte Carlo they are action
     values, so the best move has all of the probability.
     """
-
-    is_deterministic = True
 
     def __init__(
         self, name: str, model: Scorer, metadata: BotMetadata, seed: int | None = None, sha256: str | None = None
@@ -81,7 +85,7 @@ class Bot(Agent):
         super().__init__(name, seed)
         self._sha256 = sha256
         self.model, self.metadata, self.history = model, metadata, bool(model.history)
-        self.trained_with = metadata.run_config
+        self.trained_with, self.is_deterministic = metadata.run_config, not metadata.by_chance
         self.is_portable = metadata.network.user_class is None
         self._has_action_values = metadata.has_action_values
         self._trained_on_matches = bool(metadata.rules.get("match"))
@@ -103,15 +107,23 @@ class Bot(Agent):
         actions, rows = batch.legal.actions[batch.legal.starts], np.flatnonzero(batch.legal.counts > 1)
         if len(rows):
             decisions = self.model.decisions(batch, rows)
-            actions[rows] = decisions.legal.best_actions(self.model.infer(decisions, values=False)[0])
+            actions[rows] = self._actions(decisions.legal, self.model.infer(decisions, values=False)[0])
         return actions
 
     def evaluate(self, batch: Batch) -> Evaluation:
         self.check(batch.spec, batch.rule_options)
         scores, values = self.model.infer_all(batch)
-        actions = batch.legal.best_actions(scores)
+        actions = self._actions(batch.legal, scores)
         probabilities = batch.legal.one_hot(actions) if self._has_action_values else batch.legal.softmax(scores)
         return Evaluation(probabilities, None if values is None else self._expected_rewards(batch, values), actions)
+
+    def policy(self, batch: Batch) -> NDArray[np.float64] | None:
+        if not self.metadata.by_chance:
+            return super().policy(batch)
+        self.check(batch.spec, batch.rule_options)
+        decisions, policy = self.model.decisions(batch), np.zeros(len(batch.legal.actions))
+        policy[decisions.places] = decisions.legal.softmax(self.model.infer(decisions, values=False)[0])
+        return policy
 
     def scores(self, batch: Batch) -> Scores:
         self.check(batch.spec, batch.rule_options)
@@ -142,6 +154,10 @@ class Bot(Agent):
     def hashes(self, variant: Variant) -> dict[str, str]:
         return {self.name: self._sha256 or digest_of(self.model.packed())}
 
+    def _actions(self, legal: LegalActions, scores: Scores) -> Actions:
+        places = legal.sample(scores, self._random) if self.metadata.by_chance else legal.best(scores)
+        return legal.actions[legal.starts + places]
+
     def _decided_by(self, variant: Variant) -> list[Any] | None:
         """A user's network also counts by its code, or by its `version` where that has no file."""
         metadata, code = self.metadata, self.model.code()
@@ -149,6 +165,7 @@ class Bot(Agent):
             return None
         shape = metadata.network.model_dump(exclude={"user_class"}, exclude_defaults=True)
         meanings = [metadata.has_action_values, metadata.has_state_values, metadata.has_match_equity]
+        meanings += [True] * metadata.by_chance
         return ["bot", digest_of(self.model.packed()), shape, meanings, self._trained_on_matches, code]
 
     def _expected_rewards(self, batch: Batch, values: Scores) -> Scores | None:

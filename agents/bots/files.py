@@ -3,15 +3,18 @@
 import hashlib
 from collections.abc import Sequence
 from functools import partial
+from math import isclose
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from meldzoo.agents.base import Agent
 from meldzoo.agents.bots.bot import Bot, BotMetadata
+from meldzoo.agents.bots.mixture import Mixture
 from meldzoo.agents.importing import class_among
 from meldzoo.agents.networks.architectures import check_architecture
 from meldzoo.agents.networks.compiled import CompiledModel
 from meldzoo.agents.networks.scorer import Scorer, WeightsDoNotFit
-from meldzoo.agents.networks.storage import float_arrays, read_packed, write_packed
+from meldzoo.agents.networks.storage import float_arrays, joined, parted, read_packed, write_packed
 from meldzoo.common.errors import BadInput, need_training_packages
 from meldzoo.common.validation import brief
 from meldzoo.envs import spec
@@ -24,8 +27,14 @@ class StoredBot(NamedTuple):
     sha256: str | None = None
 
 
-def write_bot(path: Path, bot: Bot) -> None:
-    write_packed(path, bot.model.packed(), bot.metadata)
+def write_bot(path: Path, agent: Agent) -> None:
+    """A bot, or a mixture of bots that differ only in their weights."""
+    members = [(chance, bot) for chance, bot in agent.mixture() if isinstance(bot, Bot)]
+    packed, metadata = [bot.model.packed() for _, bot in members], members[0][1].metadata
+    if len(members) == 1:
+        write_packed(path, packed[0], metadata)
+    else:
+        write_packed(path, joined(packed), metadata.model_copy(update={"mixture": [chance for chance, _ in members]}))
 
 
 def read_bot(path: Path) -> StoredBot:
@@ -33,11 +42,27 @@ def read_bot(path: Path) -> StoredBot:
     return StoredBot(content, metadata, hashlib.sha256(content).hexdigest())
 
 
+def build_agent(
+    name: str, stored: StoredBot, seed: int | None = None, networks: Sequence[Any] = (), home: Path | None = None
+) -> Agent:
+    """`build_bot`, for a file that may hold a mixture."""
+    if not (chances := stored.metadata.mixture):
+        return build_bot(name, stored, seed, networks, home)
+    if not isclose(sum(chances), 1, abs_tol=1e-9):
+        raise BadInput(f"{name} is damaged: the chances of its members do not add up to 1")
+    alone = stored.metadata.model_copy(update={"mixture": []})
+    members = (StoredBot(packed, alone, stored.sha256) for packed in parted(stored.packed, len(chances)))
+    bots = [build_bot(name, member, seed, networks, home) for member in members]
+    return Mixture(name, list(zip(chances, bots, strict=True)), seed)
+
+
 def build_bot(
     name: str, stored: StoredBot, seed: int | None = None, networks: Sequence[Any] = (), home: Path | None = None
 ) -> Bot:
     """A user's network class is found among the caller's `networks`, so that no file can cause an import."""
     packed, metadata, sha256 = stored
+    if metadata.mixture:
+        raise BadInput(f"{name} is a mixture of {len(metadata.mixture)} networks, and this needs a single one")
     try:
         variant = spec(metadata.variant)
         variant.options(metadata.rules)

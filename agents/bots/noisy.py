@@ -39,7 +39,7 @@ class Noise(Settings):
 class NoisyPolicy(Agent):
     """At a level it errs as a person does: most often between moves that are close, and never absurdly.
 
-    At a temperature it samples the softmax of all its scores, divided by that. At level 5, or at 0, it is the bot.
+    At a temperature it samples the softmax of all its scores, divided by that. At level 5, or at 0, it is greedy.
     """
 
     def __init__(self, name: str, base: Agent, noise: Noise, seed: int | None = None) -> None:
@@ -49,24 +49,30 @@ class NoisyPolicy(Agent):
         self.prune_margin, self.trained_with = base.prune_margin, base.trained_with
         self._has_level = noise.level is not None
         self._level = LEVELS[noise.level] if noise.level else Level(noise.temperature or 0.0, np.inf)
-        self.is_deterministic = base.is_deterministic and not self._level.temperature
+        self.is_deterministic = not self._level.temperature
 
     @property
     def base(self) -> Agent:
         return self.inner_agents[0]
 
     def act(self, batch: Batch) -> Actions:
-        return self.evaluate(batch).actions if self._level.temperature else self.base.act(batch)
+        is_the_bot = self.is_deterministic and self.base.is_deterministic
+        return self.base.act(batch) if is_the_bot else self.evaluate(batch).actions
 
     def evaluate(self, batch: Batch) -> Evaluation:
         """It has no values, since the bot's are those of its best play."""
         if not self._level.temperature:
-            return self.base.evaluate(batch)
+            seen = self.base.evaluate(batch)
+            return (
+                seen
+                if self.base.is_deterministic
+                else seen._replace(actions=batch.legal.best_actions(seen.probabilities))
+            )
         legal, logits = batch.legal, self._logits(batch)
         return Evaluation(legal.softmax(logits), None, legal.actions[legal.starts + legal.sample(logits, self._random)])
 
     def policy(self, batch: Batch) -> NDArray[np.float64] | None:
-        return batch.legal.softmax(self._logits(batch)) if self._level.temperature else self.base.policy(batch)
+        return batch.legal.softmax(self._logits(batch)) if self._level.temperature else super().policy(batch)
 
     def scores(self, batch: Batch) -> Scores:
         return self.base.scores(batch)

@@ -31,9 +31,12 @@ def save(
     *,
     variant: str,
     arguments: Mapping[str, Any] | None = None,
+    by_chance: bool = False,
     **options: Any,
 ) -> Path:
     """Write a bot file, and return its path. The bot plays the legal action that the module scores highest.
+
+    With `by_chance`, it samples the softmax of the scores instead.
 
     The module is a `Network`, or maps observations to a score for every action, with or without a value. `arguments`
     are the keywords that its class was built with, and `variant` and `options` are the game that it was trained on.
@@ -60,6 +63,7 @@ def save(
         observation_version=found.version,
         network=validated(NetworkConfig, settings, "setting"),
         training={},
+        by_chance=bool(by_chance),
     )
     try:
         stored = StoredBot(pack(weights), BotMetadata.model_validate_json(metadata.model_dump_json()))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from math import prod
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,6 +23,7 @@ from meldzoo.agents.networks.blueprint import (
     SuitBias,
 )
 from meldzoo.agents.networks.config import USER_ARCHITECTURE, NetworkConfig
+from meldzoo.agents.networks.sources import event_shape
 from meldzoo.common.errors import BadInput
 from meldzoo.common.validation import unknown
 from meldzoo.envs import spec
@@ -114,10 +116,28 @@ def feature_v0(variant: Variant, config: NetworkConfig) -> Blueprint:
     )
 
 
+def history_v0(variant: Variant, config: NetworkConfig) -> Blueprint:
+    """Two layers embed the deal's events, which gives the value. An action adds an embedding of its own to that."""
+    of_choice = Linear("from_position", "position"), ActionEmbedding("action_embedding")
+    return Blueprint(
+        columns=Columns(NO_COLUMNS, NO_COLUMNS, NO_COLUMNS, np.full(variant.actions, NO_CARD)),
+        inputs={POSITION_INPUTS: Input(np.full(prod(event_shape(variant)), True))},
+        layers=(
+            Layer("table", Per.POSITION, config.width, (Linear("read_events", POSITION_INPUTS),)),
+            Layer("position", Per.POSITION, config.width, (Linear("position", "table"),)),
+            Layer("choice", Per.CHOICE, config.action_width, of_choice),
+        ),
+        value=Head("value", "position", config.action_width),
+        score=Head("score", "choice", config.action_width),
+        reads_events=True,
+    )
+
+
 ARCHITECTURES: dict[str, Callable[[Variant, NetworkConfig], Blueprint]] = {
     "card-v0": card_v0,
     "card-v1": card_v1,
     "feature-v0": feature_v0,
+    "history-v0": history_v0,
 }
 
 
@@ -140,7 +160,8 @@ def can_widen(config: NetworkConfig, version: int, variant: str) -> bool:
     old, new = (spec(variant).features(each) for each in (config.features_version, version))
     pairs = (old.POSITION_FEATURES, new.POSITION_FEATURES), (old.ACTION_FEATURES, new.ACTION_FEATURES)
     names = [(feature_names(before), feature_names(after)) for before, after in pairs]
-    return not config.user_class and all(after[: len(before)] == before for before, after in names)
+    is_built_on_them = not config.user_class and config.architecture != "history-v0"
+    return is_built_on_them and all(after[: len(before)] == before for before, after in names)
 
 
 def _card_columns(variant: Variant, features_version: int) -> Columns:

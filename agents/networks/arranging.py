@@ -10,7 +10,7 @@ from torch import Tensor
 from meldzoo.agents.networks.arranging_loops import Written, arrange
 from meldzoo.agents.networks.base import Inputs
 from meldzoo.agents.networks.blueprint import INPUTS, Blueprint, Columns, Floats, Weights
-from meldzoo.agents.networks.scorer import RawInputs
+from meldzoo.agents.networks.sources import RawInputs
 from meldzoo.envs import Decisions
 from meldzoo.envs.core.cards import SUITS
 from meldzoo.envs.core.state import NO_CARD

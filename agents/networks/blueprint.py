@@ -101,6 +101,8 @@ class Blueprint:
     score: Head
     prior: int | None = None
     """The action feature, if any, that holds log-odds to which the `score` is added."""
+    reads_events: bool = False
+    """Whether the encoded events of the deal take the place of the features."""
     action_suits: Indices = field(default_factory=lambda: np.empty(0, np.int64))
     """By action, the suit of its card, or the number of suits if it has none."""
 

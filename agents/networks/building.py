@@ -15,6 +15,7 @@ from meldzoo.agents.networks.card_v1 import CardNetworkV1
 from meldzoo.agents.networks.config import NetworkConfig
 from meldzoo.agents.networks.dense import DenseNetwork
 from meldzoo.agents.networks.feature_v0 import FeatureNetwork
+from meldzoo.agents.networks.history_v0 import HistoryNetwork
 from meldzoo.agents.networks.model import Model
 from meldzoo.agents.networks.scorer import WeightsDoNotFit
 from meldzoo.agents.networks.tensors import unpack
@@ -24,7 +25,7 @@ from meldzoo.envs.core.variant import Variant
 
 CPU = torch.device("cpu")
 BUILT_IN: dict[str, type[BuiltInNetwork]] = {
-    build.ARCHITECTURE: build for build in (CardNetwork, CardNetworkV1, FeatureNetwork)
+    build.ARCHITECTURE: build for build in (CardNetwork, CardNetworkV1, FeatureNetwork, HistoryNetwork)
 }
 
 

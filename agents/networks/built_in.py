@@ -29,9 +29,9 @@ class BuiltInNetwork(Network):
     def __init__(self, variant: str, *settings: Any) -> None:
         super().__init__()
         self.settings: dict[str, Any] = dict(zip(self.SETTINGS, settings, strict=True), architecture=self.ARCHITECTURE)
-        if self.settings["features_version"] is None:
+        if self.settings.get("features_version", 0) is None:
             self.settings["features_version"] = spec(variant).features_version
-        self.features_version = self.settings["features_version"]
+        self.features_version = self.settings.get("features_version")
         self.blueprint = blueprint = blueprint_of(spec(variant), NetworkConfig.model_construct(**self.settings))
         self.register_buffer("action_suits", torch.from_numpy(blueprint.action_suits), persistent=False)
         for layer in blueprint.layers:

@@ -12,7 +12,8 @@ from meldzoo.agents.networks.assembling import LINKS, Assembly, assembled
 from meldzoo.agents.networks.blueprint import Floats, Weights
 from meldzoo.agents.networks.config import NetworkConfig
 from meldzoo.agents.networks.forward_loops import forward
-from meldzoo.agents.networks.scorer import RawInputs, Scorer, WeightsDoNotFit, raw_inputs
+from meldzoo.agents.networks.scorer import Scorer, WeightsDoNotFit
+from meldzoo.agents.networks.sources import RawInputs, Source
 from meldzoo.envs import Decisions
 from meldzoo.envs.core.variant import Variant
 
@@ -34,6 +35,8 @@ class CompiledModel(Scorer):
         if {name: each.shape for name, each in weights.items()} != self._blueprint.shapes():
             raise WeightsDoNotFit
         self._in_pytorch: Scorer | None = None
+        self.source = Source(config.features_version, config.features).for_blueprint(self._blueprint)
+        self.history = int(self.source.events)
 
     @property
     def network(self) -> "Network":
@@ -45,15 +48,10 @@ class CompiledModel(Scorer):
     def infer(self, decisions: Decisions, *, values: bool = True) -> tuple[Floats, Floats | None]:
         if self._in_pytorch:
             return self._in_pytorch.infer(decisions)
-        config, observed = self.config, len(self._blueprint.columns.planes) > 0
         scores = np.empty(len(decisions.legal.actions), np.float32)
         found = np.empty(len(decisions), np.float32) if values else NO_VALUES
 
-        def infer_part(part: slice) -> None:
-            raw = raw_inputs(decisions, part, config.features_version, observed=observed, features=config.features)
-            self.run(raw, scores, found[part])
-
-        decisions.in_parts(infer_part)
+        decisions.in_parts(lambda part: self.run(self.source.read(decisions, part), scores, found[part]))
         return scores, found if values else None
 
     def run(self, raw: RawInputs, scores: Floats, values: Floats) -> None:

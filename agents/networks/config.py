@@ -16,7 +16,7 @@ class NetworkConfig(Settings):
 
     architecture: str = Field(
         default="card-v1",
-        description="`card-v0`, `card-v1` or `feature-v0`. It is `user-v0` when `network.class` is set.",
+        description="`card-v0`, `card-v1`, `feature-v0` or `history-v0`. It is `user-v0` when `network.class` is set.",
     )
     features: bool = Field(default=True, description="`false` gives the network zeros for the features: an ablation.")
     features_version: int = Field(default=0, description="The version of the game's features that it reads.")

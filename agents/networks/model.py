@@ -33,7 +33,8 @@ class Model(Scorer):
         self.module = network.own if isinstance(network, DenseNetwork) else network
         """The network as its author wrote it."""
         self.name = type(self.module).__name__
-        self.history = history_rows(network, config.history_rows or variant.deal_rows)
+        self._history_rows = history_rows(network, config.history_rows or variant.deal_rows)
+        self.history = self._history_rows or int(isinstance(network, BuiltInNetwork) and network.blueprint.reads_events)
         self.takes_spare_rows = network.is_row_wise()
         """Whether its inputs may end in spare rows, up to a round length. Only its `forward` sees those."""
         self.has_privileged_critic = type(network).privileged_values is not Network.privileged_values
@@ -58,7 +59,7 @@ class Model(Scorer):
         return CompiledModel(self._variant, self.config, self.network.arrays(), lambda: self)
 
     def reader(self) -> Reader:
-        return Reader(self.network, self.features_version, self.history, features=self.reads_features)
+        return Reader(self.network, self.features_version, self._history_rows, features=self.reads_features)
 
     def run(self, inputs: Inputs, legal: LegalActions, *, training: bool = False) -> Output:
         """`forward`, checked, in float32, and without the outputs of any spare rows."""
@@ -97,6 +98,10 @@ class Model(Scorer):
         with threads(1), torch.no_grad():
             scores, found, _ = self.run(self.reader().read(decisions).to(self.device), decisions.legal)
         return scores.cpu().numpy(), None if found is None else found.cpu().numpy()
+
+    def statistics(self) -> list[Tensor]:
+        """The buffers of floats that training may change. A built-in network's standardizers are fixed."""
+        return [each for each in self.network.buffers() if each.is_floating_point()] if self.config.user_class else []
 
     def packed(self) -> bytes:
         return pack(self.network.state_dict())

@@ -12,9 +12,9 @@ from meldzoo.agents.base import reads_history
 from meldzoo.agents.networks.arranging import Room
 from meldzoo.agents.networks.base import Hidden, Inputs, Network
 from meldzoo.agents.networks.built_in import BuiltInNetwork
-from meldzoo.agents.networks.scorer import RawInputs, raw_inputs
+from meldzoo.agents.networks.sources import RawInputs, Source
 from meldzoo.envs import Batch, Decisions
-from meldzoo.envs.batches.arrays import feature_widths, hidden_of
+from meldzoo.envs.batches.arrays import hidden_of
 from meldzoo.envs.core.state import Indices
 
 
@@ -47,11 +47,12 @@ class Reader:
 
     def __init__(self, network: Network | None, features_version: int, history: int, *, features: bool = True) -> None:
         """`history` is a number of rows. Without `features`, zeros stand in for them."""
-        self._network, self._version, self._has_features = network, features_version, features
+        self._network, self._source = network, Source(features_version, features)
         self._history, self._arrangement = history, None
         prepare = getattr(getattr(network, "prepare_inputs", None), "__func__", None)
-        if isinstance(network, BuiltInNetwork) and prepare is BuiltInNetwork.prepare_inputs:
-            self._arrangement = network.arrangement()
+        if isinstance(network, BuiltInNetwork):
+            self._source = self._source.for_blueprint(network.blueprint)
+            self._arrangement = network.arrangement() if prepare is BuiltInNetwork.prepare_inputs else None
 
     def read(
         self, decisions: Decisions, room: Room = _fresh_room, also: Callable[[slice, RawInputs], None] | None = None
@@ -63,7 +64,7 @@ class Reader:
         if arrangement := self._arrangement:
 
             def read_part(part: slice) -> RawInputs:
-                raw = self._raw(decisions, part, observed=len(arrangement.columns.planes) > 0)
+                raw = self._source.read(decisions, part)
                 if also:
                     also(part, raw)
                 return raw
@@ -74,21 +75,18 @@ class Reader:
 
     def _unprepared(self, decisions: Decisions) -> Inputs:
         legal, variant = decisions.legal, decisions.batch.spec
-        of_position, of_action = feature_widths(variant, self._version)
+        of_position, of_action = self._source.widths(variant)
         observations = np.empty((len(decisions), variant.observation_size), np.float32)
         positions = np.empty((len(decisions), of_position), np.float32)
         by_action = np.empty((len(legal.actions), of_action), np.float32)
 
         def write_part(part: slice) -> None:
-            raw = self._raw(decisions, part, observed=True)
+            raw = self._source._replace(observations=True).read(decisions, part)
             observations[part], positions[part] = raw.observations, raw.positions
             by_action[decisions.choices(part)] = raw.by_action
 
         decisions.in_parts(write_part)
         return Inputs(*map(torch.from_numpy, (observations, positions, legal.actions, by_action, legal.rows)))
-
-    def _raw(self, decisions: Decisions, part: slice, *, observed: bool) -> RawInputs:
-        return raw_inputs(decisions, part, self._version, observed=observed, features=self._has_features)
 
 
 def read_hidden(batch: Batch, rows: Indices | None = None) -> Hidden:

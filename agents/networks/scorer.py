@@ -1,7 +1,7 @@
 """What a bot asks of its network, whether that runs in PyTorch or compiled."""
 
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -9,7 +9,6 @@ from meldzoo.agents.networks.blueprint import Floats
 from meldzoo.agents.networks.config import NetworkConfig
 from meldzoo.common.errors import BadInput
 from meldzoo.envs import Batch, Decisions
-from meldzoo.envs.batches.arrays import feature_widths
 from meldzoo.envs.core.state import Indices
 
 if TYPE_CHECKING:
@@ -24,7 +23,7 @@ class WeightsDoNotFit(BadInput):
 
 class Scorer(ABC):
     history = 0
-    """The rows of events that it reads."""
+    """Above 0 if it reads the events: for a user's network, their rows."""
 
     def __init__(self, config: NetworkConfig) -> None:
         self.config = config
@@ -64,26 +63,3 @@ class Scorer(ABC):
         scores -= RULED_OUT
         scores[decisions.places] = weighed
         return scores, found
-
-
-class RawInputs(NamedTuple):
-    """The observations and the features of a part of some decisions. `by_action` begins with `actions[bounds[0]]`."""
-
-    actions: Indices
-    bounds: Indices
-    observations: Floats
-    positions: Floats
-    by_action: Floats
-
-
-def raw_inputs(decisions: Decisions, part: slice, version: int, *, observed: bool, features: bool) -> RawInputs:
-    """Unless `observed`, the observations are empty. Without `features`, zeros stand in for them."""
-    legal, count = decisions.legal, part.stop - part.start
-    if features:
-        positions, by_action = decisions.features(version, part)
-    else:
-        (of_position, of_action), choices = feature_widths(decisions.batch.spec, version), decisions.choices(part)
-        positions = np.zeros((count, of_position), np.float32)
-        by_action = np.zeros((choices.stop - choices.start, of_action), np.float32)
-    observations = decisions.observations(part) if observed else np.empty((count, 0), np.float32)
-    return RawInputs(legal.actions, legal.bounds[part.start :], observations, positions, by_action)

@@ -5,7 +5,7 @@ Weights come and go *packed*, as the bytes of a safetensors file, so that none o
 
 import hashlib
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO, TypeVar
@@ -27,12 +27,42 @@ Metadata = TypeVar("Metadata", bound=Settings)
 
 
 def write_packed(path: Path, packed: bytes, metadata: Settings) -> None:
-    """The header is sorted, since the same bot must always give the same file."""
-    text, end = metadata.model_dump_json(), 8 + int.from_bytes(packed[:8], "little")
-    fields = json.loads(packed[8:end]) | {"__metadata__": {KEY: text, CHECKSUM: digest_of(packed, text)}}
-    header = json.dumps(fields, sort_keys=True, separators=(",", ":")).encode()
-    header += b" " * (-len(header) % 8)
-    write_together({path: [len(header).to_bytes(8, "little"), header, packed[end:]]})
+    text, (fields, data) = metadata.model_dump_json(), _header_and_data(packed)
+    write_together({path: [_header(fields | {"__metadata__": {KEY: text, CHECKSUM: digest_of(packed, text)}}), data]})
+
+
+def joined(members: Sequence[bytes]) -> bytes:
+    """Several networks' weights as one set, each name after its network's number."""
+    numbered = ((number, deserialize(packed)) for number, packed in enumerate(members))
+    return _packed({f"{number}/{name}": tensor for number, tensors in numbered for name, tensor in tensors})
+
+
+def parted(packed: bytes, count: int) -> list[bytes]:
+    """The reverse of `joined`."""
+    tensors = [(*name.partition("/"), tensor) for name, tensor in deserialize(packed)]
+    return [
+        _packed({name: tensor for own, _, name, tensor in tensors if own == str(number)}) for number in range(count)
+    ]
+
+
+def _packed(tensors: Mapping[str, Any]) -> bytes:
+    fields, end = {}, 0
+    for name, tensor in sorted(tensors.items()):
+        offsets = [end, end := end + len(tensor["data"])]
+        fields[name] = {"dtype": tensor["dtype"], "shape": tensor["shape"], "data_offsets": offsets}
+    return b"".join([_header(fields), *(tensors[name]["data"] for name in fields)])
+
+
+def _header(fields: Mapping[str, Any]) -> bytes:
+    """It is sorted, since the same bot must always give the same file."""
+    text = json.dumps(fields, sort_keys=True, separators=(",", ":")).encode()
+    text += b" " * (-len(text) % 8)
+    return len(text).to_bytes(8, "little") + text
+
+
+def _header_and_data(packed: bytes) -> tuple[dict[str, Any], bytes]:
+    end = 8 + int.from_bytes(packed[:8], "little")
+    return json.loads(packed[8:end]), packed[end:]
 
 
 def read_metadata(path: Path, model: type[Metadata]) -> Metadata:

@@ -84,6 +84,11 @@ class LegalActions:
         """[choices]: 1 for the given action of each position, and 0 for the rest."""
         return (self.actions == actions[self.rows]).astype(np.float64)
 
+    def log_softmax(self, scores: NDArray[np.floating]) -> NDArray[np.float32]:
+        """[choices]: log-probabilities within each position."""
+        behind = np.asarray(scores - np.maximum.reduceat(scores, self.starts)[self.rows], np.float32)
+        return behind - np.log(np.add.reduceat(np.exp(behind), self.starts))[self.rows]
+
     def softmax(self, scores: NDArray[np.floating]) -> NDArray[np.float64]:
         """[choices]: probabilities within each position."""
         odds = np.exp(scores.astype(np.float64) - np.maximum.reduceat(scores, self.starts)[self.rows])

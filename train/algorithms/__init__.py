@@ -8,10 +8,23 @@ from meldzoo.agents.importing import imported
 from meldzoo.common.errors import BadInput
 from meldzoo.train.algorithms.base import Algorithm
 from meldzoo.train.algorithms.dmc import DMC
+from meldzoo.train.algorithms.dqn import DQN
+from meldzoo.train.algorithms.mmd import MMD
+from meldzoo.train.algorithms.nfsp import NFSP
 from meldzoo.train.algorithms.ppo import PPO, settings_of_the_run
+from meldzoo.train.algorithms.psro import PSRO
+from meldzoo.train.algorithms.rnad import RNaD
 from meldzoo.train.config.settings import USER_ALGORITHM, Config
 
-ALGORITHMS: dict[str, type[Algorithm]] = {"ppo": PPO, "dmc": DMC}
+ALGORITHMS: dict[str, type[Algorithm]] = {
+    "ppo": PPO,
+    "dmc": DMC,
+    "mmd": MMD,
+    "rnad": RNaD,
+    "dqn": DQN,
+    "nfsp": NFSP,
+    "psro": PSRO,
+}
 
 
 def settings_section(config: Config, home: Path | None) -> str:
@@ -31,8 +44,9 @@ def _class_of(config: Config, home: Path | None) -> type[Algorithm]:
 def algorithm_class(config: Config, home: Path | None) -> Callable[[], Algorithm]:
     """What builds the run's algorithm. A user's is imported now, and built when the generators have been seeded."""
     found = _class_of(config, home)
-    built_in: dict[str, Any] = {"settings": config.dmc} if found is DMC else {}
-    arguments = built_in if config.algorithm in ALGORITHMS else config.user_algorithm.arguments
+    arguments: dict[str, Any] = config.user_algorithm.arguments
+    if config.algorithm in ALGORITHMS:
+        arguments = {} if found is PPO else {"settings": getattr(config, config.algorithm)}
 
     def build() -> Algorithm:
         token = settings_of_the_run.set(config.ppo)

@@ -4,9 +4,9 @@ import numpy as np
 
 from meldzoo.envs.batches.legal_actions import LegalActions
 from meldzoo.envs.core.state import Indices
-from meldzoo.train.algorithms.base import Algorithm
+from meldzoo.train.algorithms.base import Algorithm, epsilon_greedy
 from meldzoo.train.algorithms.learner import Learner
-from meldzoo.train.config.settings import DMCSettings
+from meldzoo.train.config.algorithms import DMCSettings
 from meldzoo.train.rollout import Floats, Rollout
 
 
@@ -17,9 +17,7 @@ class DMC(Algorithm):
         self.settings = settings
 
     def explore(self, scores: Floats, legal: LegalActions, random: np.random.Generator) -> Indices:
-        """Take the best scored action, or now and then any."""
-        at_random = random.random(len(legal.counts)) < self.settings.epsilon
-        return np.where(at_random, random.integers(legal.counts), legal.best(scores))
+        return epsilon_greedy(scores, legal, random, self.settings.epsilon)
 
     def update(self, rollout: Rollout, learner: Learner) -> dict[str, float]:
         # With nothing discounted or bootstrapped, an advantage plus its value is the reward still to come.

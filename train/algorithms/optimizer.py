@@ -10,7 +10,7 @@ from meldzoo.common.errors import BadInput
 from meldzoo.envs.core.state import Indices
 from meldzoo.train.algorithms.adam import Adam
 from meldzoo.train.algorithms.muon import Muon, hidden_matrices
-from meldzoo.train.config.settings import OptimizerSettings
+from meldzoo.train.config.algorithms import OptimizerSettings
 from meldzoo.train.runtime.distributed import Ranks
 from meldzoo.train.runtime.stopwatch import Stopwatch
 

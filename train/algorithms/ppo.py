@@ -12,7 +12,7 @@ from meldzoo.common.errors import BadInput
 from meldzoo.envs.core.state import Indices
 from meldzoo.train.algorithms.base import Algorithm
 from meldzoo.train.algorithms.learner import Learner, Minibatch
-from meldzoo.train.config.settings import PPOSettings
+from meldzoo.train.config.algorithms import PPOSettings
 from meldzoo.train.rollout import Floats, Rollout
 
 SETTLED_STRIDE = 4

@@ -19,7 +19,8 @@ from meldzoo.common.validation import unknown, validated
 from meldzoo.common.yaml_files import lies_under, read_mapping
 from meldzoo.configs import PRESETS
 from meldzoo.envs.registry import VARIANTS, rows_by_variant, spec
-from meldzoo.train.config.settings import SECTIONS, USER_ALGORITHM, Config, OptimizerSettings
+from meldzoo.train.config.algorithms import OptimizerSettings
+from meldzoo.train.config.settings import SECTIONS, USER_ALGORITHM, Config
 
 CONFIG = "config.yaml"  # In a run's folder.
 FOR_A_GPU = "-gpu"  # After a variant's name, it names the preset for a GPU.

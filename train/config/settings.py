@@ -16,79 +16,25 @@ from meldzoo.common.validation import Settings, unknown, whole_number
 from meldzoo.envs.registry import spec
 from meldzoo.envs.rule_mix import RuleMix
 from meldzoo.envs.seeds import HIGHEST_SEED
+from meldzoo.train.config.algorithms import (
+    Count,
+    DMCSettings,
+    DQNSettings,
+    MMDSettings,
+    NFSPSettings,
+    PPOSettings,
+    PSROSettings,
+    RNaDSettings,
+    UserAlgorithmSettings,
+)
 
-BUILT_IN_ALGORITHMS = ("ppo", "dmc")
+BUILT_IN_ALGORITHMS = ("ppo", "dmc", "mmd", "rnad", "dqn", "nfsp", "psro")
 USER_ALGORITHM = "user_algorithm"
 SELF, POOL = "self", "pool"  # Among the opponents, beside any agent's name.
-
-# `2e6` steps are a whole number too.
-Count = Annotated[
-    int, BeforeValidator(lambda value: int(value) if isinstance(value, float) and value.is_integer() else value)
-]
-Optimizer = Annotated[
-    Literal["adam", "muon"],
-    Field(description="With `muon`, linear layers of at least 64 by 64 get Muon, and other weights Adam."),
-]
-LearningRate = Annotated[float, Field(gt=0, description="The rate at the start.")]
-Minibatches = Annotated[int, Field(ge=1, le=1024, description="Gradient steps in a pass.")]
 
 
 def _checked_game_threads(threads: Any) -> Any:
     return threads if threads == "auto" else whole_number("game_threads, if it is not auto,", threads, 1, MOST_THREADS)
-
-
-class OptimizerSettings(Settings):
-    """What every algorithm needs of the optimizer."""
-
-    optimizer: Optimizer = "adam"
-    learning_rate: LearningRate = 5e-3
-    anneal: bool = Field(default=True, description="Lower the rate in a straight line, to 0 at the end of the run.")
-    epochs: int = Field(default=1, ge=1, le=100, description="Passes over each update's decisions.")
-    minibatches: Minibatches = 32
-    max_grad_norm: float = Field(default=0.5, gt=0, description="Longer gradients are cut to this length.")
-
-
-class PPOSettings(OptimizerSettings):
-    optimizer: Optimizer = "muon"
-    learning_rate: LearningRate = 6e-3
-    minibatches: Minibatches = 16
-    clip: float = Field(default=0.2, gt=0, lt=1, description="How far an action's probability ratio may move.")
-    entropy: float = Field(default=0.02, ge=0, description="The weight of the entropy bonus.")
-    log_barrier: float = Field(
-        default=0.0, ge=0, description="The weight of the mean log-probability, which keeps unlikely actions alive."
-    )
-    value_weight: float = Field(default=0.5, ge=0, description="The weight of the value loss.")
-    prune: float = Field(
-        default=0.01,
-        ge=0,
-        le=0.1,
-        description="An action less likely than this is left out of the update, unless it was played.",
-    )
-    thinning: float = Field(
-        default=1.0,
-        ge=0,
-        le=5,
-        description="A decision whose normalized advantage is smaller than this is learned from only now and then.",
-    )
-    normalize_by_turn: bool = Field(
-        default=True, description="Scale each advantage and value error by the spread of those at the same turn."
-    )
-    gae_lambda: float = Field(
-        default=0.8, ge=0, le=1, description="GAE's lambda: 0 trusts the next value, and 1 the final result."
-    )
-    gamma: float = Field(
-        default=1.0, gt=0, le=1, description="The discount from one of a seat's decisions to its next."
-    )
-
-
-class DMCSettings(OptimizerSettings):
-    epsilon: float = Field(default=0.05, ge=0, le=1, description="The share of decisions made at random.")
-
-
-class UserAlgorithmSettings(OptimizerSettings):
-    arguments: dict[str, Any] = Field(
-        default={}, description="Keyword arguments for an `algorithm` of your own, also for a subclass of PPO."
-    )
 
 
 class Positions(Settings):
@@ -152,7 +98,7 @@ class Config(Settings):
     steps: Count | None = Field(default=None, ge=1, description="Stop with the update that reaches this many steps.")
     minutes: float | None = Field(default=15.0, gt=0, description="Stop after this much training time.")
     algorithm: CodeName = Field(
-        default="ppo", description="`ppo`, `dmc` for Deep Monte Carlo, or your own as `module:Class`."
+        default="ppo", description="One of [the algorithms](algorithms.md), or your own as `module:Class`."
     )
     reward: CodeName | None = Field(default=None, description="A reward function of your own, as `module:function`.")
     deals: int = Field(default=1024, ge=1, le=65536, description="Deals for each update; in whole matches, roughly.")
@@ -187,6 +133,11 @@ class Config(Settings):
     network: NetworkConfig = NetworkConfig()
     ppo: PPOSettings = PPOSettings()
     dmc: DMCSettings = DMCSettings()
+    mmd: MMDSettings = MMDSettings()
+    rnad: RNaDSettings = RNaDSettings()
+    dqn: DQNSettings = DQNSettings()
+    nfsp: NFSPSettings = NFSPSettings()
+    psro: PSROSettings = PSROSettings()
     user_algorithm: UserAlgorithmSettings = UserAlgorithmSettings()
     matches: Matches = Matches()
     positions: Positions = Positions()

@@ -10,7 +10,7 @@ from torch import Tensor
 from meldzoo.agents.bots.bot import BotMetadata
 from meldzoo.agents.bots.files import StoredBot
 from meldzoo.agents.networks.storage import read_packed, write_packed
-from meldzoo.agents.networks.tensors import pack, unpack
+from meldzoo.agents.networks.tensors import by_prefix, pack, prefixed, unpack
 from meldzoo.common.curve_files import Columns
 from meldzoo.common.upgrade import FORMATS
 from meldzoo.common.validation import Settings
@@ -49,8 +49,8 @@ class Counters(Settings):
 
 class Checkpoint(NamedTuple):
     groups: Groups
-    """`network`; `adam`, which has Muon's moments too; `pool0`, ... and `bot0`, ...; and perhaps `algorithm`, with
-    `algorithm1`, ... for the other workers."""
+    """`network`; `adam`, which has Muon's moments too; `pool0`, ... and `bot0`, ...; and perhaps `companions`,
+    `algorithm` and `buffers`. The last two are followed by the rank of any process but the first."""
     counters: Counters
 
     @classmethod
@@ -61,11 +61,15 @@ class Checkpoint(NamedTuple):
     @classmethod
     def read(cls, path: Path) -> Self:
         packed, counters = read_packed(path, Counters)
-        return cls(_grouped(unpack(packed)), counters)
+        return cls(cls.unpacked(packed), counters)
+
+    @staticmethod
+    def unpacked(packed: bytes) -> Groups:
+        return by_prefix(unpack(packed))
 
     @classmethod
     def from_message(cls, counters: bytes, tensors: bytes) -> Self:
-        return cls(_grouped(unpack(tensors)), Counters.model_validate_json(counters))
+        return cls(cls.unpacked(tensors), Counters.model_validate_json(counters))
 
     def as_message(self) -> tuple[bytes, bytes]:
         return self.counters.model_dump_json().encode(), pack(self.tensors)
@@ -75,7 +79,7 @@ class Checkpoint(NamedTuple):
 
     @property
     def tensors(self) -> dict[str, Tensor]:
-        return {f"{group}/{name}": each for group, tensors in self.groups.items() for name, each in tensors.items()}
+        return prefixed(self.groups)
 
     @property
     def bots(self) -> dict[str, StoredBot]:
@@ -90,11 +94,3 @@ def from_first_rank(checkpoint: Checkpoint | None, ranks: Ranks) -> Checkpoint |
         return checkpoint
     counters, tensors = map(ranks.share, checkpoint.as_message() if checkpoint else (b"", b""))
     return Checkpoint.from_message(counters, tensors) if counters else None
-
-
-def _grouped(tensors: Mapping[str, Tensor]) -> Groups:
-    groups: Groups = {}
-    for key, tensor in tensors.items():
-        group, _, name = key.partition("/")
-        groups.setdefault(group, {})[name] = tensor
-    return groups

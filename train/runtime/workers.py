@@ -145,7 +145,7 @@ def _work(address: Address, rank: int) -> None:
             while True:
                 # The first process calls for the next update, or for what it needs for a checkpoint.
                 if trainer.ranks.total(0)[0] == GATHER:
-                    trainer.gather_algorithm_states()
+                    trainer.gather_own_states()
                 else:
                     trainer.update()
     finally:

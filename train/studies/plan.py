@@ -18,7 +18,7 @@ from meldzoo.common.validation import Settings, brief, validated
 from meldzoo.common.yaml_files import read_mapping
 from meldzoo.envs.seeds import HIGHEST_SEED
 from meldzoo.train.config import NAMES, Config, Request
-from meldzoo.train.config.settings import Count
+from meldzoo.train.config.algorithms import Count
 
 MOST_RUNS = 1000
 LONGEST_NAME = 100
