@@ -32,7 +32,8 @@ class Task(NamedTuple):
 TASKS = (
     Task("pinochle-2p", "mini", 500_000, 30.3),
     Task("pinella-2p", "mini", 300_000, 77.1),
-    Task("pinochle-2p", {}, 1_000_000, 265.0),
+    Task("pinochle-2p", {}, 1_000_000, 270.0),
+    Task("pinella-2p", {}, 1_000_000, 218.0),
 )
 RATES, LAMBDAS = [1e-3, 2e-3, 3e-3, 5e-3, 8e-3, 1.2e-2], [0.0, 0.3, 0.6, 0.8, 0.95]
 SHARED = {"learning_rate": RATES, "minibatches": [4, 8, 16, 32], "optimizer": ["adam", "muon"]}
@@ -119,7 +120,7 @@ def search(algorithm: str, trials: int) -> None:
     print(algorithm, "ends with", json.dumps(best), flush=True)
 
 
-def main(algorithms: Annotated[list[str] | None, typer.Argument()] = None, trials: int = 12, jobs: int = 2) -> None:
+def main(algorithms: Annotated[list[str] | None, typer.Argument()] = None, trials: int = 10, jobs: int = 2) -> None:
     names = algorithms or list(SPACES)
     with ProcessPoolExecutor(jobs, get_context("spawn")) as pool:
         list(pool.map(search, names, [trials] * len(names)))

@@ -1,6 +1,7 @@
 """The points of the learning curves: the bot against fixed opponents, on deals that are the same in every run."""
 
 import warnings
+from contextlib import suppress
 from functools import cached_property, partial
 from itertools import product
 
@@ -13,8 +14,12 @@ from meldzoo.arena.statistics import mean_and_interval
 from meldzoo.arena.summary import cut_off_note
 from meldzoo.common.console import notify
 from meldzoo.common.curve_files import EXPLOITABILITY
+from meldzoo.common.errors import BadInput
 from meldzoo.envs import Batch
+from meldzoo.envs.core.options import MatchOptions
+from meldzoo.envs.core.variant import Variant
 from meldzoo.envs.game import deal_game
+from meldzoo.envs.rule_mix import RuleMix
 from meldzoo.envs.seeds import Purpose, streams
 from meldzoo.envs.trees.building import NoTree, tree_of
 from meldzoo.envs.trees.tree import GameTree
@@ -28,11 +33,8 @@ class Evaluator:
         settings = trainer.config.evaluation
         self._trainer = trainer
         self._opponents = {settings.label(name): trainer.seat(name) for name in settings.against}
-        mix, variant = trainer.mix, trainer.variant
-        usual = mix.usual.model_dump()
-        named = {name: variant.options(usual | rules) for name, rules in variant.named_rules.items()}
-        within = [name for name, options in named.items() if mix and not mix.unmet(options, in_matches=False)]
-        self._named_rules = {name: named[name] for name in (within if settings.rules is None else settings.rules)}
+        names = _named_rules_within(trainer.mix, trainer.variant) if settings.rules is None else settings.rules
+        self._named_rules = {name: _usual_but(name, trainer.mix, trainer.variant) for name in names}
         self._starts = streams(Purpose.EVALUATION, 0, settings.deals)
 
     def figures(self) -> dict[str, float]:
@@ -99,6 +101,18 @@ class Evaluator:
             lines.append(f"Seat {game.to_move}: {move:<24} {chances[move]:4.0%}")
             game.play(move)
         return "\n".join([*lines, f"Scores: {', '.join(map(str, game.scores))}"])
+
+
+def _usual_but(named_rules: str, mix: RuleMix, variant: Variant) -> MatchOptions:
+    return variant.options(mix.usual.model_dump() | variant.named_rules[named_rules])
+
+
+def _named_rules_within(mix: RuleMix, variant: Variant) -> list[str]:
+    within = []
+    for name in variant.named_rules if mix else ():
+        with suppress(BadInput):  # A small pack cannot be dealt under every set.
+            within += [] if mix.unmet(_usual_but(name, mix, variant), in_matches=False) else [name]
+    return within
 
 
 def _greedy_and_sampled(bot: Agent, batch: Batch) -> NDArray[np.float64]:
