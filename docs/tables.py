@@ -9,6 +9,8 @@ from typing import Any
 from meldzoo import envs
 from meldzoo.envs.registry import GAMES
 from meldzoo.train.config import resolve
+from meldzoo.train.config.algorithms import OptimizerSettings, PPOSettings
+from meldzoo.train.config.settings import BUILT_IN_ALGORITHMS, USER_ALGORITHM
 
 MATCH_OPTIONS = {
     "match": "Play a whole match, and not one deal",
@@ -80,16 +82,33 @@ def settings(model: Any, prefix: str = "") -> Iterator[list[str]]:
     for name, field in type(model).model_fields.items():
         value = getattr(model, name)
         if field.description is None:
-            yield from settings(value, f"{name}.")
-        else:
+            yield from () if name in BUILT_IN_ALGORITHMS[1:] else settings(value, f"{name}.")
+        elif prefix != f"{USER_ALGORITHM}." or name not in OptimizerSettings.model_fields:
             yield [f"`{prefix}{field.alias or name}`", f"`{json.dumps(value)}`", field.description]
 
 
+def algorithms(config: Any) -> Iterator[list[str]]:
+    """The settings of all but PPO. Those that PPO has too are given only by their defaults."""
+    yield ["Setting", "Default", "Meaning"]
+    for algorithm in BUILT_IN_ALGORITHMS[1:]:
+        section = getattr(config, algorithm)
+        yield [
+            f"`{algorithm}`",
+            f"`{section.optimizer}` at `{section.learning_rate}`, in `{section.minibatches}` minibatches",
+            "",
+        ]
+        shared = PPOSettings if isinstance(section, PPOSettings) else OptimizerSettings
+        for name, field in type(section).model_fields.items():
+            if name not in shared.model_fields:
+                yield [f"`{algorithm}.{name}`", f"`{json.dumps(getattr(section, name))}`", field.description]
+
+
 def table(name: str) -> str:
-    """`settings`, or a kind of table and a game, like `options pinella`."""
+    """`settings`, `algorithms`, or a kind of table and a game, like `options pinella`."""
     kind, _, game = name.partition(" ")
     of_a_game = {"facts": facts, "options": options, "observation": observation}
-    head, *rows = of_a_game[kind](game) if game else settings(resolve("pinochle-2p", {}))
+    of_a_config = {"settings": settings, "algorithms": algorithms}
+    head, *rows = of_a_game[kind](game) if game else of_a_config[kind](resolve("pinochle-2p", {}))
     return "".join(f"| {' | '.join(row)} |\n" for row in [head, ["---"] * len(head), *rows])
 
 

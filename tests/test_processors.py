@@ -20,7 +20,8 @@ NEEDS = {"x86-64": [], "skylake": AVX2, "znver2": AVX2}
 EVERY_ENTRY_POINT = """
 import gc, json
 from fingerprints import fingerprint
-from meldzoo import agents, envs, train
+from meldzoo import agents, arena, envs, train
+from meldzoo.envs.trees.building import built
 from forward_passes import CASES, check_against_pytorch
 
 found = {variant: fingerprint(variant) for variant in envs.VARIANTS}
@@ -35,6 +36,11 @@ for variant in envs.VARIANTS:
     assert envs.from_events(variant, 0, game.events(0)).table(0) == game.table(0)
     assert batch.history(99).tolist() == envs.batch_of([game]).history(99).tolist()
     train.run(variant, steps=1, settings={"deals": 8, "evaluation.deals": 2, "evaluation.against": ["champion"]})
+for variant in ("pinochle-2p", "pinella-2p"):
+    tiny = envs.spec(variant).named_rules["tiny"]
+    assert arena.solve(variant, **tiny).exploitability < 0.01 < arena.exploitability(variant, "heuristic", **tiny)
+    assert arena.exact_margin(variant, "equilibrium", "random", **tiny) > 0
+    built(envs.spec(variant), envs.spec(variant).options(tiny))
 for case in CASES:
     check_against_pytorch(*case)
 agents.Beliefs(agents.load("heuristic"), "pinochle-2p")

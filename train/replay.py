@@ -93,7 +93,8 @@ class ReplayBuffer:
         arrays = {name: tensor.numpy() for name, tensor in tensors.items()}
         offered, lengths = int(arrays.pop("offered")), arrays.pop("lengths")
         moves = packed_moves(np.split(arrays["moves"], lengths.cumsum())[:-1])
-        games = Games(**arrays | {"streams": arrays["streams"].view(np.uint64), "moves": moves})
+        arrays |= {"streams": arrays["streams"].view(np.uint64), "moves": moves}
+        games = Games._make(arrays[name] for name in Games._fields)
         self._put(kept := np.arange(min(len(lengths), self._capacity)), games.take(kept))
         self._offered = offered if len(lengths) == min(offered, self._capacity) else len(kept)
 

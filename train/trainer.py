@@ -246,7 +246,7 @@ class Trainer:
             is_own = np.tile(sides == 0, variant.seats // variant.sides)
             is_recorded = is_own & np.array([each.is_recorded for each in behaviours])[actors]
             moves = packed_moves(played.actions_by_game())
-            return Games(*deals, np.where(is_recorded, actors, NOT_RECORDED), np.float32(rewards), moves)
+            return Games(*deals, np.where(is_recorded, actors, NOT_RECORDED), np.asarray(rewards, np.float32), moves)
 
         return self.collector.rollout(rewards, as_games if self._dealer.can_deal_again else None), played.steps
 

@@ -4,7 +4,6 @@ import pytest
 from meldzoo import envs
 from meldzoo.arena.playing import play_games
 from meldzoo.envs.batches.legal_actions import LegalActions
-from meldzoo.train.algorithms.learner import Learner
 from meldzoo.train.algorithms.ppo import normalized, thinned
 from meldzoo.train.config import resolve
 from meldzoo.train.rollout import Rollout
@@ -15,7 +14,7 @@ from meldzoo.train.trainer import Trainer
 
 def test_advantages_run_along_each_seats_own_decisions():
     values, rewards = np.float32([1, 5, 2, 4]), np.float32([0.5, 0, 3, 1])
-    rollout = Rollout(None, None, None, values, np.array([2, 3, LAST, LAST]), None, rewards, None)
+    rollout = Rollout(None, None, None, values, np.array([2, 3, LAST, LAST]), None, rewards, *[None] * 4)
     # The first seat: 3 - 2 = 1, then 0.5 + 0.9 * 2 - 1 + 0.9 * 0.5 * 1. The second likewise.
     assert rollout.advantages(gamma=0.9, gae_lambda=0.5) == pytest.approx([1.75, -2.75, 1, -3])
 
@@ -50,7 +49,7 @@ def test_pruning_keeps_what_was_played_and_shows_the_network_the_same_choices(qu
     pruned = whole.pruned(0.05).pruned(0.1)
     assert len(whole) < len(pruned.scores) < len(whole.scores)
     assert np.array_equal(*(each.legal.actions[each.legal.starts + each.chosen] for each in (whole, pruned)))
-    minibatch = Learner(trainer.model, trainer.optimizer, None).evaluate(pruned, np.arange(len(pruned)))
+    minibatch = trainer.learner(None).evaluate(pruned, np.arange(len(pruned)))
     assert minibatch.scores.tolist() == pytest.approx(pruned.scores, abs=1e-5)
 
 
@@ -58,7 +57,7 @@ def test_pruning_keeps_what_was_played_and_shows_the_network_the_same_choices(qu
 def test_pruning_keeps_the_likely_the_played_and_the_first_of_the_best(best, kept, chosen):
     legal = LegalActions(np.arange(7), np.array([0, 4, 7]))
     scores = np.log(np.float32([0.02, 0.95, 0.02, 0.01, 0.85, 0.11, 0.04]))
-    pruned = Rollout(legal, np.array([3, 0]), scores, *[None] * 5).pruned(0.1, best)
+    pruned = Rollout(legal, np.array([3, 0]), scores, *[None] * 8).pruned(0.1, best)
     assert (pruned.legal.actions.tolist(), pruned.places.tolist(), pruned.chosen.tolist()) == (kept, kept, chosen)
 
 

@@ -1,4 +1,9 @@
-"""Deep Monte Carlo, the method of DouZero: an action's score is fitted to the result that followed it."""
+"""Deep Monte Carlo, the method of DouZero (Zha and others, 2021, arXiv 2106.06135).
+
+An action's value is fitted to the result that followed it, in games that the current network plays epsilon-greedily.
+
+Departures: all the seats share one network, and an action's value is the position's value plus the action's score.
+"""
 
 import numpy as np
 
@@ -20,8 +25,7 @@ class DMC(Algorithm):
         return epsilon_greedy(scores, legal, random, self.settings.epsilon)
 
     def update(self, rollout: Rollout, learner: Learner) -> dict[str, float]:
-        # With nothing discounted or bootstrapped, an advantage plus its value is the reward still to come.
-        results = rollout.advantages() + rollout.values
+        results = rewards_to_come(rollout)
         targets = learner.tensor(results)
         for minibatch in learner.minibatches(rollout):
             # The position's value carries what its actions share, which leaves the scores to tell them apart.
@@ -29,3 +33,8 @@ class DMC(Algorithm):
             loss = (estimates - targets[minibatch.decisions]).square().mean()
             learner.step(loss, value_loss=loss)
         return {"explained_variance": 1 - learner.figures()["value_loss"] / (float(results.var()) + 1e-8)}
+
+
+def rewards_to_come(rollout: Rollout) -> Floats:
+    """[decisions]. With nothing discounted or bootstrapped, that is an advantage plus its value."""
+    return rollout.advantages() + rollout.values

@@ -11,11 +11,11 @@ Departures: both divergences are summed over the legal actions and not sampled, 
 and it is measured against advantages that have a standard deviation of 1.
 """
 
-import torch
 from torch import Tensor
 
 from meldzoo.train.algorithms.base import Algorithm
 from meldzoo.train.algorithms.learner import Learner
+from meldzoo.train.algorithms.ppo import clipped_gain
 from meldzoo.train.config.algorithms import MMDSettings
 from meldzoo.train.rollout import Rollout
 
@@ -39,10 +39,7 @@ class MMD(Algorithm):
 
         for minibatch in learner.minibatches(rollout):
             decisions, log_probs, old = minibatch.decisions, minibatch.log_probs, old_policy[minibatch.choices]
-            ratio, advantage = (log_probs - old)[minibatch.chosen].exp(), advantages[decisions]
-            gain = torch.minimum(
-                ratio * advantage, ratio.clamp(1 - settings.clip, 1 + settings.clip) * advantage
-            ).mean()
+            gain = clipped_gain((log_probs - old)[minibatch.chosen].exp(), advantages[decisions], settings.clip)
             to_magnet = divergence(log_probs, -counts[minibatch.choices].log()) / len(decisions)
             to_old = divergence(log_probs, old) / len(decisions)
             value_loss = (minibatch.values - returns[decisions]).square().mean() / 2

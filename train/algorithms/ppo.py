@@ -1,4 +1,8 @@
-"""Proximal policy optimization (PPO), with actions masked by a softmax over the legal ones alone."""
+"""Proximal policy optimization (Schulman and others, 2017, arXiv 1707.06347).
+
+Departures: an update learns once from whole games, and the softmax is over the legal actions alone. The manual's
+methods give the reasons, and those for pruning, thinning, normalizing by turn and the log barrier.
+"""
 
 from contextvars import ContextVar
 from typing import Any, Self
@@ -70,8 +74,7 @@ class PPO(Algorithm):
             log_ratio = log_probs.index_select(0, minibatch.chosen) - old_log_probs.index_select(0, decisions)
             ratio, advantage = log_ratio.exp(), advantages.index_select(0, decisions)
 
-            clipped = ratio.clamp(1 - settings.clip, 1 + settings.clip)
-            policy_loss = -torch.minimum(ratio * advantage, clipped * advantage).mean()
+            policy_loss = -clipped_gain(ratio, advantage, settings.clip)
             errors = (minibatch.values - returns.index_select(0, decisions)).square()
             value_loss = (errors * value_weights.index_select(0, decisions)).mean() / 2
             weighted_log_probs = log_probs * minibatch.weights.index_select(0, minibatch.rows)
@@ -88,10 +91,15 @@ class PPO(Algorithm):
                 value_loss=value_loss,
                 entropy=entropy,
                 approx_kl=ratio.detach() - 1 - log_ratio.detach(),
-                clipped_share=ratio != clipped,
+                clipped_share=(ratio.detach() - 1).abs() > settings.clip,
                 **({} if extra is None else {"extra_loss": extra}),
             )
         return {"explained_variance": float(1 - estimates.var() / ((estimates + rollout.values).var() + 1e-8))}
+
+
+def clipped_gain(ratio: Tensor, advantage: Tensor, clip: float) -> Tensor:
+    """The mean advantage under the new policy, with no credit for moving a `ratio` further than `clip` from 1."""
+    return torch.minimum(ratio * advantage, ratio.clamp(1 - clip, 1 + clip) * advantage).mean()
 
 
 def normalized(estimates: Floats, turns: Indices | None) -> tuple[Floats, Floats]:

@@ -103,6 +103,8 @@ def summed_up(plan: Sequence[Setting], folder: Path, failures: dict[str, str]) -
         steps, minutes = (
             float(np.mean([row[name] for row in ends])) if ends else None for name in ("steps", "minutes")
         )
+        win_rate, win_interval = _rate_over_seeds([pair["win_rate"] for _, pair in pairs])
+        gain, gain_interval = _over_seeds(gains) if gains else (None, None)
         results.append(
             SettingResult(
                 setting.label,
@@ -113,8 +115,10 @@ def summed_up(plan: Sequence[Setting], folder: Path, failures: dict[str, str]) -
                 [str(run.folder) for run, _ in pairs],
                 list(points.values()),
                 *_over_seeds(list(points.values())),
-                *_rate_over_seeds([pair["win_rate"] for _, pair in pairs]),
-                *(_over_seeds(gains) if gains else (None, None)),
+                win_rate,
+                win_interval,
+                gain,
+                gain_interval,
                 steps,
                 minutes,
                 _exploitability(ends),

@@ -167,7 +167,7 @@ def test_two_ranks_stay_equal_stop_together_and_resume(here, quick):
     wait_for_progress(run, first)
     second.kill()
     second.communicate()
-    assert "another rank has stopped" in first.communicate(timeout=60)[1]
+    assert "as when one has stopped" in first.communicate(timeout=60)[1]
     assert 0 < saved_steps(run) < STEPS
 
     for rank in two_ranks(["train", f"--resume={run}"]):

@@ -68,7 +68,7 @@ def test_an_update_never_waits_for_the_device_until_its_steps_are_made(variant, 
     monkeypatch.setattr(Learner, "figures", lambda learner: {"value_loss": 0})
     trainer = Trainer(resolve(variant, quick | more | {"dmc.minibatches": 2}), Ranks())
     played = play_games(envs.make_batch(variant, 2, seed=0), [trainer.collector], lanes=trainer.lanes)
-    learner = Learner(trainer.model, trainer.optimizer, np.random.default_rng(0))
+    learner = trainer.learner(np.random.default_rng(0))
     trainer.algorithm.update(trainer.collector.rollout(played.outcomes.rewards), learner)
     assert len(trainer.optimizer._norms) == 2
     with pytest.raises(RuntimeError, match="meta"):
