@@ -100,7 +100,7 @@ def feeder(variant: str, deals: int | None) -> Callable[[int], int]:
         recorded = iter(answers)
         trainer.model.run = (lambda *_: next(recorded)) if answers else record
         trainer.collector.reset(0)
-        batch = envs.make_batch(variant, deals or trainer.config.deals, seed=0, threads=threads)
+        batch = envs.make_batch(variant, deals or trainer.deals, seed=0, threads=threads)
         return play_games(batch, [trainer.collector], lanes=GPU_LANES, in_order=False).steps
 
     return feed

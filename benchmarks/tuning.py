@@ -87,7 +87,7 @@ def score(algorithm: str, values: dict[str, Any], task: Task) -> float:
     evaluation = {"every": 10**9, "against": [] if task.rules else ["champion@0.3"], "deals": 1000}
     settings = {"algorithm": algorithm, algorithm: values, "rules": task.rules, "evaluation": evaluation}
     with tempfile.TemporaryDirectory() as folder, redirect_stderr(io.StringIO()):
-        alone = {"workers": 1, "game_threads": 1, "checkpoint_seconds": 3600}
+        alone = {"deals": 1024, "workers": 1, "game_threads": 1, "checkpoint_seconds": 3600}
         run = train.run(task.variant, out=folder, steps=task.steps, seed=100, settings=settings | alone)
         last, by_chance = trained_for(run), agents.load(run).mixture()[0][1].metadata.by_chance
     tag = f"exploitability/{'sampled' if by_chance else 'greedy'}"

@@ -21,6 +21,7 @@ from meldzoo.cli.replay import replay
 from meldzoo.cli.review import review
 from meldzoo.cli.serve import serve
 from meldzoo.cli.study import study
+from meldzoo.cli.suite import suite
 from meldzoo.cli.train import train
 from meldzoo.common.console import notify, say, silence, warning_shower
 from meldzoo.common.errors import BadInput
@@ -40,6 +41,7 @@ Examples:
   meldzoo play pinella-2p --against champion
   meldzoo train pinochle-2p --out runs/a --minutes 5
   meldzoo study study.yaml --out study
+  meldzoo suite mine.yaml --out suite
   meldzoo benchmark pinochle-2p runs/a heuristic random
   meldzoo exploit pinochle-2p runs/a --minutes 5
   meldzoo plot runs/* --out curves.png
@@ -87,7 +89,7 @@ def _telling_of_stops(command: Callable[..., None]) -> Callable[..., None]:
     return run
 
 
-for _command in (serve, play, train, study, benchmark, exploit, plot, replay, review, engine):
+for _command in (serve, play, train, study, suite, benchmark, exploit, plot, replay, review, engine):
     _app.command()(_telling_of_stops(_command))
 
 

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from meldzoo.cli.clusters import Cluster, Jobs, executor_on
 from meldzoo.cli.flags import AsJson, Latex, Markdown, chosen_form
 from meldzoo.common.console import notify, shell_word
 
@@ -14,7 +15,8 @@ def study(
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Its folder. By default it has the file's name.")
     ] = None,
-    jobs: Annotated[int | None, typer.Option(metavar="N", help="Runs at once. By default one for each core.")] = None,
+    jobs: Jobs = None,
+    cluster: Cluster = None,
     as_json: AsJson = False,
     markdown: Markdown = False,
     latex: Latex = False,
@@ -24,7 +26,8 @@ def study(
     from meldzoo.train.studies.summary import FIGURE, print_study
 
     form = chosen_form(as_json=as_json, markdown=markdown, latex=latex)
-    found = run(config, out=out, jobs=jobs)
+    with executor_on(cluster) as executor:
+        found = run(config, out=out, jobs=jobs, executor=executor)
     if form:
         print(form(found))
     else:

@@ -128,10 +128,11 @@ def append_after(path: Path, kept_bytes: int, content: bytes) -> int:
 
 
 @contextmanager
-def locked(folder: Path, user: str, file: str = "") -> Iterator[None]:
+def locked(folder: Path, user: str, file: str = "", *, patience: float = 0) -> Iterator[None]:
     """Make the folder, and hold it, or one `file` in it, for one `user`. The lock goes however that process ends.
 
-    On a file system without locks, a file stands for the lock, and a crash can leave that behind.
+    It waits `patience` seconds for another to let go. On a file system without locks, a file stands for the lock, and a
+    crash can leave that behind.
     """
     from filelock import BaseFileLock, FileLock, SoftFileLock, Timeout
 
@@ -141,11 +142,11 @@ def locked(folder: Path, user: str, file: str = "") -> Iterator[None]:
     lock: BaseFileLock = FileLock(_hidden(folder / file, "lock") if file else folder / LOCK)
     try:
         try:
-            lock.acquire(blocking=False)
+            lock.acquire(timeout=patience)
         except OSError as fault:
             if fault.errno not in NO_LOCKS:
                 raise
-            (lock := SoftFileLock(f"{lock.lock_file}-held")).acquire(blocking=False)
+            (lock := SoftFileLock(f"{lock.lock_file}-held")).acquire(timeout=patience)
     except Timeout:
         raise BadInput(
             f"another {user} is using {folder / file}. If none is, as after a crash on a cluster's file system, delete "

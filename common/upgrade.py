@@ -35,7 +35,7 @@ FIRST_SETTINGS = {
 FIRST_HISTORY_ROWS = 64
 # A study file that leaves one of these out got another value in an earlier release than it does today.
 CHANGED_DEFAULTS = (
-    *("evaluation.against", "evaluation.labels", "matches.by_deal", "network", "pool.every"),
+    *("deals", "dmc", "evaluation", "matches.by_deal", "network", "pool.every"),
     *("ppo.minibatches", "ppo.normalize_by_turn", "ppo.optimizer", "ppo.prune", "ppo.thinning", "user_algorithm"),
 )
 BARE = ("random", "heuristic", "champion", "search")  # These never stood for a file.

@@ -1,4 +1,5 @@
-"""How bots learn: `run` trains one by self-play, `resume` carries a run on, and `study` compares settings.
+"""How bots learn: `run` trains one by self-play, `resume` carries a run on, `study` compares settings, and
+`suite` is the standard benchmark.
 
 Each name is imported when it is first used, and PyTorch with it.
 """
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
     from meldzoo.train.starting import run
     from meldzoo.train.studies.running import study
     from meldzoo.train.studies.summary import Study
+    from meldzoo.train.suites.rows import Suite
+    from meldzoo.train.suites.running import suite
 
 __all__ = [
     "PPO",
@@ -30,12 +33,14 @@ __all__ = [
     "ReplayBuffer",
     "Rollout",
     "Study",
+    "Suite",
     "epsilon_greedy",
     "exploit",
     "plot",
     "resume",
     "run",
     "study",
+    "suite",
 ]
 
 _MODULES = {
@@ -53,6 +58,8 @@ _MODULES = {
     "resume": "running",
     "run": "starting",
     "study": "studies.running",
+    "suite": "suites.running",
+    "Suite": "suites.rows",
 }
 
 

@@ -54,6 +54,7 @@ def _unread(config: Config) -> dict[str, str]:
         unread |= dict.fromkeys(["network.features", "network.features_version"], why)
     reasons = {
         "pool": not config.opponents.get(POOL) and "opponents gives the pool no weight",
+        "reward_shaping": config.reward is not None and "a reward of your own is paid at the end",
         "matches": not config.rules.get("match") and "rules.match is not true",
         "matches.single_deals": not config.learns_match_equity and "whole matches are played",
         "positions": config.positions.source is None and "there is no positions.source",

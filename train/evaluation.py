@@ -3,13 +3,13 @@
 import warnings
 from contextlib import suppress
 from functools import cached_property, partial
-from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
 
 from meldzoo.agents import Agent
-from meldzoo.arena.duplicate import duel
+from meldzoo.agents.bots.noisy import Noise, NoisyPolicy
+from meldzoo.arena.duplicate import Duel, duel, lineups
 from meldzoo.arena.statistics import mean_and_interval
 from meldzoo.arena.summary import cut_off_note
 from meldzoo.common.console import notify
@@ -23,6 +23,7 @@ from meldzoo.envs.rule_mix import RuleMix
 from meldzoo.envs.seeds import Purpose, streams
 from meldzoo.envs.trees.building import NoTree, tree_of
 from meldzoo.envs.trees.tree import GameTree
+from meldzoo.train.config.pace import evaluation_decks
 from meldzoo.train.trainer import Trainer
 
 SAMPLE_SEED = 0
@@ -35,16 +36,13 @@ class Evaluator:
         self._opponents = {settings.label(name): trainer.seat(name) for name in settings.against}
         names = _named_rules_within(trainer.mix, trainer.variant) if settings.rules is None else settings.rules
         self._named_rules = {name: _usual_but(name, trainer.mix, trainer.variant) for name in names}
-        self._starts = streams(Purpose.EVALUATION, 0, settings.deals)
 
     def figures(self) -> dict[str, float]:
         """By TensorBoard tag. How the bot plays is counted against the last opponent."""
-        trainer = self._trainer
+        trainer, bot = self._trainer, self._trainer.bot()
         figures: dict[str, float] = {}
         for name, opponent in self._opponents.items():
-            opponent.reseed(0)
-            with trainer.repeatable(0):
-                result = duel(trainer.variant, trainer.options, trainer.bot(), opponent, self._starts)
+            result = self._duel(bot, opponent, trainer.options)
             if result.cut_off.any():
                 warnings.warn(cut_off_note("Some of the evaluation's", trainer.options.max_deals), stacklevel=1)
             mean, (low, high) = mean_and_interval(result.margins)
@@ -52,7 +50,30 @@ class Evaluator:
             figures |= {f"interval/{name}/low": low, f"interval/{name}/high": high}
             play = trainer.variant.definition.play_figures(result.tallies[0].tolist())
             figures |= {f"play/{name}": figure for name, figure in play.items()}
-        return figures | self._under_named_rules() | self._exploitability()
+        for name, opponent in [*self._opponents.items()][-1:]:
+            margins = self._greedy_and_sampled(bot, opponent, figures[f"points_per_deal/{name}"])
+            figures |= {f"{play}/{name}": margin for play, margin in margins.items()}
+            figures |= self._under_named_rules(bot, opponent)
+        return figures | self._exploitability()
+
+    def _duel(self, bot: Agent, opponent: Agent, options: MatchOptions) -> Duel:
+        trainer, variant = self._trainer, self._trainer.variant
+        duels = len(self._opponents) + len(self._named_rules) + 1
+        rows = duels * len(lineups(variant.sides)) * variant.deal_rows
+        decks = evaluation_decks(trainer.config, rows, is_last=trainer.progress == 1)
+        for agent in (bot, opponent):
+            agent.reseed(0)
+        with trainer.repeatable(0):
+            return duel(variant, options, bot, opponent, streams(Purpose.EVALUATION, 0, decks))
+
+    def _greedy_and_sampled(self, bot: Agent, opponent: Agent, own_margin: float) -> dict[str, float]:
+        """The bot plays one of those ways. Action values give no policy to sample, so with them both are the same."""
+        algorithm, margins = self._trainer.algorithm, dict.fromkeys(EXPLOITABILITY, own_margin)
+        if algorithm.by_chance or not algorithm.action_values:
+            play, temperature = ("greedy", 0) if algorithm.by_chance else ("sampled", 1)
+            other = NoisyPolicy(play, bot, Noise(temperature=temperature))
+            margins[play] = float(self._duel(other, opponent, self._trainer.options).margins.mean())
+        return margins
 
     def _exploitability(self) -> dict[str, float]:
         """Exact, under the rules of a small pack: of the bot's best scored moves, and of its policy's own chances."""
@@ -61,7 +82,7 @@ class Evaluator:
         tree, plans = self._tree, np.zeros((2, self._tree.sequences))
         for chance, bot in self._trainer.bot().mixture():
             with self._trainer.repeatable(0):
-                policies = tree.ask(partial(_greedy_and_sampled, bot), history=bot.history)
+                policies = tree.ask(partial(_both_policies, bot), history=bot.history)
             plans += chance * np.array([tree.plan_of(policy) for policy in policies])
         return dict(zip(EXPLOITABILITY.values(), map(tree.exploitability, plans), strict=True))
 
@@ -76,14 +97,10 @@ class Evaluator:
             notify(f"The curves have no exploitability: {fault}.")
             return None
 
-    def _under_named_rules(self) -> dict[str, float]:
-        """Against the last opponent."""
-        trainer = self._trainer
+    def _under_named_rules(self, bot: Agent, opponent: Agent) -> dict[str, float]:
         figures: dict[str, float] = {}
-        for opponent, (name, options) in product([*self._opponents.values()][-1:], self._named_rules.items()):
-            opponent.reseed(0)
-            with trainer.repeatable(0):
-                result = duel(trainer.variant, options, trainer.bot(), opponent, self._starts)
+        for name, options in self._named_rules.items():
+            result = self._duel(bot, opponent, options)
             mean, (low, high) = mean_and_interval(result.margins)
             figures |= {f"rules/{name}": mean, f"interval/rules/{name}/low": low, f"interval/rules/{name}/high": high}
         return figures
@@ -115,6 +132,6 @@ def _named_rules_within(mix: RuleMix, variant: Variant) -> list[str]:
     return within
 
 
-def _greedy_and_sampled(bot: Agent, batch: Batch) -> NDArray[np.float64]:
+def _both_policies(bot: Agent, batch: Batch) -> NDArray[np.float64]:
     probabilities = bot.evaluate(batch).probabilities
     return np.stack([batch.legal.one_hot(batch.legal.best_actions(probabilities)), probabilities])

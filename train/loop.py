@@ -9,6 +9,7 @@ import numpy as np
 
 from meldzoo.common.curve_files import as_rows
 from meldzoo.train.arguments import Callback
+from meldzoo.train.config.pace import points_passed
 from meldzoo.train.evaluation import Evaluator
 from meldzoo.train.reporting.metrics import Metrics
 from meldzoo.train.reporting.progress import progress_bar
@@ -71,10 +72,12 @@ class Loop:
 
     def _is_evaluation_due(self) -> bool:
         """It goes by the last row of the curves, so an evaluation that a signal cut short is made on resuming."""
-        steps, last, every = self.trainer.counters.steps, self._metrics.last_steps, self.trainer.config.evaluation.every
-        return self._writes and (
-            last is None or steps // every > last // every or (self.trainer.progress == 1 and steps > last)
-        )
+        config, now, rows = self.trainer.config, self.trainer.counters, self._metrics.rows
+        if not (self._writes and rows):
+            return self._writes
+        before = points_passed(config, rows[-1]["steps"], 60 * rows[-1]["minutes"])
+        is_time = self.trainer.progress == 1 or points_passed(config, now.steps, now.seconds) > before
+        return is_time and now.steps > rows[-1]["steps"]
 
     def _evaluate(self, learning: dict[str, float]) -> dict[str, float]:
         """Add a point to the curves if one is due, and return its row."""

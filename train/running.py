@@ -158,9 +158,7 @@ def _train_safely(loop: Loop, folder: Path, count: int, processes: WorkerProcess
     trainer, advice = loop.trainer, f"Resume with: meldzoo train --resume {shell_word(folder)}"
     try:
         with (
-            within_memory(
-                f"an update of {trainer.config.deals:,} deals", f"lower deals in {folder / CONFIG}. {advice}"
-            ),
+            within_memory(f"an update of {trainer.deals:,} deals", f"lower deals in {folder / CONFIG}. {advice}"),
             workers_of(trainer, count, processes) as workers,
         ):
             finished = loop.run(workers)

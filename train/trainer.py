@@ -40,7 +40,7 @@ from meldzoo.train.algorithms.base import Stateful, behaviours_of
 from meldzoo.train.algorithms.belongings import Belongings
 from meldzoo.train.algorithms.learner import Learner, Update
 from meldzoo.train.collector import Behaviour, RolloutCollector
-from meldzoo.train.config import CONFIG, Config
+from meldzoo.train.config import CONFIG, Config, pace
 from meldzoo.train.league import League
 from meldzoo.train.matches import MatchDeals
 from meldzoo.train.positions import Dealer, Deals
@@ -48,7 +48,7 @@ from meldzoo.train.replay import NOT_RECORDED, Games, packed_moves
 from meldzoo.train.rewards import reward_function
 from meldzoo.train.rollout import Floats, Rollout
 from meldzoo.train.runtime.checkpoint import Checkpoint, Counters, Groups
-from meldzoo.train.runtime.devices import game_threads, pick_device, pick_dtype
+from meldzoo.train.runtime.devices import game_threads, pick_device, pick_dtype, processor_name
 from meldzoo.train.runtime.distributed import Ranks
 from meldzoo.train.runtime.signals import Stop
 from meldzoo.train.runtime.stopwatch import Stopwatch
@@ -120,16 +120,19 @@ class Trainer:
     @property
     def progress(self) -> float:
         """The share of the run that is done."""
-        config, counters = self.config, self.counters
-        by_steps = counters.steps / config.steps if config.steps else 0
-        by_time = counters.seconds / (60 * config.minutes) if config.minutes else 0
-        return min(1.0, max(by_steps, by_time))
+        return min(1.0, pace.share_of_run(self.config, self.counters.steps, self.counters.seconds))
+
+    @property
+    def deals(self) -> int:
+        """In the next update."""
+        return pace.next_deals(self.config, self.counters.deals_in_the_run)
 
     @property
     def games(self) -> int:
-        """In an update. For whole matches it is a rough count, which keeps the update about the same size."""
+        """In the next update. For whole matches it is a rough count, which keeps the update about the same size."""
         deals_a_game = min(self.options.max_deals, ceil(self.options.target / self.variant.points_per_reward))
-        return ceil(self.config.deals / deals_a_game) if self.options.match and not self._matches else self.config.deals
+        games = ceil(self.deals / deals_a_game) if self.options.match and not self._matches else self.deals
+        return max(games, self.ranks.count) if self.ranks.are_workers else games
 
     def learner(self, random: np.random.Generator, games: int = 0) -> Learner:
         """For the next update, in which this process plays so many `games`."""
@@ -162,9 +165,12 @@ class Trainer:
                 "seconds": self.counters.seconds,
                 "config": self.config.model_dump(),
                 "action_values": self.algorithm.action_values,
-                "state_values": self.algorithm.state_values and self.config.reward is None,
+                "state_values": self.algorithm.state_values
+                and self.config.reward is None
+                and self.config.reward_shaping,
                 "match_equity": self.config.learns_match_equity,
                 "device": self.device.type,
+                "processor": processor_name(self.device),
                 "workers": self.ranks.count,
                 "precision": str(self._dtype).removeprefix("torch."),
             },
@@ -216,6 +222,7 @@ class Trainer:
                 "updates": before.updates + 1,
                 "steps": before.steps + int(steps),
                 "seconds": before.seconds + seconds,
+                "deals_in_the_run": self.deals / pace.share_of_run(self.config, steps, seconds),
             }
         )
         if self.league.has_pool and self._pool_turn() > pool_turn:
@@ -267,7 +274,7 @@ class Trainer:
 
     def _potentials(self, batch: Batch) -> Floats:
         """The lead in points is a good potential only for the game's own reward."""
-        if self.config.reward:
+        if self.config.reward or not self.config.reward_shaping:
             return np.zeros(len(batch), np.float32)
         return batch.deal_leads() if self._matches else batch.potentials()
 

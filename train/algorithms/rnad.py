@@ -29,7 +29,8 @@ class RNaD(Algorithm):
     def update(self, rollout: Rollout, learner: Learner) -> dict[str, float]:
         settings, legal = self.settings, rollout.legal
         old_policy, reference = legal.log_softmax(rollout.scores), self._reference(rollout, learner)
-        costs: Floats = settings.eta * np.add.reduceat(np.exp(old_policy) * (old_policy - reference), legal.starts)
+        divergences = np.add.reduceat(np.exp(old_policy) * (old_policy - reference), legal.starts)
+        costs = np.asarray(settings.eta * divergences, np.float32)
         changed = rollout.with_rewards(rollout.rewards + transfers(rollout, costs, learner.spec.sides))
         advantages = changed.advantages(gae_lambda=settings.td_lambda)
         returns, references = learner.tensor(advantages + rollout.values), learner.tensor(reference)

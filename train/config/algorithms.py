@@ -6,11 +6,13 @@ from pydantic import BeforeValidator, Field
 
 from meldzoo.common.validation import Settings
 
-# `2e6` steps are a whole number too.
-Count = Annotated[
-    int, BeforeValidator(lambda value: int(value) if isinstance(value, float) and value.is_integer() else value)
-]
 
+def as_count(value: Any) -> Any:
+    """`2e6` steps are a whole number too."""
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+Count = Annotated[int, BeforeValidator(as_count)]
 Optimizer = Annotated[
     Literal["adam", "muon"],
     Field(description="With `muon`, linear layers of at least 64 by 64 get Muon, and other weights Adam."),

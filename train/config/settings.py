@@ -26,6 +26,7 @@ from meldzoo.train.config.algorithms import (
     PSROSettings,
     RNaDSettings,
     UserAlgorithmSettings,
+    as_count,
 )
 
 BUILT_IN_ALGORITHMS = ("ppo", "dmc", "mmd", "rnad", "dqn", "nfsp", "psro")
@@ -33,8 +34,13 @@ USER_ALGORITHM = "user_algorithm"
 SELF, POOL = "self", "pool"  # Among the opponents, beside any agent's name.
 
 
-def _checked_game_threads(threads: Any) -> Any:
-    return threads if threads == "auto" else whole_number("game_threads, if it is not auto,", threads, 1, MOST_THREADS)
+def _or_auto(name: str, lowest: int, highest: int) -> BeforeValidator:
+    def checked(value: Any) -> Any:
+        return (
+            value if value == "auto" else whole_number(f"{name}, if it is not auto,", as_count(value), lowest, highest)
+        )
+
+    return BeforeValidator(checked)
 
 
 class Positions(Settings):
@@ -77,8 +83,14 @@ class Evaluation(Settings):
         default=None,
         description="Named sets of rules with a curve each. By default, with a `rule_mix`, those that lie within it.",
     )
-    every: Count = Field(default=500_000, ge=1, description="Steps between points on the curves.")
-    deals: int = Field(default=500, ge=2, le=10**6, description="Decks for each point, the same ones in every run.")
+    every: Annotated[int | Literal["auto"], _or_auto("evaluation.every", 1, 2**62)] = Field(
+        default="auto",
+        description="Steps between points on the curves. `auto` is about 500,000, or a twelfth of a short run.",
+    )
+    deals: Annotated[int | Literal["auto"], _or_auto("evaluation.deals", 2, 10**6)] = Field(
+        default="auto",
+        description="Decks for each point, alike in every run. `auto` is 500, but fewer before a short run's end.",
+    )
 
     def label(self, opponent: str) -> str:
         return self.labels.get(opponent) or parse_name(opponent).label()
@@ -101,7 +113,13 @@ class Config(Settings):
         default="ppo", description="One of [the algorithms](algorithms.md), or your own as `module:Class`."
     )
     reward: CodeName | None = Field(default=None, description="A reward function of your own, as `module:function`.")
-    deals: int = Field(default=1024, ge=1, le=65536, description="Deals for each update; in whole matches, roughly.")
+    reward_shaping: bool = Field(
+        default=True, description="Pay points as they are laid, and not at the end of the game."
+    )
+    deals: Annotated[int | Literal["auto"], _or_auto("deals", 1, 65536)] = Field(
+        default="auto",
+        description="Deals for each update; in whole matches, roughly. `auto` is 1,024, or a twentieth of a short run.",
+    )
     start_from: str | None = Field(
         default=None,
         description="`champion`, a bot file or a run: the first weights. `network` then follows them.",
@@ -122,7 +140,7 @@ class Config(Settings):
     threads: int = Field(
         default=1, ge=1, le=1024, description="PyTorch's threads in each process. `workers` does better."
     )
-    game_threads: Annotated[int | Literal["auto"], BeforeValidator(_checked_game_threads)] = Field(
+    game_threads: Annotated[int | Literal["auto"], _or_auto("game_threads", 1, MOST_THREADS)] = Field(
         default="auto",
         description="Threads in each process that play the games and prepare the inputs. `auto` shares out the cores.",
     )

@@ -23,10 +23,6 @@ class Metrics:
     def __init__(self, folder: Path, rows: list[Row]) -> None:
         self._path, self.rows, self._exported = folder / METRICS, rows, -1
 
-    @property
-    def last_steps(self) -> int | None:
-        return int(self.rows[-1]["steps"]) if self.rows else None
-
     def add(self, steps: int, minutes: float, figures: Mapping[str, float]) -> None:
         row = {"steps": steps, "minutes": minutes, **figures}
         self.rows.append({name: float(value) for name, value in row.items() if isfinite(value)})

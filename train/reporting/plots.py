@@ -4,6 +4,7 @@ import io
 import os
 import warnings
 from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -16,7 +17,7 @@ from meldzoo.common.files import write_whole
 from meldzoo.common.validation import unknown
 from meldzoo.common.yaml_files import flattened
 from meldzoo.train.reporting.metrics import read_metrics
-from meldzoo.train.runtime.folder import stored_config
+from meldzoo.train.runtime.folder import play_of, stored_config
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -71,18 +72,22 @@ def plot(
     if metric not in columns:
         raise BadInput(unknown("metric", metric, columns))
 
-    import matplotlib  # Here, so that training does not wait for it.
-    from matplotlib.figure import Figure
+    is_of_own_play = metric.startswith(("points_per_deal/", "win_rate/", "rules/"))
+    plays = {label: f"{play_of(group[0].folder)} play" for label, group in groups.items()}
+    plays = plays if is_of_own_play else dict.fromkeys(groups, "")
+
+    from matplotlib.figure import Figure  # Here, so that training does not wait for it.
     from matplotlib.ticker import EngFormatter
 
-    with matplotlib.rc_context({"text.parse_math": False, "svg.fonttype": "none", "pdf.fonttype": 42}):
+    with paper_style():
         is_long = len(groups) > MOST_INSIDE
         figure = Figure(figsize=(7, 4.2 + 0.19 * len(groups) * is_long), dpi=150, layout="constrained")
         axes, lines, meanings = figure.subplots(), {}, set()
         for number, (label, group) in enumerate(groups.items()):
             if curves := [curve for run in _one_for_each_seed(group) if (curve := _curve(run, by, metric)) is not None]:
-                line, meaning = _draw(axes, curves, band, LINE_STYLES[number // 10 % len(LINE_STYLES)])
-                lines[f"{label} ({len(curves)} seeds)" if len(curves) > 1 else label] = line
+                line, meaning = draw_curves(axes, curves, band, LINE_STYLES[number // 10 % len(LINE_STYLES)])
+                about = [f"{len(curves)} seeds"] * (len(curves) > 1) + [plays[label]] * (len({*plays.values()}) > 1)
+                lines[f"{label} ({', '.join(about)})" if about else label] = line
                 meanings.add(meaning)
         place: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (0, -0.16)} if is_long else {}
         # Matplotlib would leave out a label that begins with an underscore.
@@ -91,7 +96,8 @@ def plot(
             text.set_text(label)
         if told := "; ".join(sorted(meanings - {""})):
             axes.set_title(f"Band: {told}", loc="right", fontsize="small", color="0.4")
-        axes.set(xlabel=AXES[by], ylabel=metric.replace("points_per_deal/", "Points a deal against "))
+        measure = [metric.replace("points_per_deal/", "Points a deal against "), *{*plays.values()} - {""}]
+        axes.set(xlabel=AXES[by], ylabel=", ".join(measure) if len(measure) == 2 else measure[0])
         if metric in EXPLOITABILITY.values():
             axes.set(yscale="log", ylabel=f"Exploitability of {metric.partition('/')[2]} play, in points a deal")
         if by == "steps":
@@ -101,10 +107,21 @@ def plot(
         axes.grid(alpha=0.25)
         axes.spines[["top", "right"]].set_visible(False)
         if out is not None:
-            Path(out).parent.mkdir(parents=True, exist_ok=True)
-            figure.savefig(picture := io.BytesIO(), format=Path(out).suffix[1:].lower())
-            write_whole(Path(out), picture.getvalue())
+            save_figure(figure, Path(out))
     return figure
+
+
+def paper_style() -> AbstractContextManager[None]:
+    """Users' labels stay text, and fonts are kept as journals want them."""
+    import matplotlib
+
+    return matplotlib.rc_context({"text.parse_math": False, "svg.fonttype": "none", "pdf.fonttype": 42})
+
+
+def save_figure(figure: "Figure", path: Path) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    figure.savefig(picture := io.BytesIO(), format=path.suffix[1:].lower())
+    write_whole(path, picture.getvalue())
 
 
 def _read(folders: list[Path]) -> list[Run]:
@@ -171,11 +188,11 @@ def _curve(run: Run, by: str, metric: str) -> Any:
     return np.array(points).T if points else None
 
 
-def _draw(axes: "Axes", curves: list[Any], band: str, style: str) -> tuple[Any, str]:
+def draw_curves(axes: "Axes", curves: list[Any], band: str, style: str, **look: Any) -> tuple[Any, str]:
     """The line, and what its band means. It ends with the shortest run, so that each point has the same runs."""
     places = min(curves, key=lambda curve: curve[0, -1])[0]
     values = np.array([np.interp(places, *curve[:2]) for curve in curves])
-    (line,) = axes.plot(places, values.mean(axis=0), linestyle=style, marker="o" if len(places) == 1 else "")
+    (line,) = axes.plot(places, values.mean(axis=0), linestyle=style, marker="o" if len(places) == 1 else "", **look)
     if len(curves) == 1:
         (low, high), meaning = (
             curves[0][2:],

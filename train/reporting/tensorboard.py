@@ -20,12 +20,17 @@ from torch.utils.tensorboard import summary as summaries
 from meldzoo.common.yaml_files import flattened
 from meldzoo.train.config.settings import BUILT_IN_ALGORITHMS, USER_ALGORITHM, Config
 
+# TensorBoard reads a folder's files in the order of their names, and keeps the first settings that it meets. So they
+# have a file that sorts first, which a resumed run replaces.
+DESCRIPTION = "events.out.tfevents.0.settings"
+
 
 class TensorBoardWriter:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._held: list[Any] = []
         self._path: Path | None = None
+        self._description: list[Any] = []
 
     def describe(self, config: Config, section: str) -> None:
         """Fill the HParams tab, and lay out a chart with the interval for each opponent.
@@ -35,12 +40,11 @@ class TensorBoardWriter:
         """
         opponents = map(config.evaluation.label, config.evaluation.against)
         _, session_start, _ = summaries.hparams(_hyperparameters(config, section), {})
-        self._hold(session_start, 0)
         charts = {
             f"against {name}": ["Margin", [f"points_per_deal/{name}", f"interval/{name}/low", f"interval/{name}/high"]]
             for name in opponents
         }
-        self._hold(summaries.custom_scalars({"Points a deal, with the 95% interval": charts}), 0)
+        self._description = [session_start, summaries.custom_scalars({"Points a deal, with the 95% interval": charts})]
 
     def scalars(self, figures: Mapping[str, float], step: int) -> None:
         self._hold(Summary(value=[Summary.Value(tag=tag, simple_value=value) for tag, value in figures.items()]), step)
@@ -59,26 +63,35 @@ class TensorBoardWriter:
 
     def flush(self) -> None:
         """If the events cannot be written they are held, and go to a new file next time."""
-        path, opening = self._path, []
+        path, events = self._path, self._held
         if path is None:
-            # TensorBoard reads a folder's files in the order of their names.
             number = len(list(self._folder.glob("events.out.tfevents.*")))
-            path = self._folder / f"events.out.tfevents.{int(time.time())}.{number:04}"
-            opening = [Event(wall_time=time.time(), file_version="brain.Event:2")]
-        records = io.BytesIO()
-        for event in opening + self._held:
-            RecordWriter(records).write(event.SerializeToString())
+            path, events = self._folder / f"events.out.tfevents.{int(time.time())}.{number:04}", _opening() + events
         try:
+            if self._description:
+                described = [Event(wall_time=time.time(), summary=summary) for summary in self._description]
+                (self._folder / DESCRIPTION).write_bytes(_as_records(_opening() + described))
             with path.open("ab") as file:
-                file.write(records.getvalue())
+                file.write(_as_records(events))
         except OSError as fault:
             warnings.warn(f"cannot write the TensorBoard events in {self._folder}: {fault.strerror}", stacklevel=2)
             self._path = None
         else:
-            self._path, self._held = path, []
+            self._path, self._held, self._description = path, [], []
 
     def _hold(self, summary: Any, step: int) -> None:
         self._held.append(Event(wall_time=time.time(), step=step, summary=summary))
+
+
+def _opening() -> list[Any]:
+    return [Event(wall_time=time.time(), file_version="brain.Event:2")]
+
+
+def _as_records(events: list[Any]) -> bytes:
+    records = io.BytesIO()
+    for event in events:
+        RecordWriter(records).write(event.SerializeToString())
+    return records.getvalue()
 
 
 def _hyperparameters(config: Config, section: str) -> dict[str, Any]:

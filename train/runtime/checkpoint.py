@@ -28,6 +28,8 @@ class Counters(Settings):
     updates: int = Field(default=0, ge=0)
     steps: int = Field(default=0, ge=0)
     seconds: float = Field(default=0, ge=0)
+    deals_in_the_run: float | None = Field(default=None, gt=0)
+    """How many the whole run would have, at the pace of the last update."""
     home: str | None = None
     """The folder in which the run was begun, where the user's modules that it names are looked for."""
     device: str | None = None

@@ -4,7 +4,7 @@ import os
 import warnings
 
 import torch
-from llvmlite.binding import get_host_cpu_features
+from llvmlite.binding import get_host_cpu_features, get_host_cpu_name
 
 from meldzoo.common.errors import BadInput
 from meldzoo.common.processes.cores import cores
@@ -46,6 +46,11 @@ def _run_kernels(device: torch.device) -> None:
 def gpu_fault(fault: RuntimeError) -> str:
     first_line = str(fault).strip().partition("\n")[0]
     return f"this PyTorch cannot compute on the GPU ({first_line})"
+
+
+def processor_name(device: torch.device) -> str:
+    """A GPU's model, or the design of the CPU as LLVM names it, like `znver4`."""
+    return torch.cuda.get_device_name(device) if device.type == "cuda" else get_host_cpu_name()
 
 
 def game_threads(config: Config, ranks: Ranks) -> int:

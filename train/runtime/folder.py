@@ -122,14 +122,23 @@ def _written_settings(folder: Path, stored: Values) -> Values:
     return {} if text != whole and whole.startswith(text) else read_mapping(folder / CONFIG, NAMES)
 
 
-def trained_for(folder: Path) -> Row | None:
-    """The last row of its curves, with its `steps` and `minutes`, if that can be read."""
+def curves_of(folder: Path) -> list[Row]:
+    """Its rows, or none if they cannot be read."""
     try:
         has_checkpoint = (folder / CHECKPOINT).exists()
-        rows = as_rows(read_metadata(folder / CHECKPOINT, Counters).curves) if has_checkpoint else read_metrics(folder)
+        return as_rows(read_metadata(folder / CHECKPOINT, Counters).curves) if has_checkpoint else read_metrics(folder)
     except BadInput:
-        return None
-    return rows[-1] if rows else None
+        return []
+
+
+def trained_for(folder: Path) -> Row | None:
+    """The last row of its curves, with its `steps` and `minutes`."""
+    return next(reversed(curves_of(folder)), None)
+
+
+def play_of(folder: Path) -> str:
+    """How its bot picks a move: `greedy` or `sampled`."""
+    return "sampled" if (bot := _bot_in(folder)) and bot.by_chance else "greedy"
 
 
 def has_trained(folder: Path) -> bool:

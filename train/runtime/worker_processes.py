@@ -8,6 +8,7 @@ from importlib import import_module
 from meldzoo.common.processes.child import Child
 from meldzoo.common.processes.cores import cores
 from meldzoo.train.config import Config
+from meldzoo.train.config.pace import usual_deals
 from meldzoo.train.runtime.rendezvous import Rendezvous
 
 FEWEST_DEALS = 128  # For each worker that `auto` starts. With fewer, its batches are too small to be quick.
@@ -16,7 +17,7 @@ FEWEST_DEALS = 128  # For each worker that `auto` starts. With fewer, its batche
 def workers_on_the_cpu(config: Config) -> int:
     if config.workers != "auto":
         return config.workers
-    return max(1, min(cores() // config.threads, config.deals // FEWEST_DEALS))
+    return max(1, min(cores() // config.threads, usual_deals(config) // FEWEST_DEALS))
 
 
 class WorkerProcesses:
@@ -50,7 +51,7 @@ def started_early(config: Config | None) -> Iterator[WorkerProcesses]:
     try:
         if config and config.device in ("auto", "cpu") and os.environ.get("WORLD_SIZE", "1") == "1":
             with suppress(OSError):
-                processes.have(min(workers_on_the_cpu(config), config.deals))
+                processes.have(min(workers_on_the_cpu(config), usual_deals(config)))
         yield processes
     finally:
         processes.end()

@@ -18,6 +18,7 @@ from meldzoo.agents.networks.torch_state import threads
 from meldzoo.common.errors import BadInput
 from meldzoo.common.processes import child
 from meldzoo.common.processes.child import describe
+from meldzoo.common.processes.cores import MOST_WORKERS
 from meldzoo.train.config import Config
 from meldzoo.train.runtime.checkpoint import Checkpoint
 from meldzoo.train.runtime.distributed import Ranks
@@ -35,12 +36,13 @@ _trainers: list[Trainer] = []  # In a worker, its own.
 def worker_count(trainer: Trainer) -> int:
     """The first process included."""
     config = trainer.config
+    most = MOST_WORKERS if config.deals == "auto" else trainer.games  # `auto` gives each of them a game.
     if config.workers == "auto":
         is_alone = trainer.ranks.count > 1 or trainer.device.type != "cpu"
-        return 1 if is_alone else min(workers_on_the_cpu(config), trainer.games)
+        return 1 if is_alone else min(workers_on_the_cpu(config), most)
     if config.workers > 1 and trainer.ranks.count > 1:
         raise BadInput("under torchrun, leave workers at auto, and give the processes by --nproc-per-node")
-    if config.workers > trainer.games:
+    if config.workers > most:
         raise BadInput(
             f"an update has {trainer.games} games, which is too few for {config.workers} workers: raise deals"
         )

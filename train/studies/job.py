@@ -12,17 +12,23 @@ from meldzoo.arena.benchmarking import run_plan
 from meldzoo.arena.plan import Entrants, planned
 from meldzoo.arena.results import RESULT
 from meldzoo.common.errors import BadInput
-from meldzoo.common.files import read_text, write_whole
+from meldzoo.common.files import locked, read_text, write_whole
+from meldzoo.common.processes.child import Child
+from meldzoo.common.processes.cores import cores
 from meldzoo.common.signals import Stopped
 from meldzoo.envs import spec
 from meldzoo.train.running import carry_on
 from meldzoo.train.runtime import folder as files
 from meldzoo.train.runtime.checkpoint import Checkpoint
-from meldzoo.train.studies.consistency import code_digests
+from meldzoo.train.studies.consistency import RECORD, code_digests
 from meldzoo.train.studies.plan import Run
 
 LOG = "log.txt"
+PATIENCE_SECONDS = 60  # For a run that has been asked to stop.
 WARNING = "warning: "  # Begins the lines of the log that the study passes on.
+
+Digests = dict[str, str | None]
+"""By name, those of the user's code as the study found it."""
 
 
 def take_slot(slots: int, slot: int) -> None:
@@ -30,10 +36,32 @@ def take_slot(slots: int, slot: int) -> None:
     os.environ.update(LOCAL_RANK=str(slot), LOCAL_WORLD_SIZE=str(slots))
 
 
-def train_and_benchmark(run: Run, code: dict[str, str | None]) -> None:
-    """`code` has the digests of the user's code as the study found it. All that the job prints goes to its log."""
+def in_a_child(run: Run, code: Digests, *, home: Path, study: Path) -> None:
+    """`train_and_benchmark` on a worker of any executor, which may be a thread, or a process on another machine.
+
+    The child works in the study's own current folder, `home`, and on one core.
+    """
+    if not (home / study / RECORD).exists():
+        raise BadInput(f"a worker cannot see {home / study}: all the machines must share that folder")
+    child = Child(saves=True)
+    try:
+        child.call(_away_from_home, run, code, home).result()
+    finally:
+        child.end()
+
+
+def _away_from_home(run: Run, code: Digests, home: Path) -> None:
+    """If a worker has been lost, the child that it left may still be saving this run."""
+    os.chdir(home)
+    take_slot(cores(), 0)
+    with locked(run.folder, "worker", LOG, patience=PATIENCE_SECONDS):
+        train_and_benchmark(run, code)
+
+
+def train_and_benchmark(run: Run, code: Digests) -> None:
+    """All that the job prints goes to its log."""
     folder, config = run.folder, run.config
-    folder.mkdir(exist_ok=True)
+    folder.mkdir(parents=True, exist_ok=True)
     with (folder / LOG).open("wb") as log:
         for stream in (1, 2):
             os.dup2(log.fileno(), stream)

@@ -19,6 +19,7 @@ from meldzoo.common.yaml_files import read_mapping
 from meldzoo.envs.seeds import HIGHEST_SEED
 from meldzoo.train.config import NAMES, Config, Request
 from meldzoo.train.config.algorithms import Count
+from meldzoo.train.config.pace import MOST_DECKS
 
 MOST_RUNS = 1000
 LONGEST_NAME = 100
@@ -55,10 +56,13 @@ class Setting(NamedTuple):
         return [Run(folder, config, self.benchmark_deals) for folder, config in configs.items()]
 
 
-def read_plan(source: str | os.PathLike[str] | Mapping[str, Any], out: Path) -> list[Setting]:
-    """Every combination of the varied values, in the order given. All their configs are checked."""
+def read_plan(source: str | os.PathLike[str] | Mapping[str, Any], out: Path, where: str = "the study") -> list[Setting]:
+    """Every combination of the varied values, in the order given. All their configs are checked.
+
+    `where` names a mapping in an error.
+    """
     if isinstance(source, Mapping):
-        given, where = dict(source), "the study"
+        given = dict(source)
     else:
         given, where = read_mapping(Path(source), [*NAMES, *(f"vary.{name}" for name in NAMES)]), os.fspath(source)
     own = {name: given.pop(name) for name in StudySettings.model_fields if name in given}
@@ -86,8 +90,12 @@ def read_plan(source: str | os.PathLike[str] | Mapping[str, Any], out: Path) -> 
         config = for_a_study((request := Request.of(given, changes, where)).config())
         if not config.evaluation.against:
             raise BadInput("a study needs an agent in evaluation.against, to measure its bots by")
-        folders = {seed: out / _folder_name(parts, seed) for seed in study.seeds}
-        deals = study.benchmark_deals or 4 * config.evaluation.deals
+        folders = {
+            seed: out / ",".join(filter(None, [safe_name(",".join(parts)), f"seed={seed}"])) for seed in study.seeds
+        }
+        deals = study.benchmark_deals or 4 * (
+            MOST_DECKS if config.evaluation.deals == "auto" else config.evaluation.deals
+        )
         plan.append(Setting(", ".join(parts) or config.variant, changes, request, config, folders, deals))
     return plan
 
@@ -109,9 +117,8 @@ def _lists(vary: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, lis
             raise BadInput(f"vary needs a list of one or more values for {prefix}{name}, not {brief(values)}")
 
 
-def _folder_name(parts: list[str], seed: int) -> str:
+def safe_name(name: str) -> str:
     """Whatever a file system might refuse or confuse is replaced, and a hash then keeps such names apart."""
-    name = ",".join(parts)
     if (safe := re.sub(r"[^a-z0-9_.,=-]+", "_", name.lower())[:LONGEST_NAME]) != name:
         safe += f"~{hashlib.sha256(name.encode(errors='replace')).hexdigest()[:6]}"
-    return f"{safe},seed={seed}" if parts else f"seed={seed}"
+    return safe

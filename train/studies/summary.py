@@ -14,11 +14,12 @@ from meldzoo.arena.statistics import Interval, mean_and_interval
 from meldzoo.common.curve_files import EXPLOITABILITY, Row
 from meldzoo.common.files import as_cell, write_together
 from meldzoo.common.tables import Grid, as_latex, as_markdown, print_table, say
-from meldzoo.train.runtime.folder import trained_for
+from meldzoo.train.runtime.folder import play_of, trained_for
 from meldzoo.train.studies.job import read_result
 from meldzoo.train.studies.plan import Setting
 
 FORMAT = 1
+OTHER_PLAY = {"greedy": "sampled", "sampled": "greedy"}
 SUMMARY, TABLE, FIGURE = "summary.json", "summary.csv", "curves.png"
 
 
@@ -43,6 +44,10 @@ class SettingResult:
     gain_interval: Interval | None
     steps: float | None
     minutes: float | None
+    play: str = "greedy"
+    """How the bots played for those figures: `greedy`, or `sampled` from their policy."""
+    other_play: float | None = None
+    """Their points a deal when they play the other way, at the last point of their curves."""
     exploitability: dict[str, "Exploitability"] = field(default_factory=dict)
     """With a small pack, that of the last bots: by `greedy` play, and by `sampled`."""
 
@@ -104,23 +109,27 @@ def summed_up(plan: Sequence[Setting], folder: Path, failures: dict[str, str]) -
             float(np.mean([row[name] for row in ends])) if ends else None for name in ("steps", "minutes")
         )
         win_rate, win_interval = _rate_over_seeds([pair["win_rate"] for _, pair in pairs])
-        gain, gain_interval = _over_seeds(gains) if gains else (None, None)
+        gain, gain_interval = over_seeds(gains) if gains else (None, None)
+        against, play = config.evaluation.label(config.evaluation.against[-1]), play_of(pairs[0][0].folder)
+        other_way = [row[tag] for row in ends if (tag := f"{OTHER_PLAY[play]}/{against}") in row]
         results.append(
             SettingResult(
                 setting.label,
                 setting.changes,
                 config.variant,
-                config.evaluation.label(config.evaluation.against[-1]),
+                against,
                 list(points),
                 [str(run.folder) for run, _ in pairs],
                 list(points.values()),
-                *_over_seeds(list(points.values())),
+                *over_seeds(list(points.values())),
                 win_rate,
                 win_interval,
                 gain,
                 gain_interval,
                 steps,
                 minutes,
+                play,
+                float(np.mean(other_way)) if other_way else None,
                 _exploitability(ends),
             )
         )
@@ -129,7 +138,7 @@ def summed_up(plan: Sequence[Setting], folder: Path, failures: dict[str, str]) -
 
 def _exploitability(ends: list[Row]) -> dict[str, Exploitability]:
     by_play = {play: [row[tag] for row in ends if tag in row] for play, tag in EXPLOITABILITY.items()}
-    return {play: Exploitability(figures, *_over_seeds(figures)) for play, figures in by_play.items() if figures}
+    return {play: Exploitability(figures, *over_seeds(figures)) for play, figures in by_play.items() if figures}
 
 
 def _plays(study: Study) -> list[str]:
@@ -137,12 +146,12 @@ def _plays(study: Study) -> list[str]:
     return [play for play in EXPLOITABILITY if any(play in each.exploitability for each in study.settings)]
 
 
-def _over_seeds(figures: list[float]) -> tuple[float, Interval | None]:
+def over_seeds(figures: list[float]) -> tuple[float, Interval | None]:
     return mean_and_interval(np.array(figures)) if len(figures) > 1 else (figures[0], None)
 
 
 def _rate_over_seeds(rates: list[float]) -> tuple[float, Interval | None]:
-    mean, interval = _over_seeds(rates)
+    mean, interval = over_seeds(rates)
     return mean, (max(0.0, interval[0]), min(1.0, interval[1])) if interval else None
 
 
@@ -150,7 +159,7 @@ def write_summary(study: Study) -> None:
     table = csv.writer(text := io.StringIO())
     figures = ["points_per_deal", "low", "high", "gain", "gain_low", "gain_high", "win_rate", "steps", "minutes"]
     figures += [f"exploitability_{play}{end}" for play in _plays(study) for end in ("", "_low", "_high")]
-    table.writerow(["setting", "against", "seeds", *figures])
+    table.writerow(["setting", "against", "seeds", *figures, "play"])
     for each in study.settings:
         strength = [
             each.points_per_deal,
@@ -165,7 +174,7 @@ def write_summary(study: Study) -> None:
             "" if number is None else f"{number:.10g}"
             for number in [*strength, each.win_rate, each.steps, each.minutes, *exact]
         ]
-        table.writerow([as_cell(each.label), as_cell(each.against), len(each.seeds), *numbers])
+        table.writerow([as_cell(each.label), as_cell(each.against), len(each.seeds), *numbers, each.play])
     write_together(
         {
             study.folder / SUMMARY: [json.dumps(study.as_json(), indent=2).encode()],
@@ -192,12 +201,16 @@ def _grid(study: Study) -> Grid:
             shown(each.points_per_deal, each.interval),
             shown(each.gain, each.gain_interval),
             f"{each.win_rate:.1%}",
+            each.play,
+            "" if each.other_play is None else f"{each.other_play:+.1f} {OTHER_PLAY[each.play]}",
             *(exact(each.exploitability.get(play)) for play in _plays(study)),
         ]
         for each in study.settings
     ]
     exploitable = [f"Exploitability, {play}" for play in _plays(study)]
-    return Grid(["Setting"], ["Seeds", "Points a deal", "Over the first", "Wins", *exploitable], rows)
+    return Grid(
+        ["Setting"], ["Seeds", "Points a deal", "Over the first", "Wins", "Play", "Otherwise", *exploitable], rows
+    )
 
 
 def print_study(study: Study) -> None:

@@ -1,0 +1,1 @@
+"""The standard benchmark: fixed tasks, with reference rows."""
