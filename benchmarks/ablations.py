@@ -19,23 +19,21 @@ from strength import print_head, print_row
 
 from meldzoo import arena, train
 from meldzoo.arena.statistics import mean_and_interval
-from meldzoo.train.config import resolve
-from meldzoo.train.config.resolving import dotted
 
-VARIANTS = ["pinochle-2p", "pinella-2p", "auction-pinochle-4p"]
 FIRST_SEED, DECKS, SAME_SPEED = 11, 2000, 0.07
-# Each variant tries those that change its preset. Adam gets the minibatches that it was tuned with.
-CHANGES: list[dict[str, Any]] = [
+# Adam gets the minibatches that it was tuned with.
+IN_EVERY_GAME: list[dict[str, Any]] = [
     {"ppo.optimizer": "adam", "ppo.minibatches": 32},
     {"ppo.prune": 0},
     {"ppo.thinning": 0},
-    {"ppo.normalize_by_turn": False},
-    {"ppo.normalize_by_turn": True},
     {"reward_shaping": False},
     {"ppo.epochs": 2},
-    {"ppo.log_barrier": 0},
-    {"network.lowest_bids": None},
 ]
+CHANGES: dict[str, list[dict[str, Any]]] = {
+    "pinochle-2p": [*IN_EVERY_GAME, {"ppo.normalize_by_turn": False}],
+    "pinella-2p": [*IN_EVERY_GAME, {"ppo.normalize_by_turn": True}],
+    "auction-pinochle-4p": [{"ppo.log_barrier": 0}, {"network.lowest_bids": None}],
+}
 Job = tuple[str, dict[str, Any], int, int]
 
 
@@ -70,9 +68,8 @@ def main(
 ) -> None:
     print_head("Variant", "Change", "Speed", "At equal steps", "At equal time")
     with ProcessPoolExecutor(jobs, get_context("spawn")) as pool:
-        for variant in variants or VARIANTS:
-            preset = dotted(resolve(variant, {}).model_dump())
-            tried = [changes for changes in CHANGES if not changes.items() <= preset.items()]
+        for variant in variants or CHANGES:
+            tried = CHANGES[variant]
             base, *found = trials(pool, variant, [(changes, steps) for changes in [{}, *tried]], seeds)
             speeds = [float(np.median(base[:, 1] / each[:, 1])) for each in found]
             differing = [place for place, speed in enumerate(speeds) if abs(speed - 1) > SAME_SPEED]

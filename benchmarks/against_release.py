@@ -181,7 +181,13 @@ def learn(python: str, variant: str = "pinochle-2p", steps: int = 1_500_000, see
     for name, each in (("The release", python), ("This checkout", sys.executable)):
         with tempfile.TemporaryDirectory() as folder:
             evaluation = {"against": ["heuristic@0.3"], "every": steps}
-            study = {"variant": variant, "steps": steps, "seeds": list(range(seeds)), "evaluation": evaluation}
+            study = {
+                "variant": variant,
+                "steps": steps,
+                "deals": 1024,
+                "seeds": list(range(seeds)),
+                "evaluation": evaluation,
+            }
             Path(folder, "study.yaml").write_text(json.dumps(study))
             command = [each, "-P", "-m", "meldzoo.cli", "study", "study.yaml", "--json"]
             (found,) = json.loads(subprocess.run(command, cwd=folder, check=True, capture_output=True).stdout)[

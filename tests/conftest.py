@@ -7,6 +7,7 @@ from meldzoo import envs
 from meldzoo.envs import registry
 
 os.environ["OMP_NUM_THREADS"] = "1"  # Or one busy core slows every network many times over.
+os.environ |= {"MLFLOW_DISABLE_TELEMETRY": "true", "WANDB_ERROR_REPORTING": "false"}
 signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell's background job ignores it, and some tests send it.
 
 
