@@ -26,6 +26,7 @@ QLambda = Annotated[
     Share, Field(description="At 0 a target trusts the next value, as in the paper, and at 1 the final result.")
 ]
 MOST_GAMES = 10**8
+BufferGames = Annotated[Count, Field(ge=1, le=MOST_GAMES, description="The latest games that the replay buffer keeps.")]
 
 
 class OptimizerSettings(Settings):
@@ -73,31 +74,33 @@ class PPOSettings(OptimizerSettings):
 
 
 class DMCSettings(OptimizerSettings):
-    epsilon: float = Field(default=0.05, ge=0, le=1, description="The share of decisions made at random.")
+    optimizer: Optimizer = "muon"
+    learning_rate: LearningRate = 8e-3
+    epsilon: Epsilon = 0.1
 
 
 class MMDSettings(OptimizerSettings):
     optimizer: Optimizer = "muon"
     learning_rate: LearningRate = 5e-3
-    minibatches: Minibatches = 16
-    temperature: float = Field(default=0.2, gt=0, description="The pull toward the uniform policy, at the start.")
+    minibatches: Minibatches = 32
+    temperature: float = Field(default=0.1, gt=0, description="The pull toward the uniform policy, at the start.")
     final_temperature: float = Field(default=0.02, gt=0, description="That pull at the end of the run.")
-    proximal: float = Field(default=0.1, ge=0, description="The pull toward the old policy: 1 over the step size.")
+    proximal: float = Field(default=0.03, ge=0, description="The pull toward the old policy: 1 over the step size.")
     clip: float = Field(default=0.2, gt=0, description="How far an action's probability ratio may move.")
-    gae_lambda: Share = Field(default=0.8, description="GAE's lambda.")
+    gae_lambda: Share = Field(default=0.6, description="GAE's lambda.")
     value_weight: ValueWeight = 0.5
 
 
 class RNaDSettings(OptimizerSettings):
     optimizer: Optimizer = "muon"
-    learning_rate: LearningRate = 2e-3
+    learning_rate: LearningRate = 8e-3
     minibatches: Minibatches = 16
     eta: float = Field(
         default=0.02, gt=0, description="The reward that a seat pays for a divergence of 1 from the reference."
     )
-    updates: int = Field(default=10, ge=1, description="Updates from one reference to the next.")
+    updates: int = Field(default=5, ge=1, description="Updates from one reference to the next.")
     threshold: float = Field(
-        default=3.0, gt=0, description="No logit is pushed further than this from the mean of its position's."
+        default=5.0, gt=0, description="No logit is pushed further than this from the mean of its position's."
     )
     clip: float = Field(default=10.0, gt=0, description="The largest force on a logit.")
     td_lambda: Share = Field(
@@ -108,23 +111,24 @@ class RNaDSettings(OptimizerSettings):
 
 class DQNSettings(OptimizerSettings):
     optimizer: Optimizer = "muon"
-    learning_rate: LearningRate = 3e-3
+    learning_rate: LearningRate = 5e-3
     minibatches: Minibatches = 16
     epsilon: Epsilon = 0.1
-    buffer_games: Count = Field(
-        default=20_000, ge=1, le=MOST_GAMES, description="The latest games that the replay buffer keeps."
-    )
+    buffer_games: BufferGames = 5000
     replayed: float = Field(
         default=1.0, gt=0, le=100, description="Games that are learned from, for each that is played."
     )
     target_updates: int = Field(default=1, ge=1, description="Updates between copies to the target network.")
-    q_lambda: QLambda = 0.5
+    q_lambda: QLambda = 0.6
 
 
 class NFSPSettings(DQNSettings):
-    learning_rate: float = Field(default=3e-3, gt=0, description="The average policy's rate at the start.")
-    q_learning_rate: float = Field(default=3e-3, gt=0, description="The best response's.")
+    learning_rate: float = Field(default=8e-3, gt=0, description="The average policy's rate at the start.")
+    q_learning_rate: float = Field(default=5e-3, gt=0, description="The best response's rate at the start.")
+    minibatches: Minibatches = 32
     epsilon: Epsilon = 0.02
+    buffer_games: BufferGames = 2000
+    q_lambda: QLambda = 0.3
     anticipatory: float = Field(default=0.3, gt=0, le=1, description="The share of sides that play the best response.")
     reservoir_games: Count = Field(
         default=200_000, ge=1, le=MOST_GAMES, description="The games with a best response that the reservoir keeps."
@@ -135,8 +139,9 @@ class NFSPSettings(DQNSettings):
 
 
 class PSROSettings(PPOSettings):
-    entropy: float = Field(default=0.08, ge=0, description="The weight of the oracle's entropy bonus.")
-    updates: int = Field(default=10, ge=1, description="Updates in which one member is trained.")
+    learning_rate: LearningRate = 8e-3
+    entropy: float = Field(default=0.25, ge=0, description="The weight of the oracle's entropy bonus.")
+    updates: int = Field(default=5, ge=1, description="Updates in which one member is trained.")
     decks: int = Field(default=256, ge=2, le=10**6, description="Duplicate decks for each margin between two members.")
     members: int = Field(default=16, ge=2, le=1000, description="The most that the population has.")
 
