@@ -206,7 +206,7 @@ def test_a_run_of_0_3_resumes_with_its_curves_and_its_code_needs_trust(release_0
             train.resume(name, steps=steps)
     after = read_metrics(train.resume(name, steps=steps, trust=name != "run"))
     assert after[:-1] == before
-    assert after[-1].keys() == before[-1].keys()
+    assert {tag.partition("/")[0] for tag in after[-1].keys() ^ before[-1].keys()} == {"greedy", "sampled"}
     assert not list(Path(name).glob("metrics-*"))
 
 

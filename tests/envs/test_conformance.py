@@ -37,6 +37,12 @@ def pytest_generate_tests(metafunc):
         metafunc.parametrize(("variant", "options"), marked, ids=cases)
 
 
+def some_positions(variant, seed, most, options):
+    """Of one game, or of several if a small pack makes them short."""
+    games = (random_positions(variant, seed + more, **options) for more in range(10 if "pack" in options else 1))
+    return itertools.islice(itertools.chain.from_iterable(games), most)
+
+
 def seats_of(game):
     return range(game.spec.seats)
 
@@ -176,7 +182,7 @@ def test_a_copied_environment_and_batch_carry_on(variant):
 
 def test_nothing_that_a_seat_is_shown_changes_with_the_cards_it_cannot_know(variant, options):
     moved = 0
-    for number, game in enumerate(itertools.islice(random_positions(variant, 5, **options), 150)):
+    for number, game in enumerate(some_positions(variant, 5, 150, options)):
         for seat in seats_of(game):
             world = game.resample(seat, number)
             assert shown_to(world, seat) == shown_to(game, seat)
@@ -238,7 +244,7 @@ def test_a_forfeit_pays_less_than_any_play_and_warns_once(variant):
 def leaks_of(variant, options):
     """The moves after which a seat's events tell apart two worlds that show it the same table; and the moves tried."""
     leaks, tried = [], 0
-    for number, game in enumerate(itertools.islice(random_positions(variant, 9, **options), 100)):
+    for number, game in enumerate(some_positions(variant, 9, 100, options)):
         for seat in seats_of(game):
             worlds = [game.copy(), game.resample(seat, number)]
             for move in [move for move in game.legal_moves() if move in worlds[1].legal_moves()][:1]:

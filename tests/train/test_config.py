@@ -5,6 +5,7 @@ from meldzoo import train
 from meldzoo.common.yaml_files import flattened, read_mapping
 from meldzoo.configs import PRESETS
 from meldzoo.train.config import Config, Request, resolve
+from meldzoo.train.config.pace import usual_deals
 from meldzoo.train.config.resolving import dotted
 from meldzoo.train.effects import check_effects
 
@@ -165,14 +166,14 @@ def test_a_setting_without_effect_is_refused_by_name(name, value, others, cure):
 def test_a_runs_own_config_trains_it_again_and_only_an_edit_without_effect_is_refused(trained, here):
     text = (trained / "config.yaml").read_text()
     assert checked(trained / "config.yaml", {}).model_dump() == read_mapping(trained / "config.yaml")
-    (here / "a.yaml").write_text(text.replace("epsilon: 0.05", "epsilon: 0.1"))
+    (here / "a.yaml").write_text(text.replace("epsilon: 0.1", "epsilon: 0.3"))
     with pytest.raises(ValueError, match="epsilon has no effect"):
         checked("a.yaml", {})
 
 
 def test_the_gpu_preset_is_the_variants_with_larger_updates(variant):
     usual, for_gpu = (resolve(name, {}) for name in (variant, f"{variant}-gpu"))
-    assert (for_gpu.device, for_gpu.deals > usual.deals, for_gpu.network) == ("cuda", True, usual.network)
+    assert (for_gpu.device, for_gpu.deals > usual_deals(usual), for_gpu.network) == ("cuda", True, usual.network)
 
 
 @pytest.mark.parametrize(

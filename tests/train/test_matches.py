@@ -1,17 +1,22 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 
 from meldzoo import agents, envs, train
 from meldzoo.arena.playing import play_games
 from meldzoo.train.config import resolve
+from meldzoo.train.config.settings import Positions
 from meldzoo.train.matches import MatchDeals
+from meldzoo.train.positions import Dealer
 from meldzoo.train.runtime.distributed import Ranks
 from meldzoo.train.trainer import Trainer
 
 
 def played_deals(variant, **options):
-    matches = MatchDeals(envs.RuleMix(variant, options.pop("rule_mix", {}), match=True, **options), 0.25)
-    first = matches.deal(np.arange(400, dtype=np.uint64), np.random.default_rng(0), history=False).until_next_deal()
+    mix, random = envs.RuleMix(variant, options.pop("rule_mix", {}), match=True, **options), np.random.default_rng(0)
+    dealer = Dealer(mix, Positions(), Path.cwd(), matches := MatchDeals(mix, 0.25), history=False)
+    first = dealer.deal(dealer.draw(np.arange(400, dtype=np.uint64), random), random, 1).until_next_deal()
     outcomes = play_games(first.copy(), [agents.load("heuristic")]).outcomes
     return first, outcomes, matches.rewards(first, outcomes)
 

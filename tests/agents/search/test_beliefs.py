@@ -73,7 +73,7 @@ def test_the_written_out_gradients_are_the_slopes_of_the_loss():
 @pytest.mark.slow
 def test_an_auction_tells_how_much_meld_the_other_hands_have():
     variant, champion = "double-deck-pinochle-4p", agents.load("champion")
-    games = envs.make_batch(variant, 600, seed=1)
+    games = envs.make_batch(variant, 1500, seed=1)
     for _ in range(5):
         games.step(champion.act(games))
     games = games.take(np.flatnonzero([games.game(row).table(0)["phase"] == "bidding" for row in range(len(games))]))

@@ -87,7 +87,7 @@ def test_the_checkpoint_is_all_that_resuming_needs(run, trained):
 
 def test_an_edit_of_the_config_is_followed_or_refused(run, capsys):
     whole = (run / "config.yaml").read_text()
-    (run / "config.yaml").write_text(whole.replace("epsilon: 0.05", "epsilon: 0.1"))
+    (run / "config.yaml").write_text(whole.replace("epsilon: 0.1", "epsilon: 0.3"))
     with pytest.raises(ValueError, match="epsilon has no effect"):
         train.resume(run)
     (run / "config.yaml").write_text(whole.replace("deals: 32", "deals: 16"))
