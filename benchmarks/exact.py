@@ -109,7 +109,7 @@ def bounds(
     for variant in variants or VARIANTS:
         rules, settings = (
             envs.spec(variant).named_rules["mini"],
-            {"rules": "mini", "workers": 1, "evaluation.every": 10**9},
+            {"rules": "mini", "deals": 1024, "workers": 1, "evaluation.every": 10**9},
         )
         with tempfile.TemporaryDirectory() as folder:
             bot = train.run(variant, out=Path(folder, "bot"), steps=1_000_000, settings=settings)

@@ -139,7 +139,13 @@ def test_a_light_meldzoo_plays_and_benchmarks_and_says_what_training_needs(wheel
     assert "champion@0.2" in meldzoo("benchmark pinochle-3p champion champion@0.2 --deals 20 --out result").stdout
     assert "search" in meldzoo("benchmark pinochle-3p search,budget=8 champion --deals 2").stdout
     assert "Hint from champion" in meldzoo("play pinochle-3p", "hint\nquit\n").stdout
-    for command in ("train pinochle-2p", "study a.yaml", "exploit pinochle-2p champion", "plot a --out a.png"):
+    for command in (
+        "train pinochle-2p",
+        "study a.yaml",
+        "suite a.yaml",
+        "exploit pinochle-2p champion",
+        "plot a --out a.png",
+    ):
         refused = meldzoo(command)
         assert refused.returncode == 2
         assert refused.stderr.endswith("pip install torch tensorboard\n")

@@ -172,7 +172,7 @@ def test_the_form_tells_of_a_fault_in_folded_rules_and_remembers_what_was_chosen
     page.locator("[name=hand_size]").fill("")
     page.get_by_text("House rules").click()
     page.get_by_role("button", name="Deal", exact=True).click()
-    expect(page.get_by_role("alert")).to_have_text("Cards dealt to each player: give a whole number from 12 to 19.")
+    expect(page.get_by_role("alert")).to_have_text("Cards dealt to each player: give a whole number from 3 to 19.")
     page.locator("[name=hand_size]").fill("15")
     page.get_by_role("button", name="Deal", exact=True).press("Enter")
     expect(page.locator(".rival .player")).to_have_text("champion, level 2")
