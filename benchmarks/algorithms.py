@@ -2,6 +2,7 @@
 
 import tempfile
 import time
+from collections.abc import Sequence
 from functools import partial
 from typing import Annotated, Any
 
@@ -36,8 +37,10 @@ THEIRS = {
 app = typer.Typer()
 
 
-def curves(method: str, minutes: float, variant: str = VARIANT, rules: str = "tiny") -> list[Row]:
-    settings = METHODS[method] | {"rules": rules, "workers": 1, "game_threads": 1, "evaluation.against": []}
+def curves(
+    method: str, minutes: float, variant: str = VARIANT, rules: Any = "tiny", against: Sequence[str] = ()
+) -> list[Row]:
+    settings = METHODS[method] | {"rules": rules, "workers": 1, "game_threads": 1, "evaluation.against": [*against]}
     with tempfile.TemporaryDirectory() as folder:
         return read_metrics(train.run(variant, out=folder, minutes=minutes, seed=1, settings=settings))
 
@@ -54,6 +57,17 @@ def tiny(
         last = curves(method, minutes, variant, rules)[-1]
         figures = (f"{last[f'exploitability/{play}']:.2f}" for play in ("greedy", "sampled"))
         print_row(f"`{method}`", f"{last['steps'] / 1e6:.1f}M", *figures)
+
+
+@app.command()
+def full(methods: Annotated[list[str] | None, typer.Argument()] = None, minutes: float = 0.5) -> None:
+    print_head("Method", "Steps", "Points a deal against `random`")
+    for method in methods or METHODS:
+        last = curves(method, minutes, rules={}, against=["random"])[-1]
+        margin = last["points_per_deal/random"]
+        print_row(
+            f"`{method}`", f"{last['steps'] / 1e6:.1f}M", f"{margin:+.0f} ± {last['interval/random/high'] - margin:.0f}"
+        )
 
 
 def openspiel_nfsp(seconds: float, optimizer: str, rate: float) -> tuple[int, float]:

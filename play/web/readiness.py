@@ -30,7 +30,7 @@ def _heuristic(variant: str) -> None:
 
 def _champion(variant: str) -> None:
     agents.load("champion").evaluate(batch := envs.make_batch(variant, 1, seed=0))
-    agents.inputs_of(batch)  # Other bots may read more than the champion does.
+    envs.Decisions(batch).observations()  # Other bots may read more than the champion does.
 
 
 STEPS: dict[str, Callable[[str], None]] = {"the rules": _rules, "the heuristic": _heuristic, "the champion": _champion}

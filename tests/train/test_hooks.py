@@ -11,6 +11,7 @@ import user_hooks
 from user_networks import Counting, CountingCritic, Remembering, Unchanged
 
 from meldzoo import agents, envs, train
+from meldzoo.agents.networks.model import Model
 from meldzoo.agents.networks.storage import digest_of
 from meldzoo.train.reporting.metrics import read_metrics
 
@@ -128,7 +129,9 @@ def test_a_subclass_of_ppo_takes_its_settings_and_adds_its_loss(here, quick):
 
 @pytest.mark.parametrize("precision", ["float32", "bfloat16"])
 @pytest.mark.slow
-def test_a_network_or_an_algorithm_that_only_wraps_ours_trains_to_the_same_weights(here, precision):
+def test_a_network_or_an_algorithm_that_only_wraps_ours_trains_to_the_same_weights(here, precision, monkeypatch):
+    monkeypatch.setattr(Model, "for_play", lambda model: model)  # Ours would act compiled, which rounds otherwise.
+
     def trained(**own):
         settings = {"deals": 16, "evaluation.against": [], "precision": precision} | own
         return weights(train.run("auction-pinochle-4p", steps=1, settings=settings) / "bot.safetensors")

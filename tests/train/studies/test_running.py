@@ -21,7 +21,7 @@ deals: 32
 seeds: {seeds}
 vary: {{ppo.learning_rate: {rates}}}
 ppo: {{minibatches: 2}}
-evaluation: {{deals: 4}}
+evaluation: {{deals: 4, every: 500000}}
 checkpoint_seconds: 0
 """
 
@@ -67,7 +67,7 @@ def test_a_study_that_is_stopped_leaves_no_trainer_and_ends_as_an_unbroken_one(h
     process.send_signal(number)
     assert process.wait(120) == (130 if number == signal.SIGINT else -9)
     with FileLock(run / ".lock", timeout=120):
-        assert len(read_metrics(run)) == 1  # It did not train on to its end.
+        assert read_metrics(run)[-1]["steps"] < 100_000  # It did not train on to its end.
     train.study("study.yaml")
     ours, unbroken = (
         safetensors.torch.load_file(each / "bot.safetensors") for each in (run, train.run(run / "config.yaml"))
