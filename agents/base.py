@@ -84,6 +84,9 @@ class Agent(ABC):
     trained_with: Mapping[str, Any] | None = None
     """For a bot from a run, that run's config."""
 
+    bidding: str | None = None
+    """The convention that it bids by, like `"club"`. A search on it takes the others' bids to be true by that."""
+
     inner_agents: tuple["Agent", ...] = ()
     """Those that it is made of, like a search's base. Their caveats, files and identities count as its own."""
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from meldzoo.agents.base import Agent, RandomAgent
-from meldzoo.agents.bots.champion import Champion
+from meldzoo.agents.bots.champion import Champion, ChampionSettings
 from meldzoo.agents.bots.files import StoredBot, build_agent, read_bot
 from meldzoo.agents.bots.mixture import Mixture
 from meldzoo.agents.bots.noisy import Noise, NoisyPolicy
@@ -29,6 +29,7 @@ def load(agent: Any, seed: int | None = None, *, network: Any = None, variant: s
     """The agent that `agent` names. `seed` fixes whatever it leaves to chance.
 
     - `"random"`, `"heuristic"`, `"champion"`, and with a release's version `"champion@0.1"`.
+    - `"champion,bidding=club"`, which in double deck bids as clubs do.
     - `"equilibrium"`, which plays perfectly under the rules of a small pack.
     - A bot file, or a run's folder. It and a champion take `",level=1"` to `5`, or `",temperature=1"`.
     - `"search,base=heuristic,budget=64"`, `"ismcts"`, `"program,command=node bot.js"` or `"my_module:MyBot,depth=3"`.
@@ -68,17 +69,18 @@ class Loader:
         match name.kind:
             case "random" | "heuristic" | "equilibrium" if values:
                 raise BadInput(f"{name.head} takes no settings: a level or a temperature is for a champion or a bot")
+            case "champion" if values.keys() <= {"bidding"}:
+                return Champion(name.head, seed, validated(ChampionSettings, values, "setting").bidding)
             case "champion" | "bot" if values:
-                noise = validated(Noise, values, "setting")
-                bots = self._built(name._replace(text=name.head, settings={})).mixture()
+                own = {key: text for key, text in name.settings.items() if key == "bidding"}
+                noise = validated(Noise, {key: values[key] for key in values.keys() - own}, "setting")
+                bots = self._built(name._replace(text=name.head, settings=own)).mixture()
                 noisy = [(chance, NoisyPolicy(label, bot, noise, seed)) for chance, bot in bots]
                 return noisy[0][1] if len(noisy) == 1 else Mixture(label, noisy, seed)
             case "random":
                 return RandomAgent(label, seed)
             case "heuristic":
                 return Heuristic(label, seed)
-            case "champion":
-                return Champion(label, seed)
             case "equilibrium":
                 return Equilibrium(label, seed)
             case "search":

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -36,7 +37,7 @@ class Decision:
     """The points of margin by which `best` leads. Never negative."""
     interval: Interval
     unbiased_loss: float
-    """For sums. It is negative where search preferred a move that then did worse, which `loss` counts as 0."""
+    """For means over many games. It is negative if search's move then did worse, which `loss` counts as 0."""
 
 
 @dataclass(frozen=True)
@@ -79,13 +80,20 @@ def review_agent(
 
 
 def losses_by_kind(reviews: Iterable[Sequence[Decision]]) -> list[KindLoss]:
-    """The means over several games' reviews, the costliest kind first."""
+    """The means over several games' reviews, the costliest kind first. None is negative.
+
+    For one game they add up its `loss`es. Over several, the noise in those would pile up, so `unbiased_loss` counts.
+    """
     games, found = list(reviews), []
+    loss_of = attrgetter("unbiased_loss" if len(games) > 1 else "loss")
     for kind in sorted({decision.kind for game in games for decision in game}):
-        losses = [[each.unbiased_loss for each in game if each.kind == kind] for game in games]
+        losses = [[loss_of(each) for each in game if each.kind == kind] for game in games]
         sums = np.array([sum(each) for each in losses], np.float64)
-        interval = mean_and_interval(sums)[1] if len(games) > 1 else None
-        found.append(KindLoss(kind, sum(map(len, losses)) / len(games), float(sums.mean()), interval))
+        interval = None
+        if len(games) > 1:
+            low, high = mean_and_interval(sums)[1]
+            interval = max(0.0, low), max(0.0, high)
+        found.append(KindLoss(kind, sum(map(len, losses)) / len(games), max(0.0, float(sums.mean())), interval))
     return sorted(found, key=lambda each: -each.loss)
 
 

@@ -19,6 +19,11 @@ YARDSTICK = "champion@0.2"
 SPECIALIST_STEPS = 4_000_000
 DRAWN_SETS = 5
 FRESH_SETS = 2  # The sets that seeds 0 and 1 draw have guided the recipes.
+WITH_BIDDING = [
+    ("auction-pinochle-3p", 0, "champion"),
+    *(("auction-pinochle-4p", passed, "champion") for passed in (4, 0)),
+    *(("double-deck-pinochle-4p", passed, name) for name in ("champion", "champion,bidding=club") for passed in (0, 3)),
+]
 Variants = Annotated[list[str] | None, typer.Argument()]
 app = typer.Typer()
 
@@ -112,6 +117,19 @@ def levels(variants: Variants = None, deals: int = 2000) -> None:
     print_head("Variant", "1 against `heuristic`", *(f"{level} against {level - 1}" for level in list(LEVELS)[1:]))
     for variant in variants or envs.VARIANTS:
         print_row(f"`{variant}`", *(points(variant, above, below, deals) for below, above in pairwise(names)))
+
+
+@app.command()
+def bids(deals: int = 2000) -> None:
+    """How often a level takes the bid against the champion, and how often it is then set."""
+    print_head("Variant", "Cards passed", *(f"Level {level}" for level in LEVELS))
+    for variant, passed, champion in WITH_BIDDING:
+        cells = []
+        for level in LEVELS:
+            found = arena.benchmark(variant, [f"{champion},level={level}", champion], deals, pass_cards=passed)
+            play = next(each.play for each in found.ratings if each.agent != champion)
+            cells.append(f"{1 - play['made_share']:.0%} of {play['declares']:.2f}")
+        print_row(f"`{variant}`" + ", club" * (champion != "champion"), str(passed), *cells)
 
 
 def rule_sets(drawn: int, seed: int) -> Iterator[tuple[str, str, dict[str, Any]]]:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from glob import glob
 from operator import methodcaller
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -35,17 +35,30 @@ Match = Annotated[bool, typer.Option("--match", help="Play whole matches instead
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object instead.")]
 Markdown = Annotated[bool, typer.Option("--markdown", help="Print the tables as Markdown.")]
 Latex = Annotated[bool, typer.Option("--latex", help="Print the tables as LaTeX.")]
+Points = Annotated[
+    Literal["club", "full"],
+    typer.Option("--scale", help="In double deck, club writes points in a tenth, so that bids begin at 50."),
+]
 GameNumber = Annotated[int | None, typer.Option("--game", metavar="N", help="Of a file with many games, this one.")]
 
 
 def rule_options(
-    assignments: list[str] | None, file: Path | None, variant: str, *, match: bool = False
+    assignments: list[str] | None,
+    file: Path | None,
+    variant: str,
+    *,
+    match: bool = False,
+    read: Callable[[str, Any], Any] = lambda name, value: value,
 ) -> dict[str, Any]:
-    """The file's options, with the single ones laid over them. They are checked and completed."""
+    """The file's options, with the single ones laid over them. They are checked and completed.
+
+    `read` turns the value of a single one into the option's own.
+    """
     from meldzoo.common.yaml_files import laid_over, nested, read_assignments
     from meldzoo.envs.registry import spec
 
-    given = laid_over(_rules_in(file, variant) if file else {}, nested(read_assignments(assignments or [])))
+    single = {name: read(name, value) for name, value in nested(read_assignments(assignments or [])).items()}
+    given = laid_over(_rules_in(file, variant) if file else {}, single)
     given |= {"match": True} if match else {}
     return spec(variant).options(given).model_dump()
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from meldzoo.cli.flags import Match, Networks, Rule, RulesFile, rule_options
+from meldzoo.cli.flags import Match, Networks, Points, Rule, RulesFile, rule_options
 from meldzoo.common.errors import BadInput
 
 
@@ -22,6 +22,7 @@ def play(
     seed: Annotated[int | None, typer.Option(help="Fixes the deals.")] = None,
     rule: Rule = None,
     rules: RulesFile = None,
+    scale: Points = "club",
     networks: Networks = None,
     save: Annotated[Path | None, typer.Option(metavar="FILE", help="By default a new meldzoo-game.json.")] = None,
     resume: Annotated[bool, typer.Option("--resume", help="Carry on the given game, or the latest one here.")] = False,
@@ -33,16 +34,17 @@ def play(
         raise BadInput("say what to play, like: meldzoo play pinella-2p")
 
     from meldzoo.agents import load
-    from meldzoo.envs import VARIANTS, new_game
+    from meldzoo.envs import VARIANTS, new_game, spec
     from meldzoo.play.saved_game import latest_unfinished, new_saved_game, open_saved_game
+    from meldzoo.play.scales import Scale
     from meldzoo.play.seating import seated
     from meldzoo.play.session import Session
     from meldzoo.play.terminal.prompt import Prompt
 
     if not resume:
-        saved = new_saved_game(
-            new_game(str(game), seed=seed, **rule_options(rule, rules, str(game), match=match)), save
-        )
+        read = Scale(spec(str(game)), scale == "club").read_option
+        options = rule_options(rule, rules, str(game), match=match, read=read)
+        saved = new_saved_game(new_game(str(game), seed=seed, **options), save)
     elif game is None or game in VARIANTS:
         saved = latest_unfinished(game)
     else:
@@ -51,4 +53,4 @@ def play(
             raise BadInput(f"the game in {game} is over")
     players = seated(saved, against or [], partner, seed, networks or [])
     helper = None if adviser is None else load(adviser, network=networks)
-    Prompt(Session(saved.game, players, helper), saved).run()
+    Prompt(Session(saved.game, players, helper, clubs_scale=scale == "club"), saved).run()

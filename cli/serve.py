@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from meldzoo.cli.flags import Networks, expanded
+from meldzoo.cli.flags import Networks, Points, expanded
 
 
 def serve(
@@ -15,10 +15,12 @@ def serve(
         list[str] | None, typer.Option("--agent", metavar="AGENT", help="Offer this agent too. May be repeated.")
     ] = None,
     networks: Networks = None,
+    scale: Points = "club",
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the address.")] = False,
 ) -> None:
     """Play, watch and review games in the browser."""
     from meldzoo.agents.names import name_of_agent
     from meldzoo.play.web.server import run
 
-    run(port, list(map(name_of_agent, expanded(agents or []))), networks or [], opens_browser=not no_browser)
+    own = list(map(name_of_agent, expanded(agents or [])))
+    run(port, own, networks or [], opens_browser=not no_browser, clubs_scale=scale == "club")

@@ -103,10 +103,15 @@ def record_from_stream(
 
 def read_record(path: Path, game: int = 1) -> Record:
     """A record that is whole, and all of whose moves are legal. `game` picks a line of a file that has many."""
+    return legal_record(*record_text(path, game))
+
+
+def record_text(path: Path, game: int) -> tuple[str, str]:
+    """One of the `record_texts`, counted from 1."""
     lines = islice(record_texts(path), whole_number("the game's number", game, 1, sys.maxsize) - 1, None)
     if (found := next(lines, None)) is None:
         raise BadInput(f"{path} has no game {game}: it has {sum(1 for _ in record_texts(path)):,}")
-    return legal_record(*found)
+    return found
 
 
 def legal_record(text: str, name: str) -> Record:

@@ -10,6 +10,7 @@ from meldzoo.common.files import unused, write_whole
 from meldzoo.common.upgrade import upgrade
 from meldzoo.envs import Game, replay
 from meldzoo.envs.records import BotFile, read_record, record_json
+from meldzoo.play.conventions import champion_for, usual_bidding
 
 SAVED = Path("meldzoo-game.json")
 
@@ -19,7 +20,7 @@ class SavedGame:
         """`on_disk` is what the file held when the game was read from it."""
         self.game, self.path, self._on_disk = game, path, on_disk
         # The agents' names by seat, with None for the person.
-        self.players: list[str | None] = [None, *["champion"] * (game.spec.seats - 1)]
+        self.players: list[str | None] = [None, *[champion_for(usual_bidding(game.spec))] * (game.spec.seats - 1)]
         self.bot_files: dict[str, BotFile] = {}
 
     def has_changed(self) -> bool:

@@ -8,6 +8,8 @@ from meldzoo.common.errors import IllegalMove
 from meldzoo.common.validation import brief
 from meldzoo.envs import Game
 from meldzoo.envs.core.events import Event
+from meldzoo.play.conventions import biddings, champion_for, what_it_tells, with_message
+from meldzoo.play.scales import Scale
 from meldzoo.play.typed_moves import moves_meant
 
 
@@ -31,10 +33,16 @@ class Advice(NamedTuple):
 
 
 class Session:
-    def __init__(self, game: Game, players: Sequence[Agent | None], adviser: Agent | None = None) -> None:
-        """The person's seat has None for a player. The adviser is by default the champion."""
-        self.game, self.players, self.adviser = game, list(players), adviser or load("champion")
-        self.seat = self.players.index(None)
+    def __init__(
+        self, game: Game, players: Sequence[Agent | None], adviser: Agent | None = None, *, clubs_scale: bool = True
+    ) -> None:
+        """The person's seat has None for a player. The adviser is by default a champion that bids as their partner."""
+        self.game, self.players, self.scale = game, list(players), Scale(game.spec, clubs_scale)
+        self.seat, self.biddings = (
+            self.players.index(None),
+            biddings(game.spec, [each and each.name for each in players]),
+        )
+        self.adviser = adviser = adviser or load(champion_for(self.biddings[self.seat]))
         for agent in filter(None, [*players, adviser]):
             agent.check(game.spec, game.rule_options)
         self._record, self._watched = game.record(), len(game.events(self.seat))
@@ -76,6 +84,7 @@ class Session:
 
     def play_line(self, line: str) -> Iterator[Update]:
         """Make the moves of a typed line. A refusal makes none of them, but for those up to a draw."""
+        line = self.scale.read_line(self.game, line)
         while line.strip("; "):
             self._check_turn(line.strip("; "))
             moves, line = moves_meant(self.game, line)
@@ -104,14 +113,18 @@ class Session:
     def _make(self, seat: int, move: str) -> Update:
         action = self.game.action_of(move)
         self._record["moves"].append(self.game.move_of(action))
+        with self.scale.in_use():
+            tells = what_it_tells(self.game, move, self.biddings[seat])
         self.game.step(action)
         events = self.game.events(self.seat, self._watched)
         self._watched += len(events)
         own = [event for event in events if event["seat"] == self.seat and event["kind"] in ("draw", "receive")]
+        with self.scale.in_use():
+            narration = self.game.spec.presentation.narrate(events) if events else None
         return Update(
             seat,
             events,
-            narration=self.game.spec.presentation.narrate(events) if events else None,
+            narration=narration and with_message(narration, tells),
             received=[card for event in own for card in event["cards"]],
             ends_deal=any(event["kind"] == "score" for event in events),
         )

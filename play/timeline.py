@@ -1,5 +1,6 @@
 """Every position of a game, in memory that grows in step with its moves."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -8,6 +9,7 @@ from meldzoo.envs.core.events import Event
 from meldzoo.envs.core.state import NOBODY, States
 from meldzoo.envs.history.loops import MOST_KEPT
 from meldzoo.envs.history.of_game import Entry, History, UnreadBySeat, dealing, moving, watched
+from meldzoo.play.conventions import biddings
 
 
 class EndOfDeal(NamedTuple):
@@ -21,8 +23,9 @@ class EndOfDeal(NamedTuple):
 class Timeline:
     """Position 0 is the first deal, and position n follows the nth move."""
 
-    def __init__(self, game: Game) -> None:
-        """The game has made no move yet."""
+    def __init__(self, game: Game, players: Sequence[str | None] = ()) -> None:
+        """The game has made no move yet. The `players`' names say who bids by a convention."""
+        self.biddings = biddings(game.spec, players)
         self.spec, self.options, self._id, self._record = game.spec, game.rule_options, game.id, game.record()
         self._decks = self.spec.pack_under(game.rule_options).read_decks(self._record["decks"])
         self._states = [game.state_array.take([0])]

@@ -11,11 +11,11 @@ declare namespace Api {
     offers: { request: Picked; answer: Offers };
     open_file: { request: OfGame; answer: Opened };
     play: { request: Moves; answer: PlayingFrame };
-    play_on: { request: OfViewing; answer: Begun };
+    play_on: { request: PlayOn; answer: Begun };
     record: { request: OfViewing; answer: RecordFile };
     recount: { request: OfDeal; answer: ShownRecount };
     review: { request: Look; answer: Review };
-    rules: { request: Rules; answer: RulesText };
+    rules: { request: Rules; answer: Lesson };
     saved_games: { request: Settings; answer: SavedGames };
     table: { request: OfGame; answer: PlayingFrame };
     thoughts: { request: Look; answer: Thoughts };
@@ -54,7 +54,7 @@ declare namespace Api {
     sheet: ScoreSheet;
     deal_end: Scene | null;
     caveats: string[];
-    rules: string;
+    rules: Step[];
   }
 
   interface NewGame {
@@ -83,16 +83,18 @@ declare namespace Api {
     seats: ShownSeat[];
     ranks: string;
     board: ShownBoard;
+    title: string;
     number: number;
     moves: number;
     goes_on: boolean;
     is_unfinished: boolean;
+    lacking: string[];
     told: string[];
     next: Offer | null;
     deal_end: Scene | null;
     sheet: ScoreSheet;
     agents: number[];
-    rules: string;
+    rules: Step[];
   }
 
   interface OfGame {
@@ -135,6 +137,11 @@ declare namespace Api {
     moves: string[];
   }
 
+  interface PlayOn {
+    viewing: string;
+    with_the_champion?: boolean;
+  }
+
   interface OfViewing {
     viewing: string;
   }
@@ -157,7 +164,7 @@ declare namespace Api {
   interface Review {
     in_all: number;
     decisions: ShownDecision[];
-    kinds: KindLoss[];
+    decimals: number;
   }
 
   interface Rules {
@@ -165,13 +172,12 @@ declare namespace Api {
     options?: Record<string, unknown>;
   }
 
-  interface RulesText {
-    rules: string;
+  interface Lesson {
+    rules: Step[];
   }
 
   interface SavedGames {
     games: ListedGame[];
-    finished_left_out: number;
   }
 
   interface Thoughts {
@@ -179,7 +185,8 @@ declare namespace Api {
   }
 
   interface Values {
-    unit: string | null;
+    unit: string;
+    why_none: string;
     values: [number, number][];
   }
 
@@ -224,6 +231,7 @@ declare namespace Api {
     rows: SheetRow[];
     deals: number;
     result: string | null;
+    why_won: string;
   }
 
   interface Scene {
@@ -234,6 +242,12 @@ declare namespace Api {
     seats: ShownSeat[];
     ranks: string;
     board: ShownBoard;
+  }
+
+  interface Step {
+    title: string;
+    text: string;
+    examples: Spread[];
   }
 
   interface WeighedMove {
@@ -250,6 +264,7 @@ declare namespace Api {
     seats: string[];
     sides: number;
     agents: number[];
+    scale: string;
     named_rules: Record<string, Record<string, boolean | number | string | string[] | Record<string, number> | null>>;
     options: Option[];
   }
@@ -273,20 +288,14 @@ declare namespace Api {
     is_moot: boolean;
   }
 
-  interface KindLoss {
-    kind: string;
-    decisions: number;
-    loss: number;
-    interval: [number, number] | null;
-  }
-
   interface ListedGame {
     id: string;
     file: string;
     time: number;
-    damage?: string;
+    why_not?: string;
     variant?: string;
     players?: (string | null)[];
+    rules?: string;
     standing?: string;
     is_over?: boolean;
   }
@@ -308,6 +317,13 @@ declare namespace Api {
     deal: number | null;
   }
 
+  interface Spread {
+    cards: string[];
+    label: string;
+    target: string;
+    by_depth: boolean;
+  }
+
   interface Option {
     name: string;
     label: string;
@@ -317,12 +333,5 @@ declare namespace Api {
     minimum?: number;
     maximum?: number;
     multipleOf?: number;
-  }
-
-  interface Spread {
-    cards: string[];
-    label: string;
-    target: string;
-    by_depth: boolean;
   }
 }

@@ -13,7 +13,7 @@ from meldzoo.train.config.resolving import Request
 from meldzoo.train.config.settings import BUILT_IN_ALGORITHMS, POOL, USER_ALGORITHM, Config
 
 NOT_SHOWN = (
-    "rule_mix cannot take effect, since the network is not shown the options: only the newest features have them"
+    "rule_mix cannot take effect, since the network is not shown the options: its features are too early a version"
 )
 OF_A_NETWORK = ("suit_width", "width", "action_width", "arguments", "history_rows")
 

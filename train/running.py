@@ -190,8 +190,8 @@ def _start_from(name: str, trainer: Trainer) -> None:
         raise BadInput(f"start_from is a champion, a bot file or a run, not {name}. Put such a path in quotes")
     stored, config = read_bot(path), trainer.config
     build_bot(name, stored, networks=trainer.loader.networks).check(trainer.variant, trainer.options)
-    # The same weights serve for any number of bids.
-    shape = stored.metadata.network.model_copy(update={"lowest_bids": config.network.lowest_bids})
+    # The same weights serve, whichever bids they weigh.
+    shape = stored.metadata.network.model_copy(update=config.network.model_dump(include={"lowest_bids", "bidding"}))
     if shape.user_class and config.network.user_class:  # The class may have been renamed, and its weights do fit.
         shape = shape.model_copy(update={"user_class": class_among(shape.user_class, trainer.loader.networks)})
     version, weights = config.network.features_version, unpack(stored.packed)

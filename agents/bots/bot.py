@@ -86,7 +86,7 @@ class Bot(Agent):
         self._sha256 = sha256
         self.model, self.metadata, self.history = model, metadata, bool(model.history)
         self.trained_with, self.is_deterministic = metadata.run_config, not metadata.by_chance
-        self.is_portable = metadata.network.user_class is None
+        self.is_portable, self.bidding = metadata.network.user_class is None, metadata.network.bidding
         self._has_action_values = metadata.has_action_values
         self._trained_on_matches = bool(metadata.rules.get("match"))
         self.prune_margin = np.inf if self._has_action_values else LOGIT_PRUNE_MARGIN

@@ -1,12 +1,13 @@
 """The bots that ship with meldzoo, one for each variant."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from meldzoo.agents.base import LOGIT_PRUNE_MARGIN, Actions, Agent, Evaluation, Scores
 from meldzoo.agents.bots.bot import Bot
 from meldzoo.agents.bots.files import build_bot, read_bot
 from meldzoo.common.errors import BadInput
+from meldzoo.common.validation import Settings
 from meldzoo.envs import Batch
 from meldzoo.envs.core.options import MatchOptions
 from meldzoo.envs.core.variant import Variant
@@ -14,23 +15,30 @@ from meldzoo.envs.core.variant import Variant
 if TYPE_CHECKING:
     from meldzoo.agents.networks.base import Network
 
-# By name, the release whose folder holds the files. Those of a past release never change.
-CHAMPIONS = {"champion": "0.3", "champion@0.3": "0.3", "champion@0.2": "0.2", "champion@0.1": "0.1"}
+# By name, the release, newest first. One that has no file for a variant keeps that of the release before.
+CHAMPIONS = {"champion": "0.4"} | {f"champion@{release}": release for release in ("0.4", "0.3", "0.2", "0.1")}
+FOLDER = Path(__file__).parents[1] / "champions"
 
 
-def champion_file(variant: str, name: str = "champion") -> Path:
-    if name not in champions_of(variant):
-        raise BadInput(f"there is no {name} for {variant}")
-    return _path(variant, name)
+class ChampionSettings(Settings):
+    bidding: Literal["club"] | None = None
 
 
-def champions_of(variant: str) -> list[str]:
+def champion_file(variant: str, name: str = "champion", bidding: str | None = None) -> Path:
+    if (path := _path(variant, name, bidding)) is None:
+        raise BadInput(f"there is no {name}{f',bidding={bidding}' * bool(bidding)} for {variant}")
+    return path
+
+
+def champions_of(variant: str, bidding: str | None = None) -> list[str]:
     """A variant has none from before it was released."""
-    return [name for name in CHAMPIONS if _path(variant, name).is_file()]
+    return [name for name in CHAMPIONS if _path(variant, name, bidding)]
 
 
-def _path(variant: str, name: str) -> Path:
-    return Path(__file__).parents[1] / "champions" / CHAMPIONS[name] / f"{variant}.safetensors"
+def _path(variant: str, name: str, bidding: str | None) -> Path | None:
+    releases, file = list(CHAMPIONS.values()), f"{variant}{f'-{bidding}' * bool(bidding)}.safetensors"
+    paths = (FOLDER / release / file for release in releases[releases.index(CHAMPIONS[name]) :])
+    return next(filter(Path.is_file, paths), None)
 
 
 class NoSingleNetwork(BadInput, AttributeError):
@@ -42,10 +50,10 @@ class Champion(Agent):
 
     prune_margin, is_portable, is_deterministic = LOGIT_PRUNE_MARGIN, True, True
 
-    def __init__(self, name: str, seed: int | None = None) -> None:
-        super().__init__(name, seed)
+    def __init__(self, name: str, seed: int | None = None, bidding: str | None = None) -> None:
+        super().__init__(name + f",bidding={bidding}" * bool(bidding), seed)
         self._release_name = name  # A benchmark may number the name.
-        self.release = CHAMPIONS[name]
+        self.release, self.bidding = CHAMPIONS[name], bidding
         self._bots: dict[str, Bot] = {}
 
     @property
@@ -58,9 +66,13 @@ class Champion(Agent):
             )
         return next(iter(self._bots.values())).network
 
+    def plays(self, variant: str) -> bool:
+        return self._release_name in champions_of(variant, self.bidding)
+
     def bot_for(self, variant: Variant) -> Bot:
         if variant.name not in self._bots:
-            self._bots[variant.name] = build_bot(self.name, read_bot(champion_file(variant.name, self._release_name)))
+            path = champion_file(variant.name, self._release_name, self.bidding)
+            self._bots[variant.name] = build_bot(self.name, read_bot(path))
         return self._bots[variant.name]
 
     def act(self, batch: Batch) -> Actions:

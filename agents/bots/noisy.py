@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from pydantic import Field, model_validator
 
 from meldzoo.agents.base import Actions, Agent, Evaluation, Scores
+from meldzoo.agents.bots.champion import Champion
 from meldzoo.common.errors import BadInput
 from meldzoo.common.validation import Settings
 from meldzoo.envs import Batch
@@ -17,10 +18,19 @@ class Level(NamedTuple):
     temperature: float
     margin: float
     """It never makes a move whose logit is further than this behind the best."""
+    caution: float = 0.0
+    """It takes so much off the logit of each bid, since it cannot make all that its bot could."""
 
 
-LEVELS = {1: Level(12.0, 30.0), 2: Level(7.5, 20.0), 3: Level(4.5, 13.0), 4: Level(2.5, 8.0), 5: Level(0.0, 0.0)}
-CLOSE_CALL = 1.0  # The margin for a bid, trumps or a concession. One bad bid would cost more than many bad cards.
+LEVELS = {
+    1: Level(12.0, 30.0, 8.0),
+    2: Level(7.5, 20.0, 6.0),
+    3: Level(4.5, 13.0, 4.0),
+    4: Level(2.5, 8.0, 2.0),
+    5: Level(0.0, 0.0),
+}
+BOLD_RELEASES = ("0.1", "0.2", "0.3")  # The levels of their champions have no caution, and err freely in the exchange.
+CLOSE_CALL = 1.0  # The margin for any move but playing a card. One bad bid would cost more than many bad cards.
 LOGITS_A_REWARD = 25.0  # For a bot whose scores are action values.
 NEVER = -1e30
 
@@ -46,9 +56,11 @@ class NoisyPolicy(Agent):
         super().__init__(name, seed)
         self.inner_agents = (base,)
         self.history, self.is_portable = base.history, base.is_portable
-        self.prune_margin, self.trained_with = base.prune_margin, base.trained_with
+        self.prune_margin, self.trained_with, self.bidding = base.prune_margin, base.trained_with, base.bidding
         self._has_level = noise.level is not None
         self._level = LEVELS[noise.level] if noise.level else Level(noise.temperature or 0.0, np.inf)
+        if isinstance(base, Champion) and base.release in BOLD_RELEASES:
+            self._level = self._level._replace(caution=0.0)
         self.is_deterministic = not self._level.temperature
 
     @property
@@ -78,14 +90,17 @@ class NoisyPolicy(Agent):
         return self.base.scores(batch)
 
     def _decided_by(self, variant: Variant) -> list[Any]:
-        return ["noisy", *self._level, *[CLOSE_CALL, LOGITS_A_REWARD] * self._has_level]
+        temperature, margin, caution = self._level
+        with_bids = [caution] * bool(caution and variant.definition.first_bid)
+        return ["noisy", temperature, margin, *[CLOSE_CALL, LOGITS_A_REWARD] * self._has_level, *with_bids]
 
     def _logits(self, batch: Batch) -> NDArray[np.float64]:
         legal, scores = batch.legal, self.base.scores(batch).astype(np.float64)
+        in_logits = LOGITS_A_REWARD if self._has_level and np.isinf(self.base.prune_margin) else 1
+        scores[legal.actions >= (batch.spec.definition.first_bid or np.inf)] -= self._level.caution / in_logits
         best = (legal.starts + legal.best(scores))[legal.rows]
-        behind = scores[best] - scores
+        behind = (scores[best] - scores) * in_logits
         if self._has_level:
-            behind *= LOGITS_A_REWARD if np.isinf(self.base.prune_margin) else 1
             behind[behind > self._margins(batch, legal.actions[best])] = np.inf
         return np.maximum(-behind / self._level.temperature, NEVER)
 
@@ -93,8 +108,9 @@ class NoisyPolicy(Agent):
         """[choices]. By mistake it makes no bid but the lowest that is open."""
         actions, definition = batch.legal.actions, batch.spec.definition
         margins = np.full(len(actions), self._level.margin)
-        if definition.first_bid is not None and definition.first_of_contract is not None:
-            margins[np.maximum(actions, best_actions) >= definition.first_of_contract] = CLOSE_CALL
+        first_careful = definition.first_of_exchange if self._level.caution else definition.first_of_contract
+        if definition.first_bid is not None and first_careful is not None:
+            margins[np.maximum(actions, best_actions) >= first_careful] = CLOSE_CALL
             is_bid = actions >= definition.first_bid
             margins[1:][is_bid[1:] & is_bid[:-1]] = 0
         return margins

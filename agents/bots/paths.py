@@ -16,6 +16,6 @@ def bot_path(place: str | os.PathLike[str]) -> Path:
 
 def weights_file(name: AgentName, variant: str) -> Path | None:
     """That of a champion or a bot, if the name is just that."""
-    if name.settings or name.kind not in ("champion", "bot"):
-        return None
-    return champion_file(variant, name.head) if name.kind == "champion" else bot_path(name.head)
+    if name.kind == "champion" and name.settings.keys() <= {"bidding"}:
+        return champion_file(variant, name.head, name.settings.get("bidding"))
+    return bot_path(name.head) if name.kind == "bot" and not name.settings else None

@@ -153,6 +153,8 @@ def check_architecture(variant: Variant, config: NetworkConfig) -> None:
     if config.architecture == "feature-v0" and not config.features:
         raise BadInput(f"{config.architecture} reads only the features, so network.features cannot be false")
     variant.features(config.features_version)
+    if config.bidding is not None:
+        variant.convention(config.bidding)
 
 
 def can_widen(config: NetworkConfig, version: int, variant: str) -> bool:

@@ -29,6 +29,10 @@ class NetworkConfig(Settings):
         le=1000,
         description="With bidding, it weighs only so many of the lowest open bids, and never makes a higher one.",
     )
+    bidding: str | None = Field(
+        default=None,
+        description="In double deck, `club` lets it make only the calls that the club's convention allows.",
+    )
     user_class: CodeName | None = Field(
         default=None,
         alias="class",

@@ -51,7 +51,7 @@ class Scorer(ABC):
 
     def decisions(self, batch: Batch, rows: Indices | None = None) -> Decisions:
         """With the actions that the network weighs."""
-        return Decisions(batch, rows, self.config.lowest_bids)
+        return Decisions(batch, rows, self.config.lowest_bids, self.config.bidding)
 
     def infer_all(self, batch: Batch, *, values: bool = True) -> tuple[Floats, Floats | None]:
         """`infer`, with a score for every action in `batch.legal`."""

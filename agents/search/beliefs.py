@@ -36,7 +36,7 @@ class Beliefs:
 
     def __init__(self, agent: Agent, variant: str, **options: Any) -> None:
         self._spec = spec(variant)
-        self.variant = self._spec.name
+        self.variant, self._bidding = self._spec.name, agent.bidding
         games = single_deals(self._spec, self._spec.options(options), GAMES, history=agent.history)
         sample = sample_positions(agent.clone(), games, STEPS, STRIDE).copy(history=False)
         random = np.random.default_rng(0)
@@ -54,7 +54,7 @@ class Beliefs:
         chosen = batch.take(rows).resample(int(random.integers(2**52)))  # It has the history that each seat knows.
         for first in range(0, len(rows), WORLDS_AT_ONCE // CANDIDATES):
             own = rows[first : first + WORLDS_AT_ONCE // CANDIDATES]
-            worlds = plain.take(own.repeat(CANDIDATES)).resample(int(random.integers(2**52)))
+            worlds = plain.take(own.repeat(CANDIDATES)).resample(int(random.integers(2**52)), bidding=self._bidding)
             hands = _described(self._spec, _hands(worlds)).reshape(len(own), CANDIDATES, -1)
             scores = (hands @ terms[own].reshape(len(own), -1, 1))[:, :, 0]
             best = (scores + random.gumbel(size=scores.shape)).argmax(axis=1)
@@ -70,7 +70,9 @@ class Beliefs:
 
     def _fit(self, sample: Batch, random: np.random.Generator) -> None:
         """By Adam, with a rate that falls to 0."""
-        worlds = (sample.resample(seed) if seed else sample for seed in range(CANDIDATES_TO_LEARN))
+        worlds = (
+            sample.resample(seed, bidding=self._bidding) if seed else sample for seed in range(CANDIDATES_TO_LEARN)
+        )
         hands = np.stack([_hands(each).astype(np.int8) for each in worlds], axis=1)
         orders = (random.permutation(len(sample)) for _ in range(EPOCHS))
         minibatches = [rows for order in orders for rows in np.array_split(order, len(sample) // MINIBATCH)]

@@ -3,6 +3,7 @@
 All the moves meet the same worlds (common random numbers), and those that fall clearly behind are dropped (racing).
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
 from math import ceil, inf
 from time import monotonic
@@ -13,11 +14,11 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from meldzoo.agents.base import FEW_DECKS, Actions, Agent
-from meldzoo.agents.bots.champion import CHAMPIONS, Champion
+from meldzoo.agents.bots.champion import Champion
 from meldzoo.agents.faults import AgentFault
 from meldzoo.agents.match_equity import MatchEquity
 from meldzoo.agents.search.beliefs import Beliefs
-from meldzoo.agents.search.endings import solver_for
+from meldzoo.agents.search.endings import reward_when_solved, solved, solver_for
 from meldzoo.common.validation import Settings
 from meldzoo.envs import Batch
 from meldzoo.envs.core.options import MatchOptions
@@ -44,8 +45,8 @@ LEAD = 0.7  # Standard errors by which a move must lead the base agent's to be p
 LEAD_OF_THE_UNLIKELY = 1.2  # and so many more if the base agent scores it as low as its `prune_margin`.
 LAG = 1.0  # Standard errors by which a move must trail the base agent's to be dropped.
 
-# A champion never changes, so every search on it shares the beliefs, by release, variant and rules.
-OF_CHAMPIONS: dict[str, dict[tuple[str, str], Beliefs]] = {release: {} for release in CHAMPIONS.values()}
+# A champion never changes, so every search on it shares the beliefs: by release and bidding, then variant and rules.
+OF_CHAMPIONS: dict[tuple[str, str | None], dict[tuple[str, str], Beliefs]] = defaultdict(dict)
 
 
 class SearchSettings(Settings):
@@ -88,8 +89,8 @@ class Search(Agent):
 
     def __init__(self, name: str, base: Agent, settings: SearchSettings, seed: int | None = None) -> None:
         self.inner_agents, self.settings = (base,), settings
-        self.history, self.is_portable = base.history, base.is_portable
-        self._beliefs: dict[tuple[str, str], Beliefs] = OF_CHAMPIONS[base.release] if isinstance(base, Champion) else {}
+        self.history, self.is_portable, self.bidding = base.history, base.is_portable, base.bidding
+        self._beliefs = OF_CHAMPIONS[base.release, base.bidding] if isinstance(base, Champion) else {}
         super().__init__(name, seed)
 
     @property
@@ -102,8 +103,7 @@ class Search(Agent):
         exact = solver.solvable(batch.state_array) if solver else np.zeros(len(batch), np.bool_)
         if solver and exact.any():
             endings = batch.subset(np.flatnonzero(exact))
-            legal, proposed = endings.legal, self.base.act(endings)
-            actions[exact] = solver.solve(endings.state_array, legal.actions, legal.bounds, proposed)[0]
+            actions[exact] = solved(solver, endings, self.base.act(endings))
         if not exact.all():
             actions[~exact] = self._compare(batch.subset(np.flatnonzero(~exact)))
         return actions
@@ -114,23 +114,20 @@ class Search(Agent):
         Those are fresh, and are played to the deal's end, since the worlds and the values that picked the move would
         flatter it. A lead is in the units of a single deal's reward, also in a match. If it is exact, there is one.
         """
+        deal = position.copy(history=self.history).until_next_deal()
         if (solver := solver_for(position.variant)) and solver.solvable(position.state_array)[0]:
-            legal = position.legal
-            best, made, most = solver.solve(position.state_array, legal.actions, legal.bounds, np.array([action]))[:, 0]
-            return int(best), np.array([(most - made) / position.spec.points_per_reward])
+            best = solved(solver, deal, np.array([action]))[0]
+            made, most = (reward_when_solved(solver, deal, each) for each in (action, best))
+            return int(best if most > made else action), _as_in_a_single_deal(deal, np.array([most - made]))
         favourites, hopeful, _ = self._favourites(position)
         moves = np.array([[action, *favourites[hopeful & (favourites != action)]]])
-        deal = position.copy(history=self.history).until_next_deal()
         best = self._race(deal, Candidates(moves, np.ones(moves.shape, np.bool_), np.full(moves.shape, LEAD)))[0]
         if best == action:
             return action, np.zeros(1)
         pair, beliefs, both = np.array([[action, best]]), self._beliefs_for(deal), np.ones((1, 2), np.bool_)
         sizes = _parts(2 * (self.settings.budget or WORLDS_WITHOUT), MOST_ROLLOUTS // 2)
         results = np.hstack([self._results(self._worlds(deal, size, beliefs), pair, both, inf)[0] for size in sizes])
-        leads = (results[1] - results[0]).astype(np.float64)
-        if deal.rule_options.match:
-            leads /= MatchEquity.of(deal).slopes(deal.opening_scores())[0, deal.seats[0] % deal.spec.sides]
-        return int(best), leads
+        return int(best), _as_in_a_single_deal(deal, (results[1] - results[0]).astype(np.float64))
 
     def _compare(self, batch: Batch) -> Actions:
         candidates = self._favourites(batch)
@@ -201,7 +198,7 @@ class Search(Agent):
     def _worlds(self, games: Batch, copies: int, beliefs: Beliefs | None) -> Batch:
         if beliefs:
             return beliefs.resample(games, self._fresh_seed(), copies=copies)
-        return games.take(np.arange(len(games)).repeat(copies)).resample(self._fresh_seed())
+        return games.take(np.arange(len(games)).repeat(copies)).resample(self._fresh_seed(), bidding=self.bidding)
 
     def _results(self, worlds: Batch, moves: Actions, alive: NDArray[np.bool_], depth: float) -> NDArray[np.float32]:
         """[games, moves, worlds]: the mover's reward. All the moves of a game are tried in the same worlds."""
@@ -243,6 +240,13 @@ class Search(Agent):
     def reseed(self, seed: int) -> None:
         super().reseed(seed)
         self.base.reseed(self._fresh_seed())
+
+
+def _as_in_a_single_deal(deal: Batch, leads: NDArray[np.float64]) -> NDArray[np.float64]:
+    """In a match, the `leads` are in match equity."""
+    if not deal.rule_options.match:
+        return leads
+    return leads / float(MatchEquity.of(deal).slopes(deal.opening_scores())[0, deal.seats[0] % deal.spec.sides])
 
 
 def _parts(total: int, most: int) -> list[int]:

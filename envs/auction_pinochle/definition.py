@@ -4,13 +4,14 @@ from dataclasses import replace
 from functools import partial
 
 from meldzoo.envs.auction_pinochle.audit import count_cards
-from meldzoo.envs.auction_pinochle.features import v0, v1
+from meldzoo.envs.auction_pinochle.club import CLUB
+from meldzoo.envs.auction_pinochle.features import v0, v1, v2
 from meldzoo.envs.auction_pinochle.observation import layout_of, observe, reveal
 from meldzoo.envs.auction_pinochle.presentation import PRESENTATION
 from meldzoo.envs.auction_pinochle.presentation.help import rules_in_force
 from meldzoo.envs.auction_pinochle.reconstruction import RECONSTRUCTION
 from meldzoo.envs.auction_pinochle.rules import double_deck, single_deck
-from meldzoo.envs.auction_pinochle.rules.actions import BID, DOUBLE_DECK_BIDS, FIRST, SINGLE_DECK_BIDS, TRUMP
+from meldzoo.envs.auction_pinochle.rules.actions import BID, DOUBLE_DECK_BIDS, FIRST, GIVE, SINGLE_DECK_BIDS, TRUMP
 from meldzoo.envs.auction_pinochle.rules.options import CutthroatOptions, DoubleDeckOptions, Options
 from meldzoo.envs.auction_pinochle.rules.scoring import widest_margin
 from meldzoo.envs.auction_pinochle.rules.state import SCORE_ITEMS, TALLIES, configure
@@ -43,6 +44,7 @@ PARTNERSHIP = Definition(
     named_rules={"no-passing": {"pass_cards": 0}, "pass-three": {"pass_cards": 3}},
     first_bid=int(FIRST[BID]),
     first_of_contract=int(FIRST[TRUMP]),
+    first_of_exchange=int(FIRST[GIVE]),
 )
 CUTTHROAT = replace(
     PARTNERSHIP, variants={"auction-pinochle-3p": Seating(seats=3, sides=3)}, options=CutthroatOptions, named_rules={}
@@ -53,7 +55,10 @@ DOUBLE_DECK = replace(
     variants={"double-deck-pinochle-4p": Seating(seats=4, sides=2)},
     rules=double_deck,
     observation=Observation(partial(layout_of, copies=4, bids=len(DOUBLE_DECK_BIDS)), observe, reveal),
+    features=[v0, v1, v2],
+    presentation=replace(PRESENTATION, tabletop=replace(PRESENTATION.tabletop, club_unit=10)),
     options=DoubleDeckOptions,
+    conventions={"club": CLUB},
     points_per_reward=500,
     named_rules={"pass-three": {"pass_cards": 3}},
 )

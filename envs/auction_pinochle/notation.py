@@ -6,6 +6,7 @@ from meldzoo.envs.auction_pinochle.rules.actions import BID, FIRST, TRUMP, VERB,
 from meldzoo.envs.auction_pinochle.rules.bags import SINGLE_PACK
 from meldzoo.envs.auction_pinochle.rules.state import bid_at, levels
 from meldzoo.envs.core.cards import SUITS, read_suit, tidy
+from meldzoo.envs.core.scale import scaled
 from meldzoo.envs.core.state import State
 
 NAMES = tuple(VERBS)
@@ -42,11 +43,13 @@ def read_move(state: State, text: str) -> int:
 def bid_steps(bids: list[int]) -> str:
     """How the bids of a pack rise, in words."""
     in_tens = [bid for step, bid in enumerate(bids) if bid - bids[0] == 10 * step]
-    return f"multiples of 10 up to {in_tens[-1]}" + f", and then of 50 up to {bids[-1]}" * (in_tens != bids)
+    first = "whole numbers" if scaled(10) == 1 else "multiples of 10"
+    then = f", and then {'multiples ' * (scaled(10) == 1)}of {scaled(50)} up to {scaled(bids[-1])}"
+    return f"{first} up to {scaled(in_tens[-1])}{then * (in_tens != bids)}"
 
 
 def _level(state: State, amount: str) -> int:
     bids = [int(bid_at(state, level)) for level in range(levels(state))]
     if amount not in map(str, bids):
-        raise BadInput(f"bids begin at {state.min_bid}, and are {bid_steps(bids)}")
+        raise BadInput(f"bids begin at {scaled(state.min_bid)}, and are {bid_steps(bids)}")
     return bids.index(int(amount))

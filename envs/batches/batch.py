@@ -81,12 +81,17 @@ class Batch(BatchCore):
         twin.state_array["max_deals"] = twin.state_array["deals"]
         return twin
 
-    def resample(self, seed: int | None = None) -> Self:
-        """Determinizations: copies in which all that each seat to move cannot know is dealt anew."""
+    def resample(self, seed: int | None = None, *, bidding: str | None = None) -> Self:
+        """Determinizations: copies in which all that each seat to move cannot know is dealt anew.
+
+        With a `bidding`, like `"club"`, the others' bids are taken to be true by that convention.
+        """
         rows = np.arange(len(self))
         states = self.state_array.take(rows)
         states["stream"] = streams(Purpose.RESAMPLE, checked_seed(seed), len(self))
-        self.spec.rule_loops.resample(states, self.seats, np.empty_like(self.spec.pack.cards, np.int64))
+        self.spec.rule_loops.resample(states, self.seats, room := np.empty_like(self.spec.pack.cards, np.int64))
+        if bidding is not None:
+            self.spec.convention(bidding).fit_worlds(states, room)
         return self._like(rows, states, self._past and self._past.kept_by(self.seats))
 
     def shuffle_stocks(self, seed: int | None = None) -> Self:

@@ -9,6 +9,7 @@ from meldzoo.common.validation import whole_number
 from meldzoo.envs.batches import arrays
 from meldzoo.envs.batches.batch import Batch
 from meldzoo.envs.batches.core import HEAVY_PART
+from meldzoo.envs.batches.legal_actions import LegalActions
 from meldzoo.envs.core.loops import Floats
 from meldzoo.envs.core.state import Indices
 
@@ -17,18 +18,27 @@ class Decisions:
     """The games in some `rows` of a batch, by default all. It holds until the batch next changes.
 
     `legal` has their legal actions, and `places` where those lie in `batch.legal`. With `lowest_bids`, each game keeps
-    only so many of the bids that are open. A `part` is a slice of these decisions.
+    only so many of the bids that are open. With a `bidding`, like `"club"`, it keeps only what that convention allows.
+    A `part` is a slice of these decisions.
     """
 
-    def __init__(self, batch: Batch, rows: Indices | None = None, lowest_bids: int | None = None) -> None:
+    def __init__(
+        self, batch: Batch, rows: Indices | None = None, lowest_bids: int | None = None, bidding: str | None = None
+    ) -> None:
         self.batch = batch
         self.rows = np.arange(len(batch)) if rows is None else batch.checked_rows(rows)
-        first_bid = batch.spec.definition.first_bid
-        if lowest_bids is None or first_bid is None:
-            self.legal, self.places = batch.legal.select(self.rows)
-        else:
-            bids = whole_number("lowest_bids", lowest_bids, 1, 2**31)
-            self.legal, self.places = batch.legal.select(self.rows, first_bid, bids)
+        first_bid, limits = batch.spec.definition.first_bid, list[int]()
+        if lowest_bids is not None and first_bid is not None:
+            limits = [first_bid, whole_number("lowest_bids", lowest_bids, 1, 2**31)]
+        if bidding is None:
+            self.legal, self.places = batch.legal.select(self.rows, *limits)
+            return
+        legal, places = batch.legal.select(self.rows)
+        kept = np.empty(len(places), np.bool_)
+        batch.spec.convention(bidding).allowed(batch.state_array, self.rows, legal.actions, legal.bounds, kept)
+        allowed = LegalActions(legal.actions[kept], np.r_[0, kept.cumsum()][legal.bounds], legal.threads)
+        self.legal, among_allowed = allowed.select(np.arange(len(self)), *limits)
+        self.places = places[kept][among_allowed]
 
     def __len__(self) -> int:
         return len(self.rows)

@@ -17,7 +17,7 @@ from meldzoo.envs.core.options import MatchOptions
 from meldzoo.envs.core.state import Ints, State, States
 
 if TYPE_CHECKING:  # So that a change to a message recompiles nothing.
-    from meldzoo.envs.core.presentation import Presentation
+    from meldzoo.envs.core.presentation import Presentation, Step
 
 
 class Rules(Protocol):
@@ -118,6 +118,21 @@ class Reconstruction:
         return [kind for kind in self.consequences if kind != "deal"]
 
 
+class Convention(NamedTuple):
+    """A way of bidding in which bids tell of the hand."""
+
+    allowed: Callable[[States, Ints, Ints, Ints, NDArray[np.bool_]], None]
+    """Given the states, some rows, and their legal actions with their bounds: flag those that keep to it."""
+    fit_worlds: Callable[[States, Ints], None]
+    """Deal anew the hands that each seat to move cannot see, so that the bids are true. It gets room for a pack."""
+    tells: Callable[[State, int], str | None]
+    """What a legal action would tell, in a player's words, if it is a bid."""
+    steps: Callable[[Any], Sequence["Step"]]
+    """Given the options, the convention for a person who is to learn it."""
+    features_version: int
+    """The first that reads the bids by it."""
+
+
 class Seating(NamedTuple):
     """Seat `s` plays for side `s % sides`."""
 
@@ -168,6 +183,10 @@ class Definition:
     """In a game with bidding, the actions from this one on are its bids. They are listed last, the lowest first."""
     first_of_contract: int | None = None
     """Those from this one on settle the contract: bidding, passing, naming trumps and conceding."""
+    first_of_exchange: int | None = None
+    """Those from this one on, up to the contract's, give or bury a card."""
+    conventions: Mapping[str, Convention] = field(default_factory=dict)
+    """By the name that a bot's `bidding` gives."""
 
     def play_figures(self, tallies: Sequence[float]) -> dict[str, float]:
         """How an agent plays, from the means of its tallies."""

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 
 from meldzoo.envs.core.events import Event
 from meldzoo.envs.core.state import State
-from meldzoo.envs.core.tabletop import Table, Tabletop
+from meldzoo.envs.core.tabletop import Step, Table, Tabletop
 
 if TYPE_CHECKING:
     from meldzoo.envs.render.canvas import Canvas
     from meldzoo.envs.render.style import Box
 
-__all__ = ["Presentation", "Table"]
+__all__ = ["Presentation", "Step", "Table"]
 
 
 @dataclass(frozen=True)

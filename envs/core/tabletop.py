@@ -44,6 +44,19 @@ class Spread:
     """Each card is a target of its own: `TARGET:1` is the last."""
 
 
+def shown(cards: str, label: str = "") -> Spread:
+    return Spread(cards.split(), label)
+
+
+@dataclass(frozen=True)
+class Step:
+    """One short step of a game's rules, with cards that show it."""
+
+    title: str
+    text: str
+    examples: Sequence[Spread] = ()
+
+
 @dataclass(frozen=True)
 class Zone:
     label: str
@@ -121,6 +134,10 @@ class Tabletop:
 
     By default, the rules' answer to the cards as a typed line.
     """
+    arranged: Callable[[list[Offer]], list[Offer]] = lambda offers: offers
+    """All the offers of one moment, in the order of their buttons, with any question that one raises for another."""
+    duty: Callable[[State], str | None] = lambda state: None
+    """What the seat to move must do, if that is more than the board's prompt says."""
     standing: Callable[[State, int], list[str]] = lambda state, seat: []
     """More facts for the board, which the scoring rules work out from what a seat knows."""
     melds_shown: Callable[[State, int], list[tuple[str, int]]] = lambda state, seat: []
@@ -135,3 +152,11 @@ class Tabletop:
     """A player's words for an option's value, by `option=value`."""
     for_partners: Sequence[str] = ()
     """The options that mean nothing without partners."""
+    lesson: Callable[[Any], list[Step]] = lambda options: []
+    """Given the options, the rules in force for a beginner."""
+    won_from_behind: str = ""
+    """The rule by which a side can win a match without the highest score."""
+    club_unit: int = 1
+    """The points that clubs write as 1."""
+    in_points: Sequence[str] = ()
+    """The options, besides the target, that are counted in points."""

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from meldzoo.common.errors import BadInput, UnknownKeyword
 from meldzoo.common.validation import brief, unknown, validated, whole_number
 from meldzoo.envs.core.cards import Pack
-from meldzoo.envs.core.contracts import Definition, Features
+from meldzoo.envs.core.contracts import Convention, Definition, Features
 from meldzoo.envs.core.layout import hidden_layout
 from meldzoo.envs.core.loops import ObservationLoops, RuleLoops, feature_loop, observation_loops, rule_loops
 from meldzoo.envs.core.options import MatchOptions
@@ -73,6 +73,11 @@ class Variant:
     def features(self, version: int) -> Features:
         versions = self.definition.features
         return versions[whole_number(f"the version of {self.name}'s features", version, 0, len(versions) - 1)]
+
+    def convention(self, bidding: str) -> Convention:
+        if bidding not in (known := self.definition.conventions):
+            raise BadInput(unknown("bidding", bidding, known) if known else f"{self.name} has no bidding={bidding}")
+        return known[bidding]
 
     def action_cards_of(self, features_version: int) -> tuple[int, ...]:
         """The card that each action is about, or -1, as a built-in network on that version of the features has it."""

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from PIL.Image import Image
 
 from meldzoo.envs.core.presentation import Table
+from meldzoo.envs.core.scale import scaled
 from meldzoo.envs.registry import spec
 from meldzoo.envs.render.canvas import Canvas
 from meldzoo.envs.render.style import BACK, GOLD, SIZE, WHITE, Box
@@ -16,7 +17,7 @@ def picture_of(table: Table, hands: Sequence[Sequence[str]] | None = None, capti
     variant = spec(table["variant"])
     canvas = Canvas(variant.pack)
     width, height = SIZE
-    scores = (f"{side_name(variant, side).capitalize()}: {score}" for side, score in enumerate(table["scores"]))
+    scores = (f"{side_name(variant, side).capitalize()}: {scaled(score)}" for side, score in enumerate(table["scores"]))
     canvas.text(14, 19, variant.name + (f", deal {table['deal']}" if table["target"] else ""), 16)
     canvas.text(width - 14, 19, "     ".join(scores), 16, WHITE, "rm")
 

@@ -1,6 +1,9 @@
 """A seat's table, as data and as text: the part that all games share, around the part that the game gives."""
 
+from collections.abc import Sequence
+
 from meldzoo.envs.core.presentation import Table
+from meldzoo.envs.core.scale import scaled
 from meldzoo.envs.core.state import NOBODY, State
 from meldzoo.envs.core.variant import Variant
 from meldzoo.envs.registry import spec
@@ -39,15 +42,23 @@ def status_of(table: Table) -> str:
     return f"Over: {'nobody' if winner is None else side_name(spec(table['variant']), winner)} won"
 
 
+def why_it_won(variant: Variant, winner: int | None, scores: Sequence[int]) -> str:
+    """Nothing, unless another side has as high a score."""
+    is_behind = winner is not None and sum(score >= scores[winner] for score in scores) > 1
+    return variant.presentation.tabletop.won_from_behind * is_behind
+
+
 def view_of(table: Table) -> str:
     """Draw a table from its data alone, so that the text can show nothing more."""
     variant = spec(table["variant"])
-    match = f", deal {table['deal']} of a match to {table['target']}" if table["target"] else ""
+    match = f", deal {table['deal']} of a match to {scaled(table['target'])}" if table["target"] else ""
     return "\n".join(
         [
             f"{variant.name}{match}. You are seat {table['seat']}, and seat {table['dealer']} dealt.",
             "Scores: "
-            + ", ".join(f"{score} for {side_name(variant, side)}" for side, score in enumerate(table["scores"])),
+            + ", ".join(
+                f"{scaled(score)} for {side_name(variant, side)}" for side, score in enumerate(table["scores"])
+            ),
             *variant.presentation.view(table),
             f"Your hand: {' '.join(table['hand']) or 'empty'}",
             f"{status_of(table)}.",

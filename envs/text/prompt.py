@@ -3,6 +3,7 @@
 from itertools import groupby
 
 from meldzoo.envs.core.options import MatchOptions
+from meldzoo.envs.core.tabletop import Step
 from meldzoo.envs.core.variant import Variant
 from meldzoo.envs.render.text import side_name
 from meldzoo.envs.text.position import Position
@@ -31,11 +32,21 @@ def prompt_of(game: Position, seat: int, *, legal: bool) -> str:
 
 def rules_in_force(variant: Variant, options: MatchOptions) -> str:
     """Every option that can change a result, and no rule that does not hold."""
-    if variant.sides == variant.seats:
-        fields, idle = type(options).model_fields, variant.presentation.tabletop.for_partners
-        options = options.model_copy(update={name: fields[name].default for name in idle})
+    options = _as_they_apply(variant, options)
     limit = f"\n\nA match that nobody has won after {options.max_deals} deal{'s' * (options.max_deals > 1)} is cut off."
     return variant.definition.help(options) + limit * options.match
+
+
+def lesson_in(variant: Variant, options: MatchOptions, bidding: str | None = None) -> list[Step]:
+    """The same as short steps, followed by those of a convention of `bidding`."""
+    steps = variant.presentation.tabletop.lesson(_as_they_apply(variant, options))
+    return steps + (list(variant.convention(bidding).steps(options)) if bidding else [])
+
+
+def _as_they_apply(variant: Variant, options: MatchOptions) -> MatchOptions:
+    fields, idle = type(options).model_fields, variant.presentation.tabletop.for_partners
+    alone = {name: fields[name].default for name in idle}
+    return options.model_copy(update=alone) if variant.sides == variant.seats else options
 
 
 def _introduction(game: Position, seat: int) -> str:

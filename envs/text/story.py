@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from meldzoo.envs.core.events import Event
+from meldzoo.envs.core.scale import scaled
 from meldzoo.envs.core.state import State
 from meldzoo.envs.core.variant import Variant
 
@@ -30,7 +31,7 @@ def phrases(variant: Variant, state: State, events: Sequence[Event]) -> Iterator
         for event in following:
             if event["cards"] and (verb := (SHOWN | AT_THE_DEAL if is_deal else SHOWN).get(event["kind"])):
                 melds = tabletop.melds_shown(state, event["seat"]) if event["kind"] == "show" else []
-                named = ", ".join(f"{name} {points}" for name, points in melds)
+                named = ", ".join(f"{name} {scaled(points)}" for name, points in melds)
                 yield event["seat"], f"{verb} {' '.join(event['cards'])}" + f": {named}" * bool(named)
 
 

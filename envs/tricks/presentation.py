@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from meldzoo.envs.core.cards import SUIT_NAMES, SUITS
 from meldzoo.envs.core.events import Event
 from meldzoo.envs.core.presentation import Table
+from meldzoo.envs.core.scale import scaled
 from meldzoo.envs.core.state import NO_CARD, NOBODY, Ints, State, left_of
 from meldzoo.envs.core.tabletop import Item, Spread, Zone
 from meldzoo.envs.render.style import ASPECT, Box
@@ -102,7 +103,9 @@ def trick_items(events: Sequence[Event], sides: int, by_rank: Sequence[int], for
             (won[rank], name, int(points)) for rank, name, points in zip(RANK_NAMES, RANK_WORDS, by_rank, strict=False)
         ]
         if kinds := [
-            f"{count} {name}{'s' * (count > 1)} at {points}" for count, name, points in counted if count * points
+            f"{count} {name}{'s' * (count > 1)} at {scaled(points)}"
+            for count, name, points in counted
+            if count * points
         ]:
             items.append(
                 Item(side, f"In tricks: {', '.join(kinds)}", sum(count * points for count, _, points in counted))

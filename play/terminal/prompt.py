@@ -7,6 +7,7 @@ from contextlib import suppress
 from meldzoo.agents import AgentFault
 from meldzoo.common.console import shell_word
 from meldzoo.common.errors import BadInput
+from meldzoo.envs.core.scale import scaled, scaled_move
 from meldzoo.envs.text.prompt import rules_in_force
 from meldzoo.play.saved_game import SavedGame
 from meldzoo.play.session import Advice, Session, Update
@@ -28,7 +29,7 @@ class _Leaving(Exception):
 class Prompt:
     def __init__(self, session: Session, saved: SavedGame) -> None:
         self._session, self._saved, self._game = session, saved, session.game
-        self._screen = Screen(session.game.spec)
+        self._screen = Screen(session.scale)
 
     def run(self) -> None:
         session, screen, path = self._session, self._screen, shell_word(self._saved.path)
@@ -72,10 +73,9 @@ class Prompt:
                 case "hint" | "h" as word if word not in lone_words:
                     self._hint()
                 case "rules":
-                    screen.say(rules_in_force(game.spec, game.rule_options))
-                    screen.say(f"\nThis game: {', '.join(f'{name}={value}' for name, value in game.options.items())}")
+                    self._show_rules()
                 case "moves":
-                    screen.moves(game.legal_moves())
+                    self._show_moves(None)
                 case "table":
                     self._show_table()
                 case _:
@@ -98,11 +98,26 @@ class Prompt:
 
     def _show_table(self) -> None:
         self._screen.table(self._game.table(self._session.seat))
-        self._screen.moves(self._game.legal_moves(), MOST_MOVES_SHOWN)
+        self._show_moves(MOST_MOVES_SHOWN)
+
+    def _show_moves(self, most: int | None) -> None:
+        are_numbered = not self._session.scale.reads_numbers_as_bids(self._game)
+        self._screen.moves(self._game.legal_moves(), most, are_numbered=are_numbered)
+
+    def _show_rules(self) -> None:
+        game, scale, bidding = self._game, self._session.scale, self._session.biddings[self._session.seat]
+        with scale.in_use():
+            self._screen.say(rules_in_force(game.spec, game.rule_options))
+            for step in game.spec.convention(bidding).steps(game.rule_options) if bidding else ():
+                self._screen.say(f"\n{step.title}. {step.text}")
+        options = (f"{name}={scale.shown_option(name, value)}" for name, value in game.options.items())
+        self._screen.say(f"\nThis game: {', '.join(options)}")
 
     def _hint(self) -> None:
         try:
-            self._screen.say(f"Hint from {self._session.adviser.name}: {hint_text(self._session.advice())}")
+            advice = self._session.advice()
+            with self._session.scale.in_use():
+                self._screen.say(f"Hint from {self._session.adviser.name}: {hint_text(advice)}")
         except AgentFault as fault:
             self._screen.say(f"No hint: {fault}.", "italic")
 
@@ -118,8 +133,10 @@ class Prompt:
 
 
 def hint_text(advice: Sequence[Advice]) -> str:
-    best, *others = advice[:MOST_HINTS]
+    best, *others = (each._replace(move=scaled_move(each.move)) for each in advice[:MOST_HINTS])
     if best.probability is None:
-        return best.move + "".join(f"; or {each.move} ({each.shortfall:.1f} points less)" for each in others)
+        return best.move + "".join(
+            f"; or {each.move} ({scaled(each.shortfall or 0):.1f} points less)" for each in others
+        )
     likely = (f"; or {move} ({chance:.0%})" for move, chance, _ in others if chance and chance >= 0.01)
     return f"{best.move} ({best.probability:.0%} sure){''.join(likely)}"

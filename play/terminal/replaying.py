@@ -3,13 +3,13 @@
 import sys
 from collections.abc import Sequence
 
-from meldzoo.envs import spec
 from meldzoo.envs.render.scenes import Scene
+from meldzoo.play.scales import Scale
 from meldzoo.play.terminal.screen import Screen
 
 
-def step_through(scenes: Sequence[Scene]) -> None:
-    screen, index = Screen(spec(scenes[0].table["variant"])), 0
+def step_through(scenes: Sequence[Scene], scale: Scale) -> None:
+    screen, index = Screen(scale), 0
     asking = sys.stdin.isatty() and sys.stdout.isatty()
     while index < len(scenes):
         scene = scenes[index]

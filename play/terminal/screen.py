@@ -9,8 +9,9 @@ from rich.text import Text
 
 from meldzoo.envs.core.cards import SUITS
 from meldzoo.envs.core.presentation import Table
-from meldzoo.envs.core.variant import Variant
-from meldzoo.envs.render.text import side_name, view_of
+from meldzoo.envs.core.scale import scaled, scaled_move
+from meldzoo.envs.render.text import side_name, view_of, why_it_won
+from meldzoo.play.scales import Scale
 
 SIGNS = "♠♥♦♣"
 SUIT_STYLES = {"S": "bold", "H": "bold red", "D": "bold yellow", "C": "bold green"}
@@ -19,7 +20,8 @@ MOST_COLUMNS = 100
 
 
 class Screen:
-    def __init__(self, variant: Variant) -> None:
+    def __init__(self, scale: Scale) -> None:
+        self._scale, variant = scale, scale.variant
         self.console = Console(highlight=False, markup=False, emoji=False)
         self.console.width = min(self.console.width, MOST_COLUMNS)
         self._variant, suitless = variant, variant.pack.suitless
@@ -38,7 +40,8 @@ class Screen:
         self.console.print(text)
 
     def table(self, table: Table, hands: Sequence[Sequence[str]] = ()) -> None:
-        title, *middle, _, status = view_of(table).splitlines()
+        with self._scale.in_use():
+            title, *middle, _, status = view_of(table).splitlines()
         self.console.rule(Text(title), align="left", style="dim")
         for line in middle:
             self.say(line)
@@ -48,9 +51,13 @@ class Screen:
         self.say(f"Your hand: {_by_suit(table['hand'])}")
         if table["to_move"] is None:
             self.say(status, "bold")
+            if why := why_it_won(self._variant, table["winner"], table["scores"]):
+                self.say(f"{why}.")
 
-    def moves(self, moves: Sequence[str], most: int | None = None) -> None:
-        cells = [f"{number:>3}) {move}" for number, move in enumerate(moves[:most], 1)]
+    def moves(self, moves: Sequence[str], most: int | None = None, *, are_numbered: bool = True) -> None:
+        with self._scale.in_use():
+            shown = enumerate(map(scaled_move, moves[:most]), 1)
+            cells = [f"{f'{number})' * are_numbered:>4} {move}" for number, move in shown]
         line = ""
         for cell in cells:
             cell = cell.ljust(-(-(len(cell) + 1) // 16) * 16 if len(cell) > 15 else 16)
@@ -66,10 +73,11 @@ class Screen:
         """The deal that has just ended, item by item."""
         variant, items = self._variant, table["last_score"]
         rows = [["", *(side_name(variant, side) for side in range(variant.sides))]]
-        rows += [[item, *(f"{side[item]:+}" for side in items)] for item in items[0]]
-        rows.append(["this deal", *(f"{sum(side.values()):+}" for side in items)])
-        if table["target"]:
-            rows.append(["match", *map(str, table["scores"])])
+        with self._scale.in_use():
+            rows += [[item, *(f"{scaled(side[item]):+}" for side in items)] for item in items[0]]
+            rows.append(["this deal", *(f"{scaled(sum(side.values())):+}" for side in items)])
+            if table["target"]:
+                rows.append(["match", *(str(scaled(score)) for score in table["scores"])])
         self.console.rule("The deal is over", align="left", style="dim")
         for name, *figures in rows:
             self.say(f"{name.capitalize():<12}" + "".join(f"{figure:>15}" for figure in figures))

@@ -7,10 +7,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NotRequired, TypedDict
 
-from meldzoo.arena.reviewing import Decision, KindLoss
-from meldzoo.envs.core.tabletop import Offer, Zone
+from meldzoo.arena.reviewing import Decision
+from meldzoo.envs.core.tabletop import Offer, Step, Zone
 
-OptionValue = bool | int | str | Sequence[str] | Mapping[str, int] | None
+OptionValue = bool | float | str | Sequence[str] | Mapping[str, float] | None
 
 
 class Waiting(TypedDict):
@@ -35,9 +35,9 @@ class Option(TypedDict):
     choices: NotRequired[list[tuple[str, str]]]
     """Each value, with a player's words for it."""
     type: NotRequired[str]
-    minimum: NotRequired[int]
-    maximum: NotRequired[int]
-    multipleOf: NotRequired[int]
+    minimum: NotRequired[float]
+    maximum: NotRequired[float]
+    multipleOf: NotRequired[float]
 
 
 class ListedVariant(TypedDict):
@@ -47,28 +47,31 @@ class ListedVariant(TypedDict):
     seats: Sequence[str]
     sides: int
     agents: list[int]
+    """The first is the usual one."""
+    scale: str
+    """Where clubs have a scale of their own, a sentence on the one in use."""
     named_rules: Mapping[str, Mapping[str, OptionValue]]
     options: list[Option]
 
 
 class ListedGame(TypedDict):
-    """A record in the server's folder. One that cannot be opened has only its `damage`."""
+    """A record in the server's folder. A file that cannot be opened from the list has only the reason, `why_not`."""
 
     id: str
     file: str
     time: float
-    damage: NotRequired[str]
+    why_not: NotRequired[str]
     variant: NotRequired[str]
     players: NotRequired[list[str | None]]
+    rules: NotRequired[str]
     standing: NotRequired[str]
     is_over: NotRequired[bool]
 
 
 class SavedGames(TypedDict):
-    """The latest first: all that are unfinished or damaged, and some of the finished ones."""
+    """The latest first."""
 
     games: list[ListedGame]
-    finished_left_out: int
 
 
 class Lobby(TypedDict):
@@ -78,8 +81,8 @@ class Lobby(TypedDict):
     variants: list[ListedVariant]
 
 
-class RulesText(TypedDict):
-    rules: str
+class Lesson(TypedDict):
+    rules: list[Step]
 
 
 class Begun(TypedDict):
@@ -135,7 +138,7 @@ class SheetRow(TypedDict):
     """A finished `deal` has a recount."""
 
     label: str
-    points: list[int]
+    points: list[float]
     deal: int | None
 
 
@@ -143,16 +146,18 @@ class ScoreSheet(TypedDict):
     """Points are listed by side. `deals` counts the finished ones."""
 
     sides: list[str]
-    scores: list[int]
-    target: int | None
+    scores: list[float]
+    target: float | None
     rows: list[SheetRow]
     deals: int
     result: str | None
+    why_won: str
+    """Empty, unless the winners lack the highest score."""
 
 
 class RecountedSide(TypedDict):
     name: str
-    items: list[tuple[str, int]]
+    items: list[tuple[str, float]]
 
 
 class ShownRecount(TypedDict):
@@ -177,7 +182,7 @@ class PlayingFrame(Scene):
     sheet: ScoreSheet
     deal_end: Scene | None
     caveats: list[str]
-    rules: str
+    rules: list[Step]
 
 
 class ViewingFrame(Scene):
@@ -186,16 +191,19 @@ class ViewingFrame(Scene):
     If that move has ended a deal of a match that goes on, `deal_end` is the table before the next deal.
     """
 
+    title: str
     number: int
     moves: int
     goes_on: bool
     is_unfinished: bool
+    lacking: list[str]
+    """Its players that this server does not offer."""
     told: list[str]
     next: Offer | None
     deal_end: Scene | None
     sheet: ScoreSheet
     agents: list[int]
-    rules: str
+    rules: list[Step]
 
 
 class Offers(TypedDict):
@@ -222,9 +230,10 @@ class Hint(Thoughts):
 
 
 class Values(TypedDict):
-    """Pairs of a move's number and an agent's value, and last the outcome. An agent without values has no unit."""
+    """Pairs of a move's number and an agent's value, and last the outcome. If it has none, `why_none` says so."""
 
-    unit: str | None
+    unit: str
+    why_none: str
     values: list[tuple[int, float]]
 
 
@@ -243,4 +252,4 @@ class Review(TypedDict):
 
     in_all: int
     decisions: list[ShownDecision]
-    kinds: list[KindLoss]
+    decimals: int

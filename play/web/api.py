@@ -9,16 +9,18 @@ from pydantic import Field
 
 from meldzoo import envs
 from meldzoo.common.errors import BadInput
-from meldzoo.common.files import as_text
 from meldzoo.common.validation import Settings
-from meldzoo.envs.records import Record, parsed_record, refused_in_a_record
-from meldzoo.envs.text.prompt import rules_in_force
+from meldzoo.envs.records import Record, refused_in_a_record
+from meldzoo.envs.text.prompt import lesson_in
+from meldzoo.play.conventions import champion_for, usual_bidding
+from meldzoo.play.scales import Scale
 from meldzoo.play.web import answers
 from meldzoo.play.web.catalogue import catalogue, options_of
 from meldzoo.play.web.folder import Folder
 from meldzoo.play.web.helpers import Helpers
 from meldzoo.play.web.readiness import Readiness
 from meldzoo.play.web.roster import Roster
+from meldzoo.play.web.uploads import Upload
 from meldzoo.play.web.viewing import Viewing, prepare_review
 
 MOST_MOVES = 20_000
@@ -61,6 +63,11 @@ class OfViewing(Settings):
     viewing: str
 
 
+class PlayOn(OfViewing):
+    with_the_champion: bool = False
+    """In place of each player that the server does not offer."""
+
+
 class Look(OfViewing):
     number: int = 0
     seat: int = 0
@@ -74,21 +81,24 @@ class ViewedDeal(OfViewing):
 
 
 class Api:
-    def __init__(self, helpers: Helpers, roster: Roster) -> None:
+    def __init__(self, helpers: Helpers, roster: Roster, *, clubs_scale: bool = True) -> None:
+        self._clubs_scale = clubs_scale
         self._helpers, self._roster, self._readiness = helpers, roster, Readiness(helpers)
-        self._folder = Folder(roster, self._readiness, helpers)
+        self._folder = Folder(roster, self._readiness, helpers, clubs_scale=clubs_scale)
         self._viewings: dict[str, Viewing] = {}
         self._prepared: set[str] = set()  # The rules for which a review has been prepared.
 
     def lobby(self, _: Settings) -> answers.Lobby:
-        return {"agents": self._roster.names, "variants": catalogue(self._roster)}
+        return {"agents": self._roster.names, "variants": catalogue(self._roster, clubs_scale=self._clubs_scale)}
 
     def saved_games(self, _: Settings) -> answers.SavedGames:
         return self._folder.listing()
 
-    def rules(self, asked: Rules) -> answers.RulesText:
-        variant = envs.spec(asked.variant)
-        return {"rules": rules_in_force(variant, variant.options(options_of(asked.variant, asked.options)))}
+    def rules(self, asked: Rules) -> answers.Lesson:
+        variant = (scale := self._scale(asked.variant)).variant
+        options = variant.options(options_of(scale, asked.options))
+        with scale.in_use():
+            return {"rules": lesson_in(variant, options, usual_bidding(variant))}
 
     def begin(self, asked: NewGame) -> answers.Begun:
         game = self._dealt(asked, people=1)
@@ -96,14 +106,15 @@ class Api:
             "game": self._folder.begin(game, [None, *(self._roster.name(each, game.variant) for each in asked.agents)])
         }
 
-    def play_on(self, asked: OfViewing) -> answers.Begun:
-        """Carry an unfinished record on as a new game. The champion stands in for an agent that is not offered."""
+    def play_on(self, asked: PlayOn) -> answers.Begun:
+        """Carry an unfinished record on as a new game. A seat whose player it does not name goes to the champion."""
         viewing = self._viewing(asked)
-        game = envs.replay(viewing.timeline.record())
-        offered, players = [self._roster.names[each] for each in self._roster.playing(game.variant)], viewing.players
-        names: list[str | None] = [
-            name if name in offered else "champion" for name in players or [""] * game.spec.seats
-        ]
+        game, lacking, players = envs.replay(viewing.timeline.record()), viewing.lacking(), viewing.players
+        if lacking and not asked.with_the_champion:
+            raise BadInput(f"this server does not offer {' or '.join(lacking)}: start it with --agent")
+        champion = champion_for(usual_bidding(game.spec))
+        names: list[str | None] = [champion if name in (None, *lacking) else name for name in players]
+        names = names or [champion] * game.spec.seats
         names[players.index(None) if None in players else 0] = None
         return {"game": self._folder.begin(game, names)}
 
@@ -131,21 +142,24 @@ class Api:
 
     def open_file(self, asked: OfGame) -> answers.Opened:
         """A record of the folder in which no seat is the person's."""
-        if None in (record := self._folder.record(asked.game)).players or not record.players:
+        record, name = self._folder.record(asked.game)
+        if None in record.players or not record.players:
             return self.look_back(asked)
-        return self._view(record)
+        return self._view(record, name)
 
     def look_back(self, asked: OfGame) -> answers.Opened:
-        return self._view(self._folder.seat(asked.game).finished_record())
+        return self._view(self._folder.seat(asked.game).finished_record(), self._folder.record(asked.game)[1])
 
-    def upload(self, content: bytes) -> answers.Opened:
+    def upload(self, file: Upload) -> answers.Opened:
         """Its players' names are only shown, and its bot files are never opened."""
-        return self._view(parsed_record(as_text(content), "that file"))
+        return self._view(*file.record())
 
     def watch(self, asked: NewGame) -> answers.Opened:
         game = self._dealt(asked, people=0)
         agents = [self._roster.load(each, game.variant) for each in asked.agents]
-        return self._keep(Viewing(game, [agent.name for agent in agents], self._roster, agents))
+        return self._keep(
+            Viewing(game, [agent.name for agent in agents], self._roster, self._scale(game.variant), agents)
+        )
 
     def frame(self, asked: Look) -> answers.ViewingFrame:
         return self._viewing(asked).frame(asked.number, asked.seat, asked.open)
@@ -166,19 +180,22 @@ class Api:
         return self._viewing(asked).record()
 
     def _dealt(self, asked: NewGame, people: int) -> envs.Game:
-        options, seats = options_of(asked.variant, asked.options), envs.spec(asked.variant).seats - people
+        options, seats = options_of(self._scale(asked.variant), asked.options), envs.spec(asked.variant).seats - people
         if len(asked.agents) != seats:
             raise BadInput(f"{asked.variant} needs an agent for each of {seats} seats, not {len(asked.agents)}")
         self._readiness.require(asked.variant)
         return envs.new_game(asked.variant, **options)
 
-    def _view(self, record: Record) -> answers.Opened:
+    def _scale(self, variant: str) -> Scale:
+        return Scale(envs.spec(variant), self._clubs_scale)
+
+    def _view(self, record: Record, source: str) -> answers.Opened:
         if len(record.moves) > MOST_MOVES:
             raise BadInput(f"the page shows a record of up to {MOST_MOVES:,} moves, and that has {len(record.moves):,}")
         self._readiness.require(record.variant)
         first = envs.replay(record.model_dump() | {"moves": []})
         players = record.players if len(record.players) == first.spec.seats else []
-        viewing = Viewing(first, players, self._roster)
+        viewing = Viewing(first, players, self._roster, self._scale(record.variant), source=source)
         for number, move in enumerate(record.moves, 1):
             with refused_in_a_record(number):
                 viewing.timeline.add(move)

@@ -25,19 +25,21 @@ def side_names(game: Game) -> list[str]:
     return [" and ".join(seat_name(game, seat) for seat in range(side, seats, sides)) for side in range(sides)]
 
 
-def scene(game: Game, seat: int, players: Sequence[str], *, all_open: bool = False) -> Scene:
-    table, presentation = game.table(seat), game.spec.presentation
+def scene(game: Game, seat: int, players: Sequence[str], *, all_open: bool = False, facts: Sequence[str] = ()) -> Scene:
+    table, presentation, state = game.table(seat), game.spec.presentation, game.state_array[0]
     lay_out = presentation.tabletop.board
     board = lay_out(table) if lay_out else Board(facts=presentation.view(table))
-    board = replace(board, facts=[*board.facts, *presentation.tabletop.standing(game.state_array[0], seat)])
+    board = replace(board, facts=[*board.facts, *presentation.tabletop.standing(state, seat), *facts])
+    if table["to_move"] == seat and (duty := presentation.tabletop.duty(state)):
+        board = replace(board, prompt=duty)
     seats: list[ShownSeat] = []
-    for other, facts in enumerate(table["seats"]):
-        known = game.hand(other) if all_open or other == seat else facts["known"]
+    for other, held in enumerate(table["seats"]):
+        known = game.hand(other) if all_open or other == seat else held["known"]
         seats.append(
             {
                 "name": seat_name(game, other),
                 "player": players[other],
-                "cards": [*known, *[FACE_DOWN] * (facts["cards"] - len(known))],
+                "cards": [*known, *[FACE_DOWN] * (held["cards"] - len(known))],
                 "notes": board.notes.get(other, []),
                 "is_partner": other != seat and (other - seat) % game.spec.sides == 0,
             }

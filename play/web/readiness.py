@@ -5,6 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 
 from meldzoo import agents, envs
+from meldzoo.play.conventions import champion_for, usual_bidding
 from meldzoo.play.web.helpers import Helpers
 
 
@@ -29,7 +30,8 @@ def _heuristic(variant: str) -> None:
 
 
 def _champion(variant: str) -> None:
-    agents.load("champion").evaluate(batch := envs.make_batch(variant, 1, seed=0))
+    bidding, batch = usual_bidding(envs.spec(variant)), envs.make_batch(variant, 1, seed=0)
+    agents.load(champion_for(bidding)).evaluate(batch)
     envs.Decisions(batch).observations()  # Other bots may read more than the champion does.
 
 
@@ -51,7 +53,7 @@ class Readiness:
                 threading.Thread(target=self._prepare, args=[variant], daemon=True).start()
             job, done = self._jobs[variant], min(self._steps_done[variant], len(STEPS) - 1)
             if not job.done():
-                doing = f"Preparing {list(STEPS)[done]}. The first time, compiling takes up to a minute."
+                doing = f"Preparing {list(STEPS)[done]}. The first time, compiling takes a minute or two."
                 raise NotReady(doing, (done + 0.5) / len(STEPS))
             if job.exception():
                 del self._jobs[variant]

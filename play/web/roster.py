@@ -7,14 +7,21 @@ import numpy as np
 from meldzoo import agents, envs
 from meldzoo.agents.base import Actions, Agent
 from meldzoo.agents.bots.bot import Bot
-from meldzoo.agents.bots.champion import CHAMPIONS, champions_of
+from meldzoo.agents.bots.champion import Champion
 from meldzoo.agents.bots.noisy import LEVELS
 from meldzoo.agents.search.determinized import Search
 from meldzoo.common.errors import BadInput
 from meldzoo.common.validation import whole_number
+from meldzoo.play.conventions import champion_for, search_for
 from meldzoo.play.web.helpers import Helpers
 
-SHIPPED = ["champion", "search", "heuristic", "random", *(f"champion,level={level}" for level in sorted(LEVELS)[:-1])]
+
+def _champions(bidding: str | None) -> list[str]:
+    levels = (f"{champion_for(bidding)},level={level}" for level in sorted(LEVELS)[:-1])
+    return [champion_for(bidding), search_for(bidding), *["heuristic", "random"] * (not bidding), *levels]
+
+
+SHIPPED = [*_champions(None), *_champions("club")]
 
 
 class Roster:
@@ -22,8 +29,10 @@ class Roster:
         self.names, self.networks, self._helpers = list(dict.fromkeys([*SHIPPED, *own])), networks, helpers
         self._loaded = [agents.load(name, network=networks) for name in self.names]
 
-    def playing(self, variant: str) -> list[int]:
-        return [number for number, agent in enumerate(self._loaded) if _plays(agent, variant)]
+    def playing(self, variant: str, bidding: str | None = None) -> list[int]:
+        """Those that bid so come first."""
+        numbers = [number for number, agent in enumerate(self._loaded) if _plays(agent, variant)]
+        return sorted(numbers, key=lambda number: self._loaded[number].bidding != bidding)
 
     def name(self, number: int, variant: str) -> str:
         name = self.names[whole_number("an agent's number", number, 0, len(self.names) - 1)]
@@ -45,13 +54,13 @@ def _plays(agent: Agent, variant: str) -> bool:
         return all(_plays(inner, variant) for inner in agent.inner_agents)
     if isinstance(agent, Bot):
         return agent.metadata.variant == variant
-    return agent.name not in CHAMPIONS or agent.name in champions_of(variant)
+    return not isinstance(agent, Champion) or agent.plays(variant)
 
 
 class InHelper(Agent):
     def __init__(self, agent: Agent, helpers: Helpers) -> None:
         super().__init__(agent.name, 0)
-        self.inner_agents, self._helpers = (agent,), helpers
+        self.inner_agents, self.bidding, self._helpers = (agent,), agent.bidding, helpers
 
     def act(self, batch: envs.Batch) -> Actions:
         return np.array([self._helpers.run(_action, self.name, batch.game(row)) for row in range(len(batch))])

@@ -9,7 +9,7 @@ from typing import Any
 from meldzoo import envs
 from meldzoo.common.errors import BadInput
 from meldzoo.envs.records import Record, checked_record
-from meldzoo.envs.text.prompt import rules_in_force
+from meldzoo.envs.text.prompt import lesson_in
 from meldzoo.play.saved_game import open_saved_game
 from meldzoo.play.seating import players_of
 from meldzoo.play.session import Session, Update
@@ -17,9 +17,10 @@ from meldzoo.play.timeline import Timeline
 from meldzoo.play.typed_moves import moves_meant
 from meldzoo.play.web.answers import Hint, Offers, PlayingFrame, ShownRecount
 from meldzoo.play.web.frames import by_compass, scene
-from meldzoo.play.web.offers import hint, offers_for, refusal, single_moves
+from meldzoo.play.web.offers import all_offers, hint, offers_for, refusal
 from meldzoo.play.web.roster import Roster
-from meldzoo.play.web.sheets import log_of, recount_of, score_sheet
+from meldzoo.play.web.sheets import recount_of, score_sheet
+from meldzoo.play.web.telling import log_of, messages
 
 
 @contextmanager
@@ -41,8 +42,8 @@ class Seat:
     A moment is the number of events that the person has watched, since that of the moves would tell of unseen ones.
     """
 
-    def __init__(self, path: Path, roster: Roster) -> None:
-        self._path, self._roster, self._lock = path, roster, threading.Lock()
+    def __init__(self, path: Path, roster: Roster, *, clubs_scale: bool) -> None:
+        self._path, self._roster, self._clubs_scale, self._lock = path, roster, clubs_scale, threading.Lock()
         self._open()
 
     def frame(self) -> PlayingFrame:
@@ -63,7 +64,7 @@ class Seat:
         return self._move(at, make)
 
     def offers(self, cards: Sequence[str], target: str) -> Offers:
-        with self._current() as session:
+        with self._current() as session, session.scale.in_use():
             self._check_turn()
             found = offers_for(session.game, cards)
             # Cards that can only be discarded may have been picked for a laying that is forbidden.
@@ -72,18 +73,18 @@ class Seat:
             return {"at": self._at(), "offers": found, "refusal": why_not and by_compass(session.game, why_not)}
 
     def hint(self) -> Hint:
-        with self._current() as session:
+        with self._current() as session, session.scale.in_use():
             self._check_turn()
             return {"at": self._at(), "moves": hint(session.game, session.adviser)}
 
     def recount(self, deal: int) -> ShownRecount:
-        with self._current() as session:
+        with self._current() as session, session.scale.in_use():
             return recount_of(self._timeline, deal, session.seat)
 
-    def rules(self) -> tuple[str, dict[str, Any]]:
-        """The variant and its options."""
+    def rules(self) -> tuple[str, dict[str, Any], str | None]:
+        """The variant, its options, and the person's convention of bidding."""
         with self._current() as session:
-            return session.game.variant, session.game.options
+            return session.game.variant, session.game.options, session.biddings[session.seat]
 
     def finished_record(self) -> Record:
         with self._current() as session:
@@ -95,9 +96,14 @@ class Seat:
         saved = open_saved_game(self._path)
         offered = {seat: name for seat, name in enumerate(saved.players) if name and name in self._roster.names}
         players = players_of(saved, offered, None, self._roster.networks)
-        session = Session(saved.game, [agent and self._roster.set_apart(agent) for agent in players])
+        session = Session(
+            saved.game, [agent and self._roster.set_apart(agent) for agent in players], clubs_scale=self._clubs_scale
+        )
         self._saved, self._session, self._is_saved = saved, session, False
-        self._timeline, self._caveats = Timeline(envs.replay(session.record() | {"moves": []})), session.caveats()
+        self._timeline, self._caveats = (
+            Timeline(envs.replay(session.record() | {"moves": []}), saved.players),
+            session.caveats(),
+        )
         self._keep(has_moved=bool(session.pass_unnoticed()))
 
     @contextmanager
@@ -137,18 +143,22 @@ class Seat:
         return len(self._session.game.events(self._session.seat))
 
     def _frame(self) -> PlayingFrame:
-        session, game = self._session, self._session.game
-        names = ["you" if name is None else name for name in self._saved.players]
-        offers, timeline = single_moves(game, game.legal_moves()) if session.awaits_person else [], self._timeline
+        session, game, timeline = self._session, self._session.game, self._timeline
+        names, bidding = (
+            ["you" if name is None else name for name in self._saved.players],
+            session.biddings[session.seat],
+        )
         ends = [end for end in timeline.ends[-1:] if end.number == len(timeline.moves) and not game.over]
-        return {
-            **scene(game, session.seat, names),
-            "at": self._at(),
-            "offers": [each for each in offers if not each.cards],
-            "playable": sorted({card for each in offers for card in each.cards}),
-            "log": log_of(timeline, session.seat),
-            "sheet": score_sheet(timeline, len(timeline.moves)),
-            "deal_end": scene(timeline.end_of_deal(ends[0]), session.seat, names) if ends else None,
-            "caveats": self._caveats,
-            "rules": rules_in_force(game.spec, game.rule_options),
-        }
+        with session.scale.in_use():
+            offers = all_offers(game, bidding) if session.awaits_person else []
+            return {
+                **scene(game, session.seat, names, facts=messages(timeline, len(timeline.moves))),
+                "at": self._at(),
+                "offers": [each for each in offers if not each.cards],
+                "playable": sorted({card for each in offers for card in each.cards}),
+                "log": log_of(timeline, session.seat),
+                "sheet": score_sheet(timeline, len(timeline.moves)),
+                "deal_end": scene(timeline.end_of_deal(ends[0]), session.seat, names) if ends else None,
+                "caveats": self._caveats,
+                "rules": lesson_in(game.spec, game.rule_options, bidding),
+            }

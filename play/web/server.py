@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import secrets
 import signal
 import socket
@@ -25,8 +26,9 @@ from starlette.routing import Mount, Route
 
 from meldzoo.common.errors import BadInput
 from meldzoo.common.signals import handling
-from meldzoo.common.validation import validated
+from meldzoo.common.validation import brief, validated
 from meldzoo.envs.records import MOST_MEGABYTES
+from meldzoo.play.web import uploads
 from meldzoo.play.web.answers import Failure, Waiting
 from meldzoo.play.web.api import Api, calls
 from meldzoo.play.web.guard import LOOPBACK, OwnPageOnly
@@ -34,16 +36,17 @@ from meldzoo.play.web.helpers import Helpers
 from meldzoo.play.web.page_files import PageFiles
 from meldzoo.play.web.readiness import NotReady
 from meldzoo.play.web.roster import Roster
+from meldzoo.play.web.uploads import Upload
 
-USUAL_PORT = 8765
+USUAL_PORT, LONGEST_NAME = 8765, 255
 
 
-def run(port: int | None, agents: list[str], networks: list[str], *, opens_browser: bool) -> None:
+def run(port: int | None, agents: list[str], networks: list[str], *, opens_browser: bool, clubs_scale: bool) -> None:
     with _listening(port) as listener, closing(Helpers()) as helpers, ExitStack() as stack:
         # Connections inherit this. Without it, an answer's body waits for the acknowledgement of its head.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         port, token = listener.getsockname()[1], secrets.token_hex(16)
-        app = _app(Api(helpers, Roster(agents, networks, helpers)), token)
+        app = _app(Api(helpers, Roster(agents, networks, helpers), clubs_scale=clubs_scale), token)
         print(address := f"http://{LOOPBACK}:{port}/?token={token}", flush=True)
         print("Games are saved in this folder. Ctrl-C stops the server.", flush=True)
         if opens_browser:
@@ -91,7 +94,10 @@ def _app(api: Api, token: str) -> Starlette:
 
 async def _answer(call: Callable[[Any], object], request: Request) -> Response:
     try:
-        status, answer = 200, await run_in_threadpool(call, _argument(call, await _body(request)))
+        with ExitStack() as stack:
+            model = next(iter(get_type_hints(call).values()))  # That of its one parameter.
+            argument = await (_upload(request, stack) if model is Upload else _fields(request, model))
+            status, answer = 200, await run_in_threadpool(call, argument)
     except NotReady as waiting:
         status, answer = 202, Waiting(doing=str(waiting), share=waiting.share)
     except (BadInput, OSError) as fault:
@@ -99,23 +105,30 @@ async def _answer(call: Callable[[Any], object], request: Request) -> Response:
     return Response(json.dumps(answer, default=asdict), status, media_type="application/json")
 
 
-async def _body(request: Request) -> bytes:
-    body, most = bytearray(), MOST_MEGABYTES * 10**6
+async def _receive(request: Request, write: Callable[[bytes], object], most_megabytes: int) -> None:
+    size, most = 0, most_megabytes * 10**6
     if int(request.headers.get("content-length", 0)) <= most:
         async for chunk in request.stream():
-            body += chunk
-            if len(body) > most:
+            if (size := size + len(chunk)) > most:
                 break
+            write(chunk)
         else:
-            return bytes(body)
-    raise BadInput(f"that file is refused: it is larger than {MOST_MEGABYTES} MB")
+            return
+    raise BadInput(f"that file is refused: it is larger than {most_megabytes:,} MB")
 
 
-def _argument(call: Callable[[Any], Any], body: bytes) -> Any:
-    """The body, as the type that the call's one parameter has."""
-    model = next(iter(get_type_hints(call).values()))
-    if model is bytes:
-        return body
+async def _upload(request: Request, stack: ExitStack) -> Upload:
+    """The query has the file's `name`, and the number of the `game`."""
+    path, query = Path(stack.enter_context(TemporaryDirectory(prefix="meldzoo-")), "upload"), request.query_params
+    if not re.fullmatch("[0-9]{1,9}", game := query.get("game", "1")):
+        raise BadInput(f"a game's number is a whole number from 1 on, not {brief(game)}")
+    with path.open("wb") as file:
+        await _receive(request, file.write, uploads.MOST_MEGABYTES)
+    return Upload(path, query.get("name", "")[:LONGEST_NAME], int(game))
+
+
+async def _fields(request: Request, model: Any) -> Any:
+    await _receive(request, (body := bytearray()).extend, MOST_MEGABYTES)
     try:
         fields = json.loads(body)
     except (ValueError, RecursionError):

@@ -77,13 +77,16 @@ class Request(NamedTuple):
         return values | optimizer | dotted({"network": self._network(variant, values["network.architecture"])})
 
     def _network(self, variant: str, architecture: str) -> Values:
-        given, newest = self.given, spec(variant).features_version
+        given, game = self.given, spec(variant)
         has_mix = any(value for name, value in given.items() if lies_under(name, "rule_mix"))
-        network: Values = {"features_version": newest} if has_mix else {}
+        needed = min(game.fixed_rules_features + 1, game.features_version) if has_mix else 0
+        if isinstance(bidding := given.get("network.bidding"), str):
+            needed = max(needed, game.convention(bidding).features_version)
+        network: Values = {"features_version": needed} if needed else {}
         first = given.get("start_from")
         if isinstance(first, str) and (path := weights_file(parse_name(first), variant)) and path.is_file():
             shape = read_metadata(path, BotMetadata).network
-            network = shape.model_dump() | (network if can_widen(shape, newest, variant) else {})
+            network = shape.model_dump() | (network if can_widen(shape, needed, variant) else {})
             if shape.user_class:  # A bot file may cause no import, so its class must be among those that are given.
                 network["class"] = class_among(shape.user_class, given.get("networks") or [])
                 network["architecture"] = USER_ARCHITECTURE if network["class"] else architecture

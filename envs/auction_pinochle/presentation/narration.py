@@ -6,6 +6,7 @@ from meldzoo.common.errors import BadInput
 from meldzoo.envs.core.cards import SUIT_NAMES, SUITS
 from meldzoo.envs.core.events import Event
 from meldzoo.envs.core.presentation import Table
+from meldzoo.envs.core.scale import scaled
 from meldzoo.envs.tricks.presentation import narrate_play
 
 
@@ -20,7 +21,7 @@ def _move(event: Event) -> str:
     card, words = "".join(event["cards"]) or "a card", event.get("move", "").split()
     match event["kind"]:
         case "bid":
-            return f"bids {words[1]}"
+            return f"bids {scaled(int(words[1]))}"
         case "trump":
             return f"names {SUIT_NAMES[SUITS.index(words[1])]}"
         case "give":

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from meldzoo.envs.auction_pinochle.presentation.tables import calls_of, contract_of, exchanged
 from meldzoo.envs.core.presentation import Table
+from meldzoo.envs.core.scale import scaled
 from meldzoo.envs.render.style import BACK, WHITE, Box
 from meldzoo.envs.tricks.presentation import paint_last_trick, paint_seat_rows, paint_trick
 
@@ -16,7 +17,7 @@ def paint(table: Table, canvas: "Canvas", box: Box) -> None:
     canvas.text(left.left + 10, left.top + 14, contract_of(table), 17, WHITE)
     if table["phase"] == "playing":
         side = table["declarer"] % len(table["scores"])
-        points = f"{table['melds'][side]} in meld, {table['trick_points'][side]} in tricks"
+        points = f"{scaled(table['melds'][side])} in meld, {scaled(table['trick_points'][side])} in tricks"
         canvas.text(left.left + 10, left.top + 38, points)
     rows = {"Widow": [BACK] * table["stock"]} if table["stock"] else exchanged(table)
     for index, (name, cards) in enumerate(rows.items()):
@@ -33,4 +34,6 @@ def paint(table: Table, canvas: "Canvas", box: Box) -> None:
 def _label(table: Table, seat: int) -> str:
     facts = table["seats"][seat]
     calls = calls_of(facts | {"bids": facts["bids"][-3:]})
-    return f"Seat {seat}" + (f" melded {facts['meld']}" if table["phase"] == "playing" else f" {calls}" * bool(calls))
+    return f"Seat {seat}" + (
+        f" melded {scaled(facts['meld'])}" if table["phase"] == "playing" else f" {calls}" * bool(calls)
+    )

@@ -4,6 +4,7 @@ from meldzoo.envs.auction_pinochle.rules import actions
 from meldzoo.envs.auction_pinochle.rules.actions import CARD
 from meldzoo.envs.auction_pinochle.rules.state import BIDDING, GIVING, NAMING, PLAYING, has_widow
 from meldzoo.envs.core.cards import SUIT_NAMES
+from meldzoo.envs.core.scale import scaled
 from meldzoo.envs.core.state import State
 from meldzoo.envs.tricks.cards import suit_of
 from meldzoo.envs.tricks.presentation import explain_play
@@ -21,7 +22,11 @@ def explain(state: State, action: int, refusal: int) -> str:
         case actions.NOT_NOW:
             return NOW.get(state.phase, "bury a card" if has_widow(state) else "give your partner a card back")
         case actions.BID_TOO_LOW:
-            return f"a bid must be above {state.bid}" if state.bid else f"the lowest bid is {state.min_bid}"
+            return (
+                f"a bid must be above {scaled(state.bid)}"
+                if state.bid
+                else f"the lowest bid is {scaled(state.min_bid)}"
+            )
         case actions.NO_MARRIAGE:
             return f"trumps need a marriage, and you lack the king or the queen of {SUIT_NAMES[suit_of(CARD[action])]}"
         case actions.TOO_LATE_TO_CONCEDE:

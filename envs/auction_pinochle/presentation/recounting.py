@@ -20,6 +20,7 @@ from meldzoo.envs.auction_pinochle.rules.state import (
 )
 from meldzoo.envs.core.cards import SUIT_NAMES
 from meldzoo.envs.core.events import Event
+from meldzoo.envs.core.scale import scaled
 from meldzoo.envs.core.state import NOBODY, State
 from meldzoo.envs.core.tabletop import Item, Recount
 from meldzoo.envs.tricks.presentation import last_trick_told, meld_name, trick_items
@@ -39,9 +40,10 @@ def standing(state: State, seat: int) -> list[str]:
         return [MADE]
     before_buried = ", without the buried cards" * (not knows_buried)
     if (short := state.bid - state.melds[side] - tricks) > 0 and short >= state.min_tricks - tricks:
-        return [f"{short} short of the bid{before_buried}"]
+        return [f"{scaled(short)} short of the bid{before_buried}"]
     if tricks < state.min_tricks:
-        return [f"{state.min_tricks - tricks} short of the {state.min_tricks} needed in tricks{before_buried}"]
+        needed = f"{scaled(state.min_tricks)} needed in tricks"
+        return [f"{scaled(state.min_tricks - tricks)} short of the {needed}{before_buried}"]
     return [f"The bid needs {'a trick' if state.meld_needs == A_TRICK else 'points in a trick'}, to save the meld"]
 
 
@@ -80,7 +82,9 @@ def recount(state: State, events: Sequence[Event], seat: int) -> Recount:
             for name, points in melds_shown(state, each)
         ]
         uncounted = int(state.melds[side]) - sum(item.points for item in melds)
-        items += melds + [Item(side, f"A meld under {state.min_meld} does not count", uncounted)] * bool(uncounted)
+        items += melds + [Item(side, f"A meld under {scaled(state.min_meld)} does not count", uncounted)] * bool(
+            uncounted
+        )
     items += trick_items(events, sides, state.counters, state.last_trick_points)
     if is_played_out and buried_points(state):
         items.append(Item(int(declarers(state)), "In the buried cards", int(buried_points(state))))
@@ -89,13 +93,13 @@ def recount(state: State, events: Sequence[Event], seat: int) -> Recount:
         items += [Item(side, why, score[FORFEITED])] * bool(score[FORFEITED])
         items += [Item(side, "Set back by the bid", score[SET_BACK])] * bool(score[SET_BACK])
     trumps = "" if state.trump == NO_SUIT else f", in {SUIT_NAMES[state.trump]}"
-    contract = f"Seat {state.declarer} declared at {state.bid}{trumps}."
+    contract = f"Seat {state.declarer} declared at {scaled(state.bid)}{trumps}."
     return Recount([contract, _outcome(state, events, is_played_out), *last_trick_told(events)], items)
 
 
 def _why_forfeited(state: State, side: int, tricks: int) -> str:
     if tricks < state.min_tricks:
-        return f"With under {state.min_tricks} in tricks, nothing counts"
+        return f"With under {scaled(state.min_tricks)} in tricks, nothing counts"
     return f"With no {'trick' if state.meld_needs == A_TRICK else 'points in tricks'}, the meld is lost"
 
 
@@ -104,14 +108,17 @@ def _outcome(state: State, events: Sequence[Event], is_played_out: bool) -> str:
     meld, tricks = int(state.melds[side]), int(state.trick_points[side] + buried_points(state))
     if is_played_out:
         if not state.last_score[side, SET_BACK]:
-            return f"{MADE}, with {total_of(state, side, tricks)}."
+            return f"{MADE}, with {scaled(total_of(state, side, tricks))}."
         if tricks < state.min_tricks or (meld + tricks >= state.bid and not meld_is_saved(state, side)):
             return f"{SET}. {_why_forfeited(state, side, tricks)}."
-        return f"{SET}: {meld} in meld and {tricks} in tricks are {state.bid - meld - tricks} short."
+        short = state.bid - meld - tricks
+        return f"{SET}: {scaled(meld)} in meld and {scaled(tricks)} in tricks are {scaled(short)} short."
     if state.trump == NO_SUIT:
         return f"{SET}, since the declarer had no marriage and so could name no trumps."
     if any(event["kind"] == "concede" for event in events):
         return f"{SET}, since the declarer conceded. The others score their melds."
     if meld < state.min_meld:
-        return f"{SET} without play, since its side's meld is under {state.min_meld}."
-    return f"{SET} without play: {meld} in meld and all {state.deal_points} in tricks would not reach it."
+        return f"{SET} without play, since its side's meld is under {scaled(state.min_meld)}."
+    return (
+        f"{SET} without play: {scaled(meld)} in meld and all {scaled(state.deal_points)} in tricks would not reach it."
+    )

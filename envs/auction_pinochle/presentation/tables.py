@@ -11,6 +11,7 @@ from meldzoo.envs.auction_pinochle.rules.state import GIVING, NO_SUIT, PHASES, P
 from meldzoo.envs.core.bits import has
 from meldzoo.envs.core.cards import SUIT_NAMES, SUITS
 from meldzoo.envs.core.presentation import Table
+from meldzoo.envs.core.scale import scaled
 from meldzoo.envs.core.state import NOBODY, State, stock_size
 from meldzoo.envs.tricks.presentation import trick_lines, trick_table
 
@@ -76,14 +77,15 @@ def _cached_meld(bag: Bag, trump: int, meld_table: bytes) -> int:
 
 def calls_of(seat: Table) -> str:
     """A seat's part in the auction, like "bid 250, 270, passed"."""
-    return ", ".join([f"bid {', '.join(map(str, seat['bids']))}"] * bool(seat["bids"]) + ["passed"] * seat["passed"])
+    bids = ", ".join(str(scaled(bid)) for bid in seat["bids"])
+    return ", ".join([f"bid {bids}"] * bool(bids) + ["passed"] * seat["passed"])
 
 
 def contract_of(table: Table) -> str:
     if table["phase"] == "bidding":
-        return f"Seat {table['declarer']} has bid {table['bid']}" if table["bid"] else "Nobody has bid"
+        return f"Seat {table['declarer']} has bid {scaled(table['bid'])}" if table["bid"] else "Nobody has bid"
     trumps = f", in {SUIT_NAMES[SUITS.index(table['trump'])]}" if table["trump"] else ""
-    return f"Seat {table['declarer']} declares at {table['bid']}{trumps}"
+    return f"Seat {table['declarer']} declares at {scaled(table['bid'])}{trumps}"
 
 
 def exchanged(table: Table) -> dict[str, list[str]]:
@@ -96,9 +98,9 @@ def own_meld(table: Table) -> str:
     """Before the melds are shown."""
     melds = table["meld_by_trump"]
     if table["trump"]:
-        return f"Your meld is {melds[table['trump']]}"
+        return f"Your meld is {scaled(melds[table['trump']])}"
     return "Your meld by trumps: " + ", ".join(
-        f"{name} {melds[suit]}" for suit, name in zip(SUITS, SUIT_NAMES, strict=True)
+        f"{name} {scaled(melds[suit])}" for suit, name in zip(SUITS, SUIT_NAMES, strict=True)
     )
 
 
@@ -108,7 +110,7 @@ def view(table: Table) -> list[str]:
         facts = [f"{seat['cards']} card{'s' * (seat['cards'] != 1)}", calls_of(seat)]
         if table["phase"] == "playing":
             facts += [
-                f"melded {seat['meld']}",
+                f"melded {scaled(seat['meld'])}",
                 f"holds {' '.join(seat['known'])}" * (bool(seat["known"]) and number != table["seat"]),
             ]
         lines.append(f"Seat {number}: {'; '.join(filter(None, facts))}")
@@ -117,5 +119,7 @@ def view(table: Table) -> list[str]:
         return [*lines, f"{own_meld(table)}."] + [f"{table['to_exchange']} to go."] * (table["to_exchange"] > 0)
     for side in range(sides):
         owner = "Your side" if side == table["seat"] % sides else f"Seat {side}'s side"
-        lines.append(f"{owner} has {table['melds'][side]} in meld and {table['trick_points'][side]} in tricks.")
+        lines.append(
+            f"{owner} has {scaled(table['melds'][side])} in meld and {scaled(table['trick_points'][side])} in tricks."
+        )
     return lines + trick_lines(table)

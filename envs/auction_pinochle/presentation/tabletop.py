@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
+from meldzoo.envs.auction_pinochle.presentation.lesson import lesson
 from meldzoo.envs.auction_pinochle.presentation.recounting import melds_shown, recount, standing
 from meldzoo.envs.auction_pinochle.presentation.tables import calls_of, contract_of, exchanged, own_meld
 from meldzoo.envs.core.cards import SUIT_NAMES, SUITS
+from meldzoo.envs.core.scale import scaled
 from meldzoo.envs.core.tabletop import FACE_DOWN, Board, Offer, Playable, Spread, Table, Tabletop, Zone, plain_offer
 from meldzoo.envs.tricks.presentation import (
     TRICK_CHOICES,
@@ -19,7 +21,7 @@ OPTIONS = TRICK_OPTIONS | {
     "min_bid": "The lowest bid",
     "pass_cards": "Cards that partners pass",
     "trump_needs_marriage": "Trumps need a marriage",
-    "counters": "The points of the cards in tricks",
+    "counters": "The cards that score in tricks",
     "last_trick": "Points for the last trick",
     "meld_needs": "What a side must win to save its meld",
     "min_meld": "The least meld that counts",
@@ -27,9 +29,9 @@ OPTIONS = TRICK_OPTIONS | {
     "run_extras": "Spare kings and queens beside a run score",
 }
 CHOICES = TRICK_CHOICES | {
-    "counters=tens": "A, 10, K: 10 each",
-    "counters=fives": "A, 10: 10; K, Q: 5",
-    "counters=classic": "11, 10, 4, 3, 2",
+    "counters=tens": "ace, ten and king",
+    "counters=fives": "king and queen half",
+    "counters=classic": "all but the nine",
     "meld_needs=trick": "a trick",
     "meld_needs=counter": "points in a trick",
 }
@@ -66,17 +68,19 @@ def _notes(table: Table, seat: int) -> list[str]:
     facts, side = table["seats"][seat], seat % len(table["scores"])
     if table["phase"] != "playing":
         return [calls] if (calls := calls_of(facts | {"bids": facts["bids"][-2:]})) else []
-    return [f"meld {facts['meld']}", f"tricks {table['trick_points'][side]}"]
+    return [f"meld {scaled(facts['meld'])}", f"tricks {scaled(table['trick_points'][side])}"]
 
 
 def offer(table: Table, move: str) -> Offer:
     match move.split():
         case ["bid", amount]:
-            return Offer(f"Bid {amount}", [move], series="Bid more")
+            return Offer(f"Bid {scaled(int(amount))}", [move], series="Other bids")
         case ["trump", suit]:
-            return Offer(f"{SUIT_NAMES[SUITS.index(suit)].capitalize()}: meld {table['meld_by_trump'][suit]}", [move])
+            return Offer(
+                f"{SUIT_NAMES[SUITS.index(suit)].capitalize()}: meld {scaled(table['meld_by_trump'][suit])}", [move]
+            )
         case ["concede"]:
-            return Offer("Concede", [move], question=f"Concede the deal, and lose your bid of {table['bid']}?")
+            return Offer("Concede", [move], question=f"Concede the deal, and lose your bid of {scaled(table['bid'])}?")
     return plain_offer(table, move)
 
 
@@ -97,4 +101,7 @@ TABLETOP = Tabletop(
     options=OPTIONS,
     choices=CHOICES,
     for_partners=["pass_cards"],
+    lesson=lesson,
+    won_from_behind="Declarers who make their bid and reach the target win, whatever the others have",
+    in_points=["min_bid", "last_trick", "min_meld", "min_tricks", "meld_values"],
 )

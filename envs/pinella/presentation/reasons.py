@@ -1,11 +1,11 @@
 """Refusals in a player's words."""
 
-from meldzoo.envs.core.bits import members
+from meldzoo.envs.core.bits import has, members
 from meldzoo.envs.core.state import State
-from meldzoo.envs.pinella.presentation.tables import lacking
+from meldzoo.envs.pinella.presentation.tables import lacking, table
 from meldzoo.envs.pinella.rules import refusals
 from meldzoo.envs.pinella.rules.actions import ALL_ACTIONS, SWAP
-from meldzoo.envs.pinella.rules.cards import PACK
+from meldzoo.envs.pinella.rules.cards import NATURALS, PACK
 from meldzoo.envs.pinella.rules.state import own_side
 
 FIXED = {
@@ -25,7 +25,8 @@ def explain(state: State, action: int, refusal: int) -> str:
         case refusals.NOT_IN_PILE:
             return f"the pile has no {'further ' * (found.ordinal > 0)}{card}"
         case refusals.CANNOT_LAY_DEEPEST:
-            return f"the deepest card taken, {card}, would be owed, and you could not lay it at once"
+            why = _why(state, found.card)
+            return f"the deepest card taken, {card}, would be owed, and you could not lay it at once{why}"
         case refusals.CARD_OWED:
             return f"{PACK.names[state.owed]} is owed: your next move must meld or attach it"
         case refusals.NOT_HELD:
@@ -42,3 +43,19 @@ def explain(state: State, action: int, refusal: int) -> str:
             needs = " and a ".join(lacking(state, own_side(state)))
             return f"your side needs a {needs} to close, so until then you must keep two cards"
     return FIXED[refusal]
+
+
+def _why(state: State, card: int) -> str:
+    """The rules that stand in the way, where a card seems to have a place on the table."""
+    seat, side, name = int(state.to_move), own_side(state), PACK.names[card]
+    fits = [
+        bool(has(state.wanted[each], card) if card < NATURALS else state.wild_room[each]) for each in range(state.sides)
+    ]
+    frees = any(each.endswith(f"={name}") for meld in table(state, seat)["melds"] for each in meld["cards"])
+    rules = {
+        "swapping it for a wild does not lay it": frees,
+        "you have not opened, so you may not attach it": fits[side] and not state.opened[seat],
+        "you may attach only to your own side's melds": any(fits) and not fits[side],
+    }
+    named = ", and ".join(rule for rule, holds in rules.items() if holds)
+    return f": {named}" * bool(named)

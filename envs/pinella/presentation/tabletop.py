@@ -2,9 +2,13 @@
 
 from collections.abc import Sequence
 
+from meldzoo.envs.core.state import NO_CARD, NOBODY, State, stock_size
 from meldzoo.envs.core.tabletop import FACE_DOWN, Board, Offer, Playable, Spread, Table, Tabletop, Zone
+from meldzoo.envs.pinella.presentation.lesson import lesson
 from meldzoo.envs.pinella.presentation.picks import layings, why_not
 from meldzoo.envs.pinella.presentation.recounting import recount
+from meldzoo.envs.pinella.rules.refusals import must_open
+from meldzoo.envs.pinella.rules.state import MOST_DISCARDS
 
 OPTIONS = {
     "forced_opening": "A player who can open must",
@@ -97,4 +101,32 @@ def combine(game: Playable, cards: Sequence[str]) -> list[Offer]:
     ]
 
 
-TABLETOP = Tabletop(board, offer, combine, why_not, recount=recount, options=OPTIONS, choices=CHOICES)
+def duty(state: State) -> str | None:
+    if state.laying and state.owed == NO_CARD and must_open(state):
+        return "You can open, so you must. Pick cards for a meld."
+    return None
+
+
+def standing(state: State, seat: int) -> list[str]:
+    """It warns of the end of the deal."""
+    if state.to_move == NOBODY:
+        return []
+    if not stock_size(state):
+        return ["The stock is gone: the next discard ends the deal"]
+    if state.discards == MOST_DISCARDS - 1:
+        return [f"The next discard is the {MOST_DISCARDS}th, and ends the deal"]
+    return ["Whoever draws the last card has the last turn"] * bool(stock_size(state) == 1)
+
+
+TABLETOP = Tabletop(
+    board,
+    offer,
+    combine,
+    why_not,
+    duty=duty,
+    standing=standing,
+    recount=recount,
+    options=OPTIONS,
+    choices=CHOICES,
+    lesson=lesson,
+)

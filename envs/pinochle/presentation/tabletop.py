@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from meldzoo.envs.core.cards import SUIT_NAMES, SUITS
 from meldzoo.envs.core.tabletop import FACE_DOWN, Board, Offer, Spread, Table, Tabletop, Zone, plain_offer
+from meldzoo.envs.pinochle.presentation.lesson import lesson
 from meldzoo.envs.pinochle.presentation.recounting import melds_shown, points_declared, recount
 from meldzoo.envs.tricks.presentation import (
     TRICK_CHOICES,
@@ -56,9 +57,20 @@ def offer(table: Table, move: str) -> Offer:
     return plain_offer(table, move)
 
 
+def arranged(offers: list[Offer]) -> list[Offer]:
+    """A meld ends the declaring, so the dix comes first."""
+    dixes = [each for each in offers if each.moves == ["dix"]]
+    question = "A meld ends your declaring. Give up the dix in this trick?" * len(dixes)
+    others = (each for each in offers if each not in dixes)
+    return dixes + [replace(each, question=question) if each.moves[0].startswith("meld") else each for each in others]
+
+
 TABLETOP = Tabletop(
     board,
     offer,
+    arranged=arranged,
+    lesson=lesson,
+    won_from_behind="The first side to reach the target wins at once",
     melds_shown=melds_shown,
     recount=recount,
     options=OPTIONS,

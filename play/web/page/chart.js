@@ -20,7 +20,7 @@ export function chart(lines, moves, now, goTo) {
   /** @param {number} figure */
   const y = (figure) => MARGIN + ((HEIGHT - 2 * MARGIN) * (high - figure)) / (high - low);
   /** @param {number} figure */
-  const written = (figure) => (unit === "points" ? signed(figure) : Math.round(figure));
+  const written = (figure) => (unit === "points" ? signed(Math.round(figure)) : Math.round(figure));
   const ticks = [level, ...[low, high].filter((figure) => Math.abs(y(figure) - y(level)) > 12)];
   /** @param {PointerEvent} event */
   const onclick = ({ clientX }) => {

@@ -141,8 +141,24 @@ export function dialog(title, content, actions = [["Close"]], place = undefined)
 /** @type {(milliseconds: number) => Promise<void>} */
 export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
-/** @param {number} number */
-export const signed = (number) => `${Math.round(number) > 0 ? "+" : ""}${Math.round(number)}`.replace("-", "−");
+/**
+ * A task that is not begun again while it is still running, as it would be by a second press.
+ * @param {() => Promise<unknown>} task
+ */
+export function oneAtATime(task) {
+  let isRunning = false;
+  return async () => {
+    if (isRunning) return;
+    isRunning = true;
+    await task().finally(() => (isRunning = false));
+  };
+}
+
+/**
+ * To a tenth, since points on the club's scale may have one.
+ * @param {number} number
+ */
+export const signed = (number) => `${number >= 0.05 ? "+" : ""}${Math.round(10 * number) / 10}`.replace("-", "−");
 
 const LONGEST_NAME = 22;
 
@@ -151,6 +167,10 @@ const LONGEST_NAME = 22;
  * @param {string} name
  */
 export function shortName(name) {
-  const spoken = name.replace(/,level=(\d)$/, ", level $1").replace(/[\\/]bot\.safetensors$/, "");
+  const spoken = name
+    .replace(/^search,base='champion,bidding=(\w+)'$/, "$1 search")
+    .replace(/^champion,bidding=(\w+)/, "$1 champion")
+    .replace(/,level=(\d)$/, ", level $1")
+    .replace(/[\\/]bot\.safetensors$/, "");
   return spoken.length > LONGEST_NAME ? `…${spoken.slice(1 - LONGEST_NAME)}` : spoken;
 }

@@ -2,30 +2,29 @@
 
 import { hashOf } from "./address.js";
 import { drawing } from "./cards.js";
-import { button, fill, find, html, input, keepingFocus, labelled, select, shortName } from "./dom.js";
+import { asText, Choices } from "./choices.js";
+import { button, fill, find, html, input, keepingFocus, labelled, oneAtATime, select, shortName } from "./dom.js";
+import { lesson } from "./lesson.js";
 import { present } from "./present.js";
 import { call, causeOf, report, sentence } from "./server.js";
-import { paragraphsOf } from "./sheets.js";
 import { shelf } from "./shelf.js";
 
 /** @import { Content } from "./dom.js" */
-/** @typedef {Record<string, Api.Option["default"]>} Options */
-
-/** @typedef {{ players?: (string | null)[], isMatch?: boolean, options?: Options }} Remembered */
+/** @import { Remembered } from "./choices.js" */
 
 export class Lobby {
   #form = html("form", { class: "setup", novalidate: true, onsubmit: (event) => this.#begin(event) });
   #fault = html("p", { class: "refusal", role: "alert", hidden: true });
-  #rules = html("div", { class: "rules" });
+  #rules = html("div");
+  #howToPlay = html("details", {}, html("summary", {}, "How to play"), this.#rules);
   /** @type {Api.Lobby | undefined} */
   #answer;
   /** @type {Api.ListedVariant | undefined} */
   #chosen;
-  /** @type {Options} */
-  #options = {};
+  #choices = new Choices({ options: [], named_rules: {} }, {});
   /** @type {(number | null)[]} Each seat's agent, or null for the person. */
   #players = [];
-  #isMatch = false;
+  #dealOnce = oneAtATime(() => this.#deal());
   #showsRules = false;
 
   /** @param {AbortSignal} signal */
@@ -55,7 +54,7 @@ export class Lobby {
           html("p", {}, "Play a bot, watch it think, or review a game."),
         ),
         this.#form,
-        shelf(this.#lobby.variants),
+        shelf(),
       ),
     );
     this.#choose(this.#lobby.variants.find(({ name }) => name === localStorage.variant) ?? this.#lobby.variants[0]);
@@ -74,60 +73,57 @@ export class Lobby {
     localStorage.variant = variant.name;
     this.#chosen = variant;
     /** @type {Remembered} */
-    const { players = [], isMatch = false, options = {} } = JSON.parse(localStorage[variant.name] ?? "{}");
+    const remembered = JSON.parse(localStorage[variant.name] ?? "{}");
+    const { players = [] } = remembered;
     this.#players = variant.seats.map((_, seat) => {
       const agent = variant.agents.find((each) => this.#lobby.agents[each] === players[seat]);
       return agent ?? (seat ? variant.agents[0] : null);
     });
-    this.#isMatch = isMatch;
-    this.#setOptions(options);
-  }
-
-  #remember() {
-    const players = this.#players.map((agent) => (agent === null ? null : this.#lobby.agents[agent]));
-    localStorage[this.#variant.name] = JSON.stringify({ players, isMatch: this.#isMatch, options: this.#options });
-  }
-
-  /** @param {Options} options */
-  #setOptions(options) {
-    this.#options = options;
+    this.#choices = new Choices(variant, remembered);
     this.#draw();
+  }
+
+  /** After any change: remember it, light the set that is in force, and show the rules. */
+  #update() {
+    const { isMatch, options, target, namedSets } = this.#choices;
+    const players = this.#players.map((agent) => (agent === null ? null : this.#lobby.agents[agent]));
+    localStorage[this.#variant.name] = JSON.stringify({ players, isMatch, options, target });
+    const followed = namedSets.find(([, set]) => this.#choices.follows(set))?.[0];
+    for (const [name] of namedSets)
+      find(this.#form, `[data-key="rules/${name}"]`)?.setAttribute("aria-pressed", String(name === followed));
+    fill(present(find(this.#form, "summary")), followed ? "House rules" : "House rules: some are changed");
     this.#showRules();
   }
 
   #asked() {
-    const options = Object.entries(this.#options).filter(([name]) =>
-      this.#applying().some((each) => each.name === name),
-    );
-    return { variant: this.#variant.name, options: { ...Object.fromEntries(options), match: this.#isMatch } };
-  }
-
-  #applying() {
-    return this.#variant.options.filter(({ name }) => name !== "target" || this.#isMatch);
+    return { variant: this.#variant.name, options: this.#choices.asked };
   }
 
   /** A fault stands outside the house rules, which may be folded away. Returns whether there is none. */
   async #showRules() {
     const asked = this.#asked();
-    const { rules = "", fault = "" } = await call("rules", asked).then(
+    const { rules = [], fault = "" } = await call("rules", asked).then(
       ({ rules }) => ({ rules, fault: undefined }),
       (cause) => ({ rules: undefined, fault: causeOf(cause) }),
     );
     if (JSON.stringify(asked) === JSON.stringify(this.#asked())) {
-      fill(this.#rules, paragraphsOf(rules));
+      fill(this.#rules, lesson(rules));
       fill(this.#fault, fault).hidden = !fault;
     }
     return !fault;
   }
 
   /** @param {SubmitEvent} event */
-  async #begin(event) {
+  #begin(event) {
     event.preventDefault();
+    this.#dealOnce();
+  }
+
+  async #deal() {
     if (!(await this.#showRules())) {
       present(find(this.#form, "details")).toggleAttribute("open", true);
       return this.#fault.scrollIntoView({ block: "nearest" });
     }
-    this.#remember();
     const start = present(find(this.#form, "[type=submit]"));
     start.toggleAttribute("disabled", true);
     const agents = this.#players.filter((agent) => agent !== null);
@@ -151,34 +147,26 @@ export class Lobby {
     );
     /** @type {(label: string, isMatch: boolean) => HTMLElement} */
     const length = (label, isMatch) =>
-      chip(label, this.#isMatch === isMatch, () => {
-        this.#isMatch = isMatch;
-        this.#setOptions(this.#options);
+      chip(label, this.#choices.isMatch === isMatch, () => {
+        this.#choices.isMatch = isMatch;
+        this.#draw();
       });
-    const named = Object.entries({ Standard: {}, ...this.#variant.named_rules }).map(([name, options]) =>
-      chip(
-        sentence(name.replaceAll("-", " ")).slice(0, -1),
-        JSON.stringify(options) === JSON.stringify(this.#options),
-        () => {
-          this.#isMatch ||= "target" in options;
-          this.#setOptions({ ...options });
-        },
-      ),
-    );
+    const named = this.#choices.namedSets.map(([name, set]) => {
+      const adopt = () => {
+        this.#choices.adopt(set);
+        this.#draw();
+      };
+      return chip(sentence(name.replaceAll("-", " ")).slice(0, -1), false, adopt, `rules/${name}`);
+    });
     const house = html(
       "details",
       { open: this.#showsRules, ontoggle: () => (this.#showsRules = house.open) },
-      html(
-        "summary",
-        {},
-        named.some((each) => each.ariaPressed === "true") ? "House rules" : "House rules: some are changed",
-      ),
+      html("summary"),
       html(
         "div",
         { class: "options" },
-        this.#applying().map((option) => labelled(option.label, this.#control(option))),
+        this.#choices.applying.map((option) => labelled(option.label, this.#control(option))),
       ),
-      this.#rules,
     );
     keepingFocus(this.#form, () =>
       fill(
@@ -191,11 +179,14 @@ export class Lobby {
         ),
         row("Length", length("One deal", false), length("A match", true)),
         named.length > 1 && row("Rules", named),
+        this.#variant.scale && html("p", { class: "aside" }, this.#variant.scale),
         house,
         this.#fault,
         html("button", { type: "submit", class: "primary" }, this.#players[0] === null ? "Deal" : "Watch them play"),
+        this.#howToPlay,
       ),
     );
+    this.#update();
   }
 
   /**
@@ -219,17 +210,16 @@ export class Lobby {
 
   /** @param {Api.Option} option */
   #control({ name, type, choices, minimum, maximum, multipleOf, default: usual }) {
-    const value = this.#options[name] ?? usual;
-    /** @param {Options[string]} chosen */
+    const value = this.#choices.given(name) ?? usual;
+    /** @param {Api.Option["default"]} chosen */
     const set = (chosen) => {
-      this.#options[name] = chosen;
-      this.#showRules();
+      this.#choices.set(name, chosen);
+      this.#update();
     };
     if (choices) return select(choices, value, set, { name });
     if (type === "boolean")
       return input({ name, type: "checkbox", checked: Boolean(value) }, (node) => set(node.checked));
-    if (type === "object" || type === "array")
-      return input({ name, value: [this.#options[name] ?? []].flat().join(" ") }, (node) => set(node.value));
+    if (type === "object" || type === "array") return input({ name, value: asText(value) }, (node) => set(node.value));
     const limits = { min: minimum, max: maximum, step: multipleOf, required: true };
     return input({ name, type: "number", value: value?.toString(), ...limits }, (node) => set(node.valueAsNumber));
   }

@@ -3,13 +3,26 @@
 import { hashOf } from "./address.js";
 import { moveFocus } from "./arrows.js";
 import { withCards } from "./cards.js";
-import { button, dialog, fill, find, html, isWithin, keepingFocus, labelled, pause, select } from "./dom.js";
+import {
+  button,
+  dialog,
+  fill,
+  find,
+  html,
+  isWithin,
+  keepingFocus,
+  labelled,
+  oneAtATime,
+  pause,
+  select,
+} from "./dom.js";
 import { Felt, shareTags } from "./felt.js";
 import { cardOf, keyed } from "./keys.js";
+import { showRules } from "./lesson.js";
 import { present } from "./present.js";
 import { isOnKeyboard, repeats } from "./presses.js";
 import { call, report, sentence, tell } from "./server.js";
-import { recounted, scoreSheet, shares, showRules, toSide } from "./sheets.js";
+import { recounted, scoreSheet, shares, toSide, whyWon } from "./sheets.js";
 import { Turn } from "./turn.js";
 
 /** @import { Action } from "./dom.js" */
@@ -34,6 +47,8 @@ export class Playing {
   /** @type {number | undefined} */
   #timer;
   #isBusy = false;
+  /** A deal begins with the focus on no move, so that a second Enter on the button that dealt it makes none. */
+  #awaitsAKey = true;
   #byRank = false;
   #pace = Number(localStorage.pace ?? PACES[1][0]);
 
@@ -143,7 +158,8 @@ export class Playing {
     this.#latest = new Turn(frame);
     this.#draw();
     this.#drawSide();
-    if (isOnKeyboard() && !document.activeElement?.closest("header, aside, dialog")) this.#focusOnPrompt();
+    const isElsewhere = document.activeElement?.closest("header, aside, dialog");
+    if (isOnKeyboard() && !isElsewhere && !this.#awaitsAKey) this.#focusOnPrompt();
   }
 
   /**
@@ -156,6 +172,8 @@ export class Playing {
       if (frame.deal_end) this.#felt.draw(frame.deal_end);
       await pause(this.#pace);
       await this.#recount(frame.sheet, "The deal is over", [["Next deal"]]);
+      this.#awaitsAKey = true;
+      if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
     }
     this.#lay(frame);
     if (frame.to_move === null) {
@@ -178,7 +196,12 @@ export class Playing {
   async #recount(sheet, title, actions, deal = sheet.deals) {
     const recount = await call("recount", { game: this.game, deal }).catch(report);
     if (recount && !this.signal.aborted)
-      await dialog(title, [recounted(recount), sheet.target && actions && scoreSheet(sheet)], actions, "beside");
+      await dialog(
+        title,
+        [actions && whyWon(sheet), recounted(recount), sheet.target && actions && scoreSheet(sheet)],
+        actions,
+        "beside",
+      );
   }
 
   /**
@@ -188,6 +211,7 @@ export class Playing {
   #make({ moves, question, label }, at = this.#frame.at) {
     const send = () => {
       repeats.acted();
+      this.#awaitsAKey = false;
       this.#send("play", { game: this.game, at, moves });
     };
     if (!question) return send();
@@ -223,10 +247,10 @@ export class Playing {
    * @param {PointerEvent} event
    */
   async #onTarget(target, event) {
-    const isUnsure = event.pointerType === "touch" && isWithin(event, ".by-depth");
-    if (!isUnsure) repeats.acted();
+    const press = { isTouch: event.pointerType === "touch", isByDepth: isWithin(event, ".by-depth") };
+    if (!press.isTouch) repeats.acted();
     if (!(await this.#ask(target))) return;
-    const offer = this.#turn.moveByTarget(target, isUnsure);
+    const offer = this.#turn.moveByTarget(target, press);
     if (offer) return this.#make(offer);
     this.#draw();
     if (this.#turn.aimedAt && isOnKeyboard()) find(this.#felt.node, ".offers button")?.focus();
@@ -251,7 +275,8 @@ export class Playing {
   /** Never on a move that would ask first. */
   #focusOnPrompt() {
     const selector = this.#turn.needsCards ? ".hand button:not(.dimmed)" : ".offers button:not(.asks)";
-    find(this.#felt.node, selector)?.focus({ preventScroll: true });
+    (find(this.#felt.node, selector) ?? find(this.#felt.node, ".offered"))?.focus({ preventScroll: true });
+    this.#awaitsAKey = false;
   }
 
   async #hint() {
@@ -292,7 +317,7 @@ export class Playing {
     const said = (text, kind) => html("p", { class: kind, role: "status" }, withCards(sentence(text)));
     if (frame.to_move === null) {
       const buttons = this.#afterwards().map(([label, act]) => button(label, act, { "data-key": String(label) }));
-      return [said(present(frame.sheet.result)), html("div", { class: "offers" }, buttons)];
+      return [said(present(frame.sheet.result)), whyWon(frame.sheet), html("div", { class: "offers" }, buttons)];
     }
     if (!isMine) {
       const thinking = html("p", { class: "thinking" }, `${frame.seats[frame.to_move].name} is thinking`);
@@ -356,10 +381,11 @@ export class Playing {
   /** @returns {Action[]} */
   #afterwards() {
     /** @param {string} tab */
-    const lookBack = (tab) => async () => {
-      const found = await call("look_back", { game: this.game }).catch(report);
-      if (found) location.hash = hashOf({ ...found, tab });
-    };
+    const lookBack = (tab) =>
+      oneAtATime(async () => {
+        const found = await call("look_back", { game: this.game }).catch(report);
+        if (found) location.hash = hashOf({ ...found, tab });
+      });
     return [
       ["Review my play", lookBack("review")],
       ["See all the hands", lookBack("thinking")],

@@ -5,6 +5,8 @@ import { Repeats } from "./repeats.js";
 
 const LONGEST = 1000; // Milliseconds. The page never hears of some releases, such as one on a menu.
 const GLANCE = 5;
+// Pressing one of these twice does no harm, or is how it is used. On any other button, a second press is ignored.
+const REPEATABLE = ".hand *, .by-depth *, .controls *, .chips *";
 const FIRST = { capture: true };
 
 export const repeats = new Repeats();
@@ -35,7 +37,7 @@ function onClick(event) {
   if (repeats.isRepeat({ time: event.timeStamp, spot: event.detail ? [event.clientX, event.clientY] : null })) {
     event.preventDefault();
     event.stopImmediatePropagation();
-  }
+  } else if (isWithin(event, "button, a") && !isWithin(event, REPEATABLE)) repeats.acted();
 }
 
 addEventListener("keydown", onKey, FIRST);

@@ -13,8 +13,11 @@ const IN_A_MATCH =
 /** @param {Api.ShownDecision} decision */
 const isClear = (decision) => decision.interval[0] > 0;
 
-/** @param {Api.ShownDecision} decision */
-export function verdict(decision) {
+/**
+ * @param {Api.ShownDecision} decision
+ * @param {number} decimals
+ */
+export function verdict(decision, decimals) {
   const {
     loss,
     interval: [low, high],
@@ -23,13 +26,26 @@ export function verdict(decision) {
   if (!loss) return "Search finds nothing better.";
   const doubt =
     low === high
-      ? "exactly"
-      : `${Math.round(low)} to ${Math.round(high)}${isClear(decision) ? "" : ", so it may be noise"}`;
-  return `Better: ${decision.better.label}, by ${points(loss)} points (${doubt.replace("-", "−")}).`;
+      ? "a solved ending"
+      : `${low.toFixed(decimals - 1)} to ${high.toFixed(decimals - 1)}${isClear(decision) ? "" : ", so it may be noise"}`;
+  return `Better: ${decision.better.label}, by ${loss.toFixed(decimals)} points (${doubt.replace("-", "−")}).`;
 }
 
-/** @param {number} loss */
-const points = (loss) => loss.toFixed(loss < 10 ? 1 : 0);
+/**
+ * The rows by kind of move, and their total. They add up the losses as those are written.
+ * @param {Api.ShownDecision[]} decisions
+ * @param {number} decimals
+ */
+function sums(decisions, decimals) {
+  /** @param {Api.ShownDecision[]} some */
+  const lost = (some) => some.reduce((sum, { loss }) => sum + Number(loss.toFixed(decimals)), 0);
+  const kinds = [...Map.groupBy(decisions, ({ kind }) => kind)].toSorted((one, other) => lost(other[1]) - lost(one[1]));
+  return table(
+    ["", "Decisions", "Points lost"],
+    kinds.map(([kind, some]) => [kind, some.length, lost(some).toFixed(decimals)]),
+    ["All", decisions.length, lost(decisions).toFixed(decimals)],
+  );
+}
 
 /**
  * @param {Api.ShownDecision} decision
@@ -50,7 +66,7 @@ export function reviewTags(decision) {
  */
 export function reviewPanel(review, frame, goTo) {
   const now = frame.number;
-  const { decisions = [], kinds = [], in_all: inAll } = review ?? {};
+  const { decisions = [], decimals = 1, in_all: inAll } = review ?? {};
   /** @type {(list: string) => (decision: Api.ShownDecision) => HTMLElement} */
   const row = (list) => (decision) =>
     html(
@@ -63,12 +79,12 @@ export function reviewPanel(review, frame, goTo) {
             "span",
             {},
             withCards(decision.played.label),
-            (decision.loss > 0 || decision.is_moot) && html("small", {}, withCards(verdict(decision))),
+            (decision.loss > 0 || decision.is_moot) && html("small", {}, withCards(verdict(decision, decimals))),
           ),
           html(
             "b",
             { class: decision.loss ? isClear(decision) && "bad" : !decision.is_moot && "good" },
-            decision.loss ? `−${points(decision.loss)}` : decision.is_moot ? "?" : "✓",
+            decision.loss ? `−${decision.loss.toFixed(decimals)}` : decision.is_moot ? "?" : "✓",
           ),
         ],
         () => goTo(decision.number - 1),
@@ -79,7 +95,6 @@ export function reviewPanel(review, frame, goTo) {
     .filter(isClear)
     .toSorted((one, other) => other.loss - one.loss)
     .slice(0, MOST_WORST);
-  const sums = kinds.map(({ kind, decisions: count, loss }) => [kind, count, loss.toFixed(1).replace("-", "−")]);
   const isDone = decisions.length === inAll;
   return [
     !isDone &&
@@ -98,7 +113,7 @@ export function reviewPanel(review, frame, goTo) {
       html("h2", {}, "Every decision"),
       html("ol", { class: "decisions" }, decisions.map(row("all"))),
     ],
-    isDone && sums.length > 0 && [html("h2", {}, "By kind of move"), table(["", "Decisions", "Points lost"], sums)],
+    isDone && decisions.length > 0 && [html("h2", {}, "By kind of move"), sums(decisions, decimals)],
     html("p", { class: "aside" }, "Each move is judged by what the seat knew then. Ranges are 95% intervals."),
     frame.sheet.target && html("p", { class: "aside" }, IN_A_MATCH),
   ];

@@ -10,6 +10,12 @@ const notice = present(find(document, "#notice"));
 
 export class Unreachable extends Error {}
 
+function whatIsKept() {
+  const address = new URLSearchParams(location.hash.slice(1));
+  if (address.has("game")) return ". This game is saved";
+  return address.has("viewing") ? ". A game between agents is lost with it, unless you pressed Save" : "";
+}
+
 /** @param {Content} content */
 export function tell(content, kind = "fault") {
   const close = button("×", () => tell(null, ""), { "aria-label": "Close the notice" });
@@ -23,24 +29,25 @@ export function tell(content, kind = "fault") {
  * @template {keyof Api.Calls} Name
  * @param {Name} name
  * @param {Api.Calls[Name]["request"]} body
+ * @param {Record<string, string>} query
  * @returns {Promise<Api.Calls[Name]["answer"]>}
  */
-export async function call(name, body) {
+export async function call(name, body, query = {}) {
   for (;;) {
     let response;
     /** @type {unknown} */
     let answer;
     try {
-      response = await fetch(`api/${name}${location.search}`, {
+      response = await fetch(`api/${name}${location.search}&${new URLSearchParams(query)}`, {
         method: "POST",
         body: body instanceof Blob ? body : JSON.stringify(body),
       });
       answer = await response.json().catch(() => ({ error: "the server has failed: its terminal says why" }));
     } catch {
-      throw new Unreachable("meldzoo serve is not running. A game that you were playing is saved");
+      throw new Unreachable(`meldzoo serve is not running${whatIsKept()}`);
     }
     if (response.status === 403) {
-      throw new Error("meldzoo serve has been started again: open the address that it printed. Your games are saved");
+      throw new Error(`meldzoo serve has been started again: open the address that it printed${whatIsKept()}`);
     }
     if (response.status !== 202) {
       await released();

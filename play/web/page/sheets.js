@@ -1,7 +1,7 @@
-// What is written down beside the table: the score, the rules, and an agent's moves with their probabilities.
+// What is written down beside the table: the score, and an agent's moves with their probabilities.
 
 import { withCards } from "./cards.js";
-import { button, dialog, html, signed } from "./dom.js";
+import { button, html, signed } from "./dom.js";
 
 /** @import { Content } from "./dom.js" */
 /** @typedef {Content[]} Row */
@@ -71,18 +71,8 @@ export const recounted = ({ story, sides }) =>
 export const toSide = (label, side) =>
   button(`${label} ↓`, () => side.scrollIntoView({ behavior: "smooth" }), { class: "to-side" });
 
-/**
- * Their last paragraph is about typed moves.
- * @param {string} rules
- */
-export const paragraphsOf = (rules) =>
-  rules
-    .split("\n\n")
-    .filter((text) => !text.startsWith("Moves:"))
-    .map((text) => html("p", {}, withCards(text)));
-
-/** @param {string} rules */
-export const showRules = (rules) => dialog("The rules in force", paragraphsOf(rules));
+/** @param {Api.ScoreSheet} sheet */
+export const whyWon = ({ why_won: why }) => why && html("p", {}, `${why}.`);
 
 /** @type {(moves: Api.WeighedMove[], kind: string) => HTMLElement} */
 export const shares = (moves, kind) =>

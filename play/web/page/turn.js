@@ -3,6 +3,10 @@
 import { keyed } from "./keys.js";
 
 const MOST_BUTTONS = 4;
+const IGNORES_CARDS = {
+  text: "You cannot discard yet. To take from the pile instead, press the button",
+  isRefusal: false,
+};
 
 export class Turn {
   /** @type {Api.Offer[]} Those for the picked cards. */
@@ -77,21 +81,25 @@ export class Turn {
   /**
    * The move that a press on a target makes at once, if any. Otherwise its moves become the only buttons.
    * @param {string} target
-   * @param {boolean} isUnsure Whether the press could easily have missed its neighbour.
+   * @param {{ isByDepth?: boolean, isTouch?: boolean }} press In a pile, a finger can easily hit the wrong card.
    */
-  moveByTarget(target, isUnsure) {
+  moveByTarget(target, { isByDepth = false, isTouch = false }) {
     const fitting = this.offers.filter((offer) => offer.target === target);
-    if (fitting.length === 1 && (!isUnsure || this.aimedAt === target)) return fitting[0];
-    if (fitting.length) [this.aimedAt, this.remark] = [target, null];
+    const ignoresCards = isByDepth && this.picked.length > 0 && fitting.some(({ cards }) => !cards.length);
+    const isSure = !ignoresCards && (!isTouch || !isByDepth || this.aimedAt === target);
+    if (fitting.length === 1 && isSure) return fitting[0];
+    if (fitting.length) [this.aimedAt, this.remark] = [target, ignoresCards ? IGNORES_CARDS : null];
     return undefined;
   }
 
-  /** Where there are many offers, the table's own places stand for them, and a list for the rest of a series. */
+  /** Where there are many offers, the table's own places stand for them, but for the one that a hint names. */
   get choices() {
     const all = this.offers.filter((offer) => !this.aimedAt || offer.target === this.aimedAt);
-    const series = all.filter((offer) => offer.series).slice(MOST_BUTTONS - 1);
+    const series = all.filter((offer) => offer.series);
     const isCrowded = !this.aimedAt && all.filter((offer) => offer.target).length > MOST_BUTTONS;
-    const buttons = all.filter((offer, place) => !series.includes(offer) && !(isCrowded && place && offer.target));
+    const buttons = all.filter(
+      ({ series, target, label }) => !series && (!isCrowded || !target || label === this.hint[0]?.label),
+    );
     return { buttons, series, isCrowded };
   }
 

@@ -3,12 +3,25 @@
 import { hashOf } from "./address.js";
 import { withCards } from "./cards.js";
 import { chart } from "./chart.js";
-import { button, dialog, fill, html, input, isWithin, keepingFocus, labelled, select, shortName } from "./dom.js";
+import {
+  button,
+  dialog,
+  fill,
+  html,
+  input,
+  isWithin,
+  keepingFocus,
+  labelled,
+  oneAtATime,
+  select,
+  shortName,
+} from "./dom.js";
 import { Felt, shareTags } from "./felt.js";
+import { showRules } from "./lesson.js";
 import { present } from "./present.js";
 import { reviewPanel, reviewTags, verdict } from "./reviewing.js";
 import { call, report, sentence, tell } from "./server.js";
-import { recounted, scoreSheet, shares, showRules, toSide } from "./sheets.js";
+import { recounted, scoreSheet, shares, toSide, whyWon } from "./sheets.js";
 import { isAtEnd, stepped } from "./stepping.js";
 
 const KINDS = ["first", "second"];
@@ -44,6 +57,8 @@ export class Viewing {
   /** @type {number | undefined} */
   #timer;
   #asked = 0;
+  #save = oneAtATime(() => this.#download().catch(report));
+  #playOn = oneAtATime(() => this.#askToPlayOn().catch(report));
 
   /**
    * `address` holds what a reload should come back to.
@@ -75,9 +90,9 @@ export class Viewing {
     const players = frame.seats
       .map((seat) => this.#agents.indexOf(seat.player))
       .filter((agent) => frame.agents.includes(agent));
-    const [first = 0, second = null] = (this.askedFor ?? (frame.goes_on ? [...new Set(players)] : [])).filter((agent) =>
-      frame.agents.includes(agent),
-    );
+    const [first = frame.agents[0], second = null] = (
+      this.askedFor ?? (frame.goes_on ? [...new Set(players)] : [])
+    ).filter((agent) => frame.agents.includes(agent));
     this.#advisers = [first, second];
     /** @type {(sign: string, name: string, by: number) => HTMLElement} */
     const step = (sign, name, by) => button(sign, () => this.#step(by), { "aria-label": name });
@@ -202,7 +217,9 @@ export class Viewing {
     const { number, moves, told, next, seats, to_move: toMove, sheet, is_unfinished: isUnfinished } = this.#frame;
     const review = this.#reviews.get(this.look.seat);
     const judged = this.tab === "review" && review?.decisions.find((decision) => decision.number === number + 1);
-    const coming = next && `${seats[present(toMove)].name}'s choice: ${next.label}. ${judged ? verdict(judged) : ""}`;
+    const coming =
+      next &&
+      `${seats[present(toMove)].name}'s choice: ${next.label}. ${judged ? verdict(judged, present(review).decimals) : ""}`;
     const dealEnd = this.#isBeforeDeal && this.#frame.deal_end;
     const ending = sheet.result ?? (number === moves && isUnfinished && "The record ends here, unfinished");
     const status = dealEnd ? "The deal is over." : ending ? sentence(ending) : coming || "";
@@ -215,6 +232,7 @@ export class Viewing {
       bar: [
         line && html("p", { class: "told" }, withCards(sentence(line))),
         html("p", { role: "status" }, withCards(status)),
+        whyWon(sheet),
       ],
       tags: dealEnd ? [] : tags,
     });
@@ -232,9 +250,10 @@ export class Viewing {
     keepingFocus(this.#side, () =>
       fill(
         this.#side,
+        html("p", { class: "aside title" }, this.#frame.title),
         html("div", { class: "tabs" }, tab("thinking", "Thinking"), tab("review", "Review")),
         this.#frame.is_unfinished &&
-          button("This game is unfinished: play on", () => this.#playOn().catch(report), { "data-key": "play on" }),
+          button("This game is unfinished: play on", this.#playOn, { "data-key": "play on" }),
         html("section", { class: "grows" }, content),
       ),
     );
@@ -269,7 +288,7 @@ export class Viewing {
         ),
         html("label", { class: "check" }, open, "Open hands"),
         button("Rules", () => showRules(this.#frame.rules)),
-        button("Save", () => this.#download().catch(report), { title: "Save the whole game's record" }),
+        button("Save", this.#save, { title: "Save the whole game's record" }),
         toSide("More", this.#side),
       ),
     );
@@ -288,8 +307,15 @@ export class Viewing {
     await this.#load();
   }
 
-  async #playOn() {
-    location.hash = hashOf({ ...(await call("play_on", { viewing: this.look.viewing })) });
+  async #askToPlayOn() {
+    const { lacking } = this.#frame;
+    let isWanted = !lacking.length;
+    if (lacking.length) {
+      const why = `This server does not offer ${lacking.join(" or ")}. To meet the same players, start it with --agent.`;
+      await dialog("Play on with the champion instead?", why, [["Cancel"], ["Play on", () => (isWanted = true)]]);
+    }
+    const asked = { viewing: this.look.viewing, with_the_champion: true };
+    if (isWanted) location.hash = hashOf({ ...(await call("play_on", asked)) });
   }
 
   /** @param {number} deal */
@@ -327,15 +353,12 @@ export class Viewing {
       return line && agent !== null ? [{ ...line, kind: KINDS[place], name: shortName(this.#agents[agent]) }] : [];
     });
     const lines = named.filter((line) => line.unit && line.values.length);
-    const valueless = sheet.target
-      ? "Only a bot that was trained on matches has one here."
-      : "Only a trained bot has one.";
     return [
       advisers,
       html("h2", {}, `What ${seats[seat].name} may expect`),
       lines.length > 0 && chart(lines, moves, number, (to) => this.#goTo(to)),
-      named.map(({ name, unit, values }) => {
-        if (!unit) return html("p", { class: "aside" }, `${name} gives no value. ${valueless}`);
+      named.map(({ name, unit, why_none: why, values }) => {
+        if (!unit) return html("p", { class: "aside" }, `${name} gives no value. ${why}`);
         return !values.length && html("p", { class: "aside" }, `${name} gives one from the seat's first decision on.`);
       }),
       html("h2", {}, "Score"),
