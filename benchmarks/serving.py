@@ -13,6 +13,7 @@ from urllib.parse import urlsplit
 
 from meldzoo import agents, envs
 from meldzoo.envs.records import record_json
+from meldzoo.play.scales import Scale
 from meldzoo.play.web.offers import offers_for, single_moves
 
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
@@ -92,9 +93,9 @@ class Person:
         self.page.on("request", lambda request: request.url.startswith(own) or self.faults.append(request))
 
     def sit_down(self, game, against="heuristic"):
-        name, self.path = self.server.put(game, against)
+        self.game, self.path = self.server.put(game, against)
         self.page.goto("about:blank")  # Or the last game's table would be taken for this one's.
-        self.page.goto(f"{self.server.address}#game={name}")
+        self.page.goto(f"{self.server.address}#game={self.game}")
         self.await_turn()
 
     def await_turn(self):
@@ -150,4 +151,5 @@ class Person:
         return offer.target and [each.target for each in offers_for(game, offer.cards)].count(offer.target) > 1
 
     def _label(self, game, offer):
-        return next(each.label for each in offers_for(game, offer.cards) if list(each.moves) == list(offer.moves))
+        with Scale(game.spec, is_clubs=True).in_use():
+            return next(each.label for each in offers_for(game, offer.cards) if list(each.moves) == list(offer.moves))

@@ -9,9 +9,11 @@ import numpy as np
 import typer
 from champions import RECIPES, summary
 from drawn_rules import drawn_rules
+from numpy.typing import NDArray
 
 from meldzoo import agents, arena, envs, train
 from meldzoo.agents.bots.noisy import LEVELS
+from meldzoo.arena.statistics import mean_and_interval
 from meldzoo.envs.registry import GAMES
 from meldzoo.train.config import CONFIG
 
@@ -19,6 +21,7 @@ YARDSTICK = "champion@0.2"
 SPECIALIST_STEPS = 4_000_000
 DRAWN_SETS = 5
 FRESH_SETS = 2  # The sets that seeds 0 and 1 draw have guided the recipes.
+FRESH_DECKS = 1  # Those of seed 0 have guided the levels.
 WITH_BIDDING = [
     ("auction-pinochle-3p", 0, "champion"),
     *(("auction-pinochle-4p", passed, "champion") for passed in (4, 0)),
@@ -111,24 +114,42 @@ def search(variant: str, deals: int = 400, rules: str = "", agent: str = "search
 
 
 @app.command()
-def levels(variants: Variants = None, deals: int = 2000) -> None:
+def levels(variants: Variants = None, deals: int = 2000, champion: str = "champion") -> None:
     """Level 1 against the heuristic, and each other level against the one below."""
-    names = ["heuristic", *(f"champion,level={level}" for level in LEVELS)]
+    names = ["heuristic", *(f"{champion},level={level}" for level in LEVELS)]
     print_head("Variant", "1 against `heuristic`", *(f"{level} against {level - 1}" for level in list(LEVELS)[1:]))
     for variant in variants or envs.VARIANTS:
         print_row(f"`{variant}`", *(points(variant, above, below, deals) for below, above in pairwise(names)))
 
 
+def contracts(variant: str, agent: str, opponent: str, deals: int, **options: Any) -> NDArray[np.bool_]:
+    """For each deal in which the agent's side declared: whether it did so by choice, and whether it was set."""
+    players, batch = (
+        [agents.load(name, 0) for name in (agent, opponent)],
+        envs.make_batch(variant, deals, seed=FRESH_DECKS, **options),
+    )
+    has_a_bid, found = np.zeros(deals, bool), []
+    while len(batch):
+        actions = np.where(batch.seats % batch.spec.sides == 0, *(player.act(batch) for player in players))
+        has_a_bid[batch.origins] |= actions >= batch.spec.definition.first_bid
+        rewards, done = batch.step(actions)
+        tallies = batch.outcomes(rewards, done).tallies
+        found.append(np.c_[has_a_bid[batch.origins[done]], tallies["made"][:, 0] == 0][tallies["declares"][:, 0] > 0])
+        batch = batch.without(done)
+    return np.concatenate(found)
+
+
 @app.command()
-def bids(deals: int = 2000) -> None:
-    """How often a level takes the bid against the champion, and how often it is then set."""
-    print_head("Variant", "Cards passed", *(f"Level {level}" for level in LEVELS))
+def bids(deals: int = 4000) -> None:
+    """How often a level is set against the champion: on the bids that it chose, and with the dealer's forced ones."""
+    print_head("Variant", "Cards passed", "Level 1", "With forced bids", "The champion", "With forced bids")
     for variant, passed, champion in WITH_BIDDING:
         cells = []
-        for level in LEVELS:
-            found = arena.benchmark(variant, [f"{champion},level={level}", champion], deals, pass_cards=passed)
-            play = next(each.play for each in found.ratings if each.agent != champion)
-            cells.append(f"{1 - play['made_share']:.0%} of {play['declares']:.2f}")
+        for agent in (f"{champion},level=1", champion):
+            is_chosen, is_set = contracts(variant, agent, champion, deals, pass_cards=passed).T
+            for each in (is_set[is_chosen], is_set):
+                mean, (_, high) = mean_and_interval(100.0 * each)
+                cells.append(f"{mean:.0f}% ± {high - mean:.0f}")
         print_row(f"`{variant}`" + ", club" * (champion != "champion"), str(passed), *cells)
 
 

@@ -145,6 +145,10 @@ def _survey(states):
         survey(states[0], side)
 
 
+def sample_record(name):
+    return json.loads((Path(__file__).parent / "samples" / "positions" / f"{name}.json").read_text())
+
+
 def saved_position(name):
     """One of the samples, in which seat 0 is to move."""
-    return envs.replay(json.loads((Path(__file__).parent / "samples" / "positions" / f"{name}.json").read_text()))
+    return envs.replay(sample_record(name))

@@ -23,12 +23,14 @@ class Level(NamedTuple):
 
 
 LEVELS = {
-    1: Level(12.0, 30.0, 8.0),
-    2: Level(7.5, 20.0, 6.0),
-    3: Level(4.5, 13.0, 4.0),
-    4: Level(2.5, 8.0, 2.0),
+    1: Level(12.0, 30.0, 6.0),
+    2: Level(7.5, 20.0, 4.5),
+    3: Level(4.5, 13.0, 3.0),
+    4: Level(2.5, 8.0, 1.5),
     5: Level(0.0, 0.0),
 }
+# A level that bids with caution has only this share of its temperature and margin, or it could make no partner's bid.
+MILDER = {"auction-pinochle-4p": 0.7, "double-deck-pinochle-4p": 0.3}
 BOLD_RELEASES = ("0.1", "0.2", "0.3")  # The levels of their champions have no caution, and err freely in the exchange.
 CLOSE_CALL = 1.0  # The margin for any move but playing a card. One bad bid would cost more than many bad cards.
 LOGITS_A_REWARD = 25.0  # For a bot whose scores are action values.
@@ -90,27 +92,38 @@ class NoisyPolicy(Agent):
         return self.base.scores(batch)
 
     def _decided_by(self, variant: Variant) -> list[Any]:
+        temperature, margin, caution = self._level_in(variant)
+        return [
+            "noisy",
+            temperature,
+            margin,
+            *[CLOSE_CALL, LOGITS_A_REWARD] * self._has_level,
+            *[caution] * bool(caution),
+        ]
+
+    def _level_in(self, variant: Variant) -> Level:
         temperature, margin, caution = self._level
-        with_bids = [caution] * bool(caution and variant.definition.first_bid)
-        return ["noisy", temperature, margin, *[CLOSE_CALL, LOGITS_A_REWARD] * self._has_level, *with_bids]
+        share = MILDER.get(variant.name, 1) if caution else 1
+        return Level(share * temperature, share * margin, caution if variant.definition.first_bid else 0.0)
 
     def _logits(self, batch: Batch) -> NDArray[np.float64]:
-        legal, scores = batch.legal, self.base.scores(batch).astype(np.float64)
+        legal, scores, level = batch.legal, self.base.scores(batch).astype(np.float64), self._level_in(batch.spec)
         in_logits = LOGITS_A_REWARD if self._has_level and np.isinf(self.base.prune_margin) else 1
-        scores[legal.actions >= (batch.spec.definition.first_bid or np.inf)] -= self._level.caution / in_logits
+        scores[legal.actions >= (batch.spec.definition.first_bid or np.inf)] -= level.caution / in_logits
         best = (legal.starts + legal.best(scores))[legal.rows]
         behind = (scores[best] - scores) * in_logits
         if self._has_level:
-            behind[behind > self._margins(batch, legal.actions[best])] = np.inf
-        return np.maximum(-behind / self._level.temperature, NEVER)
+            behind[behind > _margins(level, batch, legal.actions[best])] = np.inf
+        return np.maximum(-behind / level.temperature, NEVER)
 
-    def _margins(self, batch: Batch, best_actions: Actions) -> NDArray[np.float64]:
-        """[choices]. By mistake it makes no bid but the lowest that is open."""
-        actions, definition = batch.legal.actions, batch.spec.definition
-        margins = np.full(len(actions), self._level.margin)
-        first_careful = definition.first_of_exchange if self._level.caution else definition.first_of_contract
-        if definition.first_bid is not None and first_careful is not None:
-            margins[np.maximum(actions, best_actions) >= first_careful] = CLOSE_CALL
-            is_bid = actions >= definition.first_bid
-            margins[1:][is_bid[1:] & is_bid[:-1]] = 0
-        return margins
+
+def _margins(level: Level, batch: Batch, best_actions: Actions) -> NDArray[np.float64]:
+    """[choices]. By mistake it makes no bid but the lowest that is open."""
+    actions, definition = batch.legal.actions, batch.spec.definition
+    margins = np.full(len(actions), level.margin)
+    first_careful = definition.first_of_exchange if level.caution else definition.first_of_contract
+    if definition.first_bid is not None and first_careful is not None:
+        margins[np.maximum(actions, best_actions) >= first_careful] = CLOSE_CALL
+        is_bid = actions >= definition.first_bid
+        margins[1:][is_bid[1:] & is_bid[:-1]] = 0
+    return margins

@@ -1,9 +1,10 @@
 import json
 
 import pytest
-from positions import played_out
+from positions import played_out, sample_record
 
 from meldzoo import agents, arena, envs
+from meldzoo.arena.reviewing import judge, reviewer
 from meldzoo.cli import main
 
 QUICK = "search,base=heuristic,budget=16"
@@ -98,3 +99,15 @@ def test_the_command_names_bad_input(here, capsys, flags, cause):
     (here / "a.json").write_text(json.dumps(a_record()))
     assert main(["review", *flags.split()]) == 2
     assert cause in capsys.readouterr().err
+
+
+def test_a_solved_ending_of_a_match_is_judged_by_the_match():
+    record, search = sample_record("decided-match"), reviewer("search,base=heuristic")
+    match = envs.replay(record | {"moves": record["moves"][:148]})
+    single = envs.batch_of([match]).copy(match=False).game(0)
+    assert [judge(search, game, record["moves"][148], 149).loss for game in (match, single)] == [0, pytest.approx(58)]
+
+
+def test_one_games_losses_add_up_by_kind_and_no_sum_is_negative():
+    decisions = [arena.Decision(1, 1, "lead", "a", "b", max(0, lead), (0, 0), lead) for lead in (3.0, -5.0)]
+    assert [arena.losses_by_kind([decisions] * games)[0].loss for games in (1, 2)] == [3, 0]

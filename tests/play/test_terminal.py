@@ -35,11 +35,11 @@ def saved(name="meldzoo-game.json"):
 
 @pytest.mark.lowest
 def test_a_deal_can_be_played_by_number_through_a_pipe_in_80_columns(variant, run):
-    said = run(f"play {variant} --seed 1", "rules\nhelp\nhint\nnonsense\n999\nmoves\n" + "1\n" * 200)
+    said = run(f"play {variant} --seed 1 --scale full", "rules\nhelp\nhint\nnonsense\n999\nmoves\n" + "1\n" * 200)
     game = envs.replay(saved())
     assert game.over
     assert re.search(r"This deal +" + " +".join(re.escape(f"{score:+}") for score in game.scores), said)
-    assert re.search(r"Hint from champion: .* \(\d+% sure\)", said)
+    assert re.search(r"Hint from champion\S*: .* \(\d+% sure\)", said)
     assert ("No: 'nonsense'" in said, "\x1b" in said) == (True, False)
     assert max(map(len, said.splitlines())) <= 80
 
@@ -222,3 +222,16 @@ def test_an_advisers_own_figures_are_shown(run, here):
     assert re.search(
         r"\(70% sure\); or .* \(30%\)", run("play pinochle-2p --seed 1 --adviser my_adviser:Bot", "hint\n")
     )
+
+
+def test_double_deck_is_typed_and_shown_on_the_clubs_scale_and_saved_on_the_full_one(run):
+    start = "play double-deck-pinochle-4p --seed 4 --match --rule target=350"
+    assert "min_bid of 500 is on the full scale" in run(f"{start} --rule min_bid=500")
+    said = " ".join(run(start, "rules\n900\n1\n61\nhint\n90\nquit\n").split())
+    for words in ("a match to 350", "900 is on the full scale", "No: bids begin at 50", "90 (means to play it)"):
+        assert words in said
+    assert (saved()["options"]["target"], "bid 900" in saved()["moves"]) == (3500, True)
+    assert saved()["players"] == [None, *["champion,bidding=club"] * 3]
+    assert [
+        "bids 90\n" in run(f"replay meldzoo-game.json --scale {scale}").replace(",", "\n") for scale in ("club", "full")
+    ] == [True, False]

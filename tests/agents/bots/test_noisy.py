@@ -2,6 +2,7 @@ import shutil
 
 import numpy as np
 import pytest
+from strength import contracts
 
 from meldzoo import agents, arena, envs
 from meldzoo.agents.self_play import sample_positions
@@ -21,10 +22,10 @@ def test_a_lower_level_is_weaker_and_the_lowest_loses_to_the_heuristic():
         assert arena.benchmark("pinochle-2p", [stronger, weaker], 100, workers=1).pairs[0].interval[0] > 0
 
 
-def test_the_lowest_level_errs_in_the_auction_only_on_a_close_call_and_never_by_a_jump():
+def test_the_lowest_level_of_0_3_errs_in_the_auction_only_on_a_close_call_and_never_by_a_jump():
     batch = sample_positions(agents.load("champion"), envs.make_batch("auction-pinochle-4p", 64, seed=0), 12, 1)
     legal, best, definition = batch.legal, agents.load("champion").evaluate(batch), batch.spec.definition
-    is_mistake = agents.load("champion,level=1").evaluate(batch).probabilities > 0
+    is_mistake = agents.load("champion@0.3,level=1").evaluate(batch).probabilities > 0
     is_mistake &= legal.actions != best.actions[legal.rows]
     odds = best.probabilities / np.maximum.reduceat(best.probabilities, legal.starts)[legal.rows]
     assert odds[is_mistake & (legal.actions >= definition.first_of_contract)].min() > 0.3
@@ -55,3 +56,12 @@ def test_any_bot_takes_a_level_also_with_commas_in_its_path_and_as_a_partner(her
 def test_a_bad_level_is_refused(name, cause):
     with pytest.raises(ValueError, match=cause):
         agents.load(name)
+
+
+@pytest.mark.parametrize("variant", ["auction-pinochle-4p", "double-deck-pinochle-4p"])
+def test_the_lowest_level_makes_most_of_its_bids_where_cards_are_passed_and_that_of_0_3_stays_as_it_was(variant):
+    now, then = (
+        contracts(variant, f"{each},level=1", "champion", 300, pass_cards=3)[:, 1].mean()
+        for each in ("champion", "champion@0.3")
+    )
+    assert now < 0.5 < then

@@ -55,9 +55,9 @@ test("an unsure tap on the pile, or a place with two moves, makes none at first"
     offer("Take", { target: "pile:2" }),
     ...["low", "high"].map((end) => offer(end, { target: "meld:1" })),
   ]);
-  assert.equal(getting.moveByTarget("pile:2", true), undefined);
-  assert.equal(getting.moveByTarget("pile:2", true).label, "Take");
-  assert.equal(getting.moveByTarget("meld:1", false), undefined);
+  assert.equal(getting.moveByTarget("pile:2", { isByDepth: true, isTouch: true }), undefined);
+  assert.equal(getting.moveByTarget("pile:2", { isByDepth: true, isTouch: true }).label, "Take");
+  assert.equal(getting.moveByTarget("meld:1", {}), undefined);
   assert.deepEqual(
     getting.choices.buttons.map(({ label }) => label),
     ["low", "high"],

@@ -59,8 +59,8 @@ def test_a_whole_deal_is_played_by_pointing_and_no_hidden_card_is_sent(variant, 
             person.await_turn()
             assert page.locator(".hand").inner_text() == hand
 
-    game = saved_in(person.path)
-    expect(page.locator("aside tfoot").first.locator("td")).to_have_text(list(map(str, game.scores)))
+    game, unit = saved_in(person.path), envs.spec(variant).presentation.tabletop.club_unit
+    expect(page.locator("aside tfoot").first.locator("td")).to_have_text([f"{score / unit:g}" for score in game.scores])
     page.unroute_all(behavior="ignoreErrors")
     seen, answers = cards_seen(game.record()), [json.loads(each) for each in traffic]
     assert sum("at" in answer for answer in answers) > turns > 0

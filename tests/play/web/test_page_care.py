@@ -198,7 +198,7 @@ def test_a_watched_game_survives_a_reload_and_is_saved_whole_with_its_players(pe
     assert (envs.replay(record).over, record["players"]) == (True, ["heuristic", "random"] * 2)
     page.goto(server.address)
     lines = f"{json.dumps(played_out(envs.new_game('pinochle-2p')).record())}\n{json.dumps(record)}\n"
-    page.get_by_label("Of a .jsonl file").fill("2")
+    page.get_by_label("Of a file with many").fill("2")
     page.get_by_label("A record").set_input_files(
         {"name": "a.jsonl", "mimeType": "text/plain", "buffer": lines.encode()}
     )
@@ -216,3 +216,133 @@ def test_an_unfinished_record_says_so_stops_playing_at_its_end_and_can_be_played
     expect(page.get_by_role("button", name="Play", exact=True)).to_be_visible()
     page.get_by_role("button", name="play on").click()
     expect(page.locator(".log")).to_contain_text("North plays")
+
+
+def test_enter_twice_on_next_deal_makes_no_move_however_late_the_second_comes(person):
+    game = envs.new_game("pinochle-4p", seed=3, match=True, dealer=2)
+    while len(game.hand(0)) > 1 or game.to_move:
+        game.play(game.legal_moves()[0])
+    person.sit_down(game)
+    page = person.page
+    page.locator(".hand button").press("Enter")
+    page.get_by_role("button", name="Next deal").wait_for()
+    person.look_away()
+    page.keyboard.press("Enter")
+    expect(page.locator(".hand button")).to_have_count(12)
+    moves = moves_of(person)
+    person.look_away()
+    page.keyboard.press("Enter")
+    page.keyboard.press("ArrowRight")
+    expect(page.locator(".hand button:focus")).to_have_count(1)
+    assert moves_of(person) == moves
+
+
+def test_a_double_click_on_deal_save_or_play_on_acts_once(person, server):
+    page, calls = person.page, []
+    page.on("request", lambda request: calls.append(request.url.partition("?")[0].rpartition("/")[2]))
+    server.call("watch", variant="pinochle-2p", agents=[2, 2])  # So that no call is repeated while it compiles.
+    page.goto(server.address)
+    page.locator('[data-key="pinochle-2p"]').click()
+    page.get_by_role("button", name="Deal", exact=True).dblclick()
+    person.await_turn()
+    viewing = server.call("upload", json.dumps(envs.new_game("pinochle-2p", seed=0).record()))["viewing"]
+    page.goto(f"{server.address}#viewing={viewing}")
+    with page.expect_download():
+        page.get_by_role("button", name="Save").dblclick()
+    page.get_by_role("button", name="play on").dblclick()
+    person.await_turn()
+    assert [calls.count(name) for name in ("begin", "record", "play_on", "play")] == [1, 1, 1, 0]
+
+
+def test_the_dix_comes_first_and_a_meld_asks_before_it_gives_that_up(person):
+    person.sit_down(played(pinochle_game("AH KS QS 9H", "JC", upcard="TH"), "play AH, play JC"))
+    buttons = person.page.locator(".offers button")
+    expect(buttons.first).to_contain_text("Declare the dix")
+    buttons.nth(1).click()
+    expect(person.page.locator("dialog")).to_contain_text("Give up the dix")
+    assert moves_of(person)[-1] == "play JC"
+
+
+def test_a_click_on_the_pile_with_a_card_picked_takes_nothing(person):
+    person.sit_down(game := saved_position("take-three"))
+    person.pick(game.hand(0)[-1:])
+    for _ in range(2):
+        with person.page.expect_response("**/api/offers?*"):
+            person.point_at("pile:3")
+    expect(person.page.locator(".bar")).to_contain_text("You cannot discard yet")
+    assert moves_of(person) == game.record()["moves"]
+    person.page.locator(".offers button").click()
+    expect(person.page.locator(".hand .picked")).to_have_attribute("aria-label", re.compile("owed"))
+
+
+def test_among_many_choices_the_only_button_is_the_one_that_a_hint_names(person):
+    person.sit_down(saved_position("lone-joker"))
+    person.pick(["JK"])
+    page = person.page
+    expect(page.locator(".bar")).to_contain_text("Choose a place that is lit")
+    expect(page.locator(".offers button")).to_have_count(0)
+    page.get_by_role("button", name="Hint").click()
+    expect(page.locator(".bar")).to_contain_text("Hint:")
+    assert all(
+        label in page.locator(".bar p").inner_text() for label in page.locator(".offers button").all_inner_texts()
+    )
+
+
+def test_a_named_set_is_lit_only_while_it_holds_and_the_target_and_the_rules_outlast_other_choices(person, server):
+    page = person.page
+    page.goto(server.address)
+    page.locator('[data-key="auction-pinochle-4p"]').click()
+    page.get_by_role("button", name="A match").click()
+    page.get_by_text("House rules").click()
+    page.locator("[name=target]").fill("700")
+    (named := page.get_by_role("button", name="Pass three")).click()
+    expect(named).to_have_attribute("aria-pressed", "true")
+    page.locator("[name=run_extras]").check()
+    expect(named).to_have_attribute("aria-pressed", "false")
+    for variant in ("pinella-2p", "auction-pinochle-4p"):
+        page.locator(f'[data-key="{variant}"]').click()
+    assert [page.locator(f"[name={name}]").input_value() for name in ("target", "pass_cards")] == ["700", "3"]
+    expect(page.locator("[name=run_extras]")).to_be_checked()
+
+
+# What sticks out of the table, or has more within it than it shows.
+CUT_OFF = """() => {
+  const felt = document.querySelector(".felt")?.getBoundingClientRect();
+  const spills = [...document.querySelectorAll(".rival .card")].filter((card) => {
+    const { left, right } = card.getBoundingClientRect();
+    return left < felt.left || right > felt.right;
+  });
+  const clipped = [...document.querySelectorAll(".player, aside > section, dialog > div")].filter(
+    (each) => each.scrollWidth > each.clientWidth + 1,
+  );
+  const narrow = [...document.querySelectorAll(".chips select")].filter((each) => {
+    const ruler = new OffscreenCanvas(1, 1).getContext("2d");
+    ruler.font = getComputedStyle(each).font;
+    return ruler.measureText(each.selectedOptions[0].text).width + 25 > each.clientWidth;
+  });
+  return [...spills, ...clipped, ...narrow].map((each) => each.outerHTML.slice(0, 80));
+}"""
+# The suits of the pile that another card covers.
+COVERED_SUITS = """() => [...document.querySelectorAll(".zone svg > g:nth-last-child(2) > path")].filter((pip) => {
+  const { x, y, width, height } = pip.getBoundingClientRect();
+  return document.elementFromPoint(x + width / 2, y + 0.75 * height)?.closest(".card") !== pip.closest(".card");
+}).length"""
+
+
+@pytest.mark.parametrize("person", [PHONE, DESKTOP], indirect=True, ids=["phone", "desktop"])
+def test_no_suit_seat_or_name_is_cut_off(person, server):
+    page = person.page
+    person.sit_down(saved_position("wrapped-pile"), "champion,level=1")
+    assert (page.evaluate(COVERED_SUITS), page.evaluate(CUT_OFF)) == (0, [])
+    person.sit_down(envs.new_game("pinella-4p-solo", seed=0, match=True, scores=[-1200, 1400, -1000, 1000]))
+    assert page.evaluate(CUT_OFF) == []
+    person.sit_down(CROWDED["double deck"](), "champion,bidding=club,level=1")
+    assert page.evaluate(CUT_OFF) == []
+    viewing = server.call("watch", variant="double-deck-pinochle-4p", agents=[2] * 4)["viewing"]
+    page.goto(f"{server.address}#viewing={viewing}")
+    page.locator(".rival .card").first.wait_for()
+    assert page.evaluate(CUT_OFF) == []
+    page.locator(".brand").click()
+    page.locator('[data-key="double-deck-pinochle-4p"]').click()
+    page.locator('[data-key="West"]').select_option("club champion, level 1")
+    assert page.evaluate(CUT_OFF) == []

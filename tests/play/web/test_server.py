@@ -24,6 +24,7 @@ from meldzoo.play.web import folder
 from meldzoo.play.web.api import Api, calls
 from meldzoo.play.web.roster import Roster
 from meldzoo.play.web.seat import Seat
+from meldzoo.play.web.uploads import Upload
 
 
 def a_game(variant="pinochle-2p", **options):
@@ -163,7 +164,7 @@ def test_a_damaged_upload_gets_its_cause(server, content, cause):
 
 
 def test_an_oversized_upload_is_refused_before_it_is_read(server):
-    assert "larger than 10 MB" in server.request("/api/upload", "", **{"Content-Length": "10000001"})[1]
+    assert "larger than 1,000 MB" in server.request("/api/upload", "", **{"Content-Length": "1000000001"})[1]
 
 
 def test_an_upload_imports_nothing_and_opens_no_file(server):
@@ -244,18 +245,20 @@ def test_a_port_that_is_taken_is_named(server, capsys):
 
 
 @pytest.mark.slow
-def test_every_unfinished_or_damaged_game_is_listed_with_how_it_stands(here):
+def test_every_game_is_listed_with_how_it_stands(here):
     finished = record_json(played_out(a_game()).record())
     for number in range(14):
         (here / f"finished-{number}.json").write_bytes(finished)
     (here / "old.json").write_bytes(record_json(a_game(match=True, scores=[300, 40]).record()))
     os.utime(here / "old.json", (1, 1))
     (here / "cut.json").write_bytes(finished[:200])
+    (here / "many.json").write_text(f"{json.dumps(a_game().record())}\n" * 2)
     (here / "package.json").write_text("{}")
     with Server(here) as own:
         listing = own.call("saved_games")
     by_file = {game["file"]: game for game in listing["games"]}
-    assert (len(by_file), listing["finished_left_out"], "cut short" in by_file["cut.json"]["damage"]) == (14, 2, True)
+    assert (len(by_file), "cut short" in by_file["cut.json"]["why_not"]) == (17, True)
+    assert by_file["many.json"]["why_not"].startswith("It holds many games")
     assert by_file["old.json"]["standing"] == "Unfinished match to 1000, deal 1: 300 to 40"
 
 
@@ -277,7 +280,7 @@ def test_the_files_of_the_folder_never_open_an_unfinished_game_of_the_persons(se
 @pytest.mark.parametrize("number", [errno.ENOSPC, errno.EROFS])
 def test_a_move_that_cannot_be_saved_is_not_made_and_says_so(number, here, monkeypatch):
     (path := here / "game.json").write_bytes(record_json((game := a_game()).record()))
-    seat, move = Seat(path, Roster([], [], None)), game.legal_moves()[:1]
+    seat, move = Seat(path, Roster([], [], None), clubs_scale=True), game.legal_moves()[:1]
     before = seat.frame()
 
     def refuse(file):
@@ -314,8 +317,8 @@ def test_memory_grows_in_step_with_a_records_moves_and_what_is_no_longer_shown_i
     api = Api(None, Roster([], [], None))
     api._readiness.require = lambda variant: None
     for number in range(20):
-        api.upload(content := record_json(a_game().record()))
-        (here / f"{number}.json").write_bytes(content)
+        (path := here / f"{number}.json").write_bytes(record_json(a_game().record()))
+        api.upload(Upload(path, "", 1))
         api._folder.seat(folder._id(Path(f"{number}.json")))
     assert (len(api._viewings), len(api._folder._seats)) == (16, 8)
 

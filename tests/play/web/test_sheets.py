@@ -8,7 +8,8 @@ from positions import pinochle_game, played_out, saved_position
 
 from meldzoo import agents, envs
 from meldzoo.play.timeline import Timeline
-from meldzoo.play.web.sheets import log_of, recount_of, score_sheet
+from meldzoo.play.web.sheets import recount_of, score_sheet
+from meldzoo.play.web.telling import log_of
 
 
 def timeline_of(game):
