@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from meldzoo.agents.base import Agent, RandomAgent
-from meldzoo.agents.bots.champion import Champion, ChampionSettings
+from meldzoo.agents.bots.champion import Champion
 from meldzoo.agents.bots.files import StoredBot, build_agent, read_bot
 from meldzoo.agents.bots.mixture import Mixture
 from meldzoo.agents.bots.noisy import Noise, NoisyPolicy
@@ -70,7 +70,7 @@ class Loader:
             case "random" | "heuristic" | "equilibrium" if values:
                 raise BadInput(f"{name.head} takes no settings: a level or a temperature is for a champion or a bot")
             case "champion" if values.keys() <= {"bidding"}:
-                return Champion(name.head, seed, validated(ChampionSettings, values, "setting").bidding)
+                return Champion(name.head, seed, name.settings.get("bidding"))
             case "champion" | "bot" if values:
                 own = {key: text for key, text in name.settings.items() if key == "bidding"}
                 noise = validated(Noise, {key: values[key] for key in values.keys() - own}, "setting")

@@ -1,13 +1,13 @@
 """The bots that ship with meldzoo, one for each variant."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 from meldzoo.agents.base import LOGIT_PRUNE_MARGIN, Actions, Agent, Evaluation, Scores
 from meldzoo.agents.bots.bot import Bot
 from meldzoo.agents.bots.files import build_bot, read_bot
 from meldzoo.common.errors import BadInput
-from meldzoo.common.validation import Settings
+from meldzoo.common.validation import unknown
 from meldzoo.envs import Batch
 from meldzoo.envs.core.options import MatchOptions
 from meldzoo.envs.core.variant import Variant
@@ -18,10 +18,7 @@ if TYPE_CHECKING:
 # By name, the release, newest first. One that has no file for a variant keeps that of the release before.
 CHAMPIONS = {"champion": "0.4"} | {f"champion@{release}": release for release in ("0.4", "0.3", "0.2", "0.1")}
 FOLDER = Path(__file__).parents[1] / "champions"
-
-
-class ChampionSettings(Settings):
-    bidding: Literal["club"] | None = None
+BIDDINGS = ("club",)
 
 
 def champion_file(variant: str, name: str = "champion", bidding: str | None = None) -> Path:
@@ -51,6 +48,8 @@ class Champion(Agent):
     prune_margin, is_portable, is_deterministic = LOGIT_PRUNE_MARGIN, True, True
 
     def __init__(self, name: str, seed: int | None = None, bidding: str | None = None) -> None:
+        if bidding not in (None, *BIDDINGS):
+            raise BadInput(unknown("bidding", bidding, BIDDINGS))
         super().__init__(name + f",bidding={bidding}" * bool(bidding), seed)
         self._release_name = name  # A benchmark may number the name.
         self.release, self.bidding = CHAMPIONS[name], bidding

@@ -30,7 +30,7 @@ def describe(scale: Scale, options: MatchOptions) -> str:
         if variant.options(rules | {key: given[key] for key in MatchOptions.model_fields}) == options:
             return f"{title}: {name.replace('-', ' ')} rules"
     usual, labels = variant.options({}).model_dump(), _labels(variant)
-    changed = [name for name in labels if name not in TARGET and given[name] != usual[name]]
+    changed = [name for name in labels if name not in TARGET and given.get(name) != usual.get(name)]
     said = (f"{_short(labels[name]).lower()}: {_value_in_words(scale, name, given[name])}" for name in changed)
     return f"{title}: house rules ({'; '.join(said)})"
 

@@ -38,5 +38,5 @@ def test_its_name_is_pinned_and_it_is_refused_where_it_does_not_exist():
     for name, variant in [(CLUB, "pinochle-2p"), ("champion@0.3,bidding=club", VARIANT)]:
         with pytest.raises(ValueError, match=f"there is no {name} for {variant}"):
             agents.load(name).choose(envs.new_game(variant))
-    with pytest.raises(ValueError, match="bidding should be 'club'"):
+    with pytest.raises(ValueError, match="did you mean 'club'"):
         agents.load("champion,bidding=clubs")

@@ -1,6 +1,7 @@
 """The club's convention, beside the judge in `benchmarks/club_player.py`, which shares no code with it."""
 
 import random
+from itertools import chain
 
 import numpy as np
 import pytest
@@ -28,7 +29,10 @@ def auctions(deals, **options):
 
 def test_the_convention_allows_just_the_true_calls_and_makes_an_asked_player_answer():
     seen = set()
-    for game in auctions(400):
+    double_aces = next(
+        game for seed in range(5000) if Auction.of(game := envs.new_game(VARIANT, seed=seed)).meld_bids()[-1:] == [590]
+    )
+    for game in chain([double_aces], auctions(400)):
         auction, bids = Auction.of(game), [int(move.split()[1]) for move in game.legal_moves()[1:]]
         own = [bid for bid in bids if not auction.is_meld_bid(bid)] * bool(marriages(auction.hand))
         calls = {f"bid {bid}" for bid in auction.meld_bids()}

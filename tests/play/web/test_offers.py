@@ -8,6 +8,7 @@ from engine import varied_positions
 from positions import auction_game, pinella_position, played, random_positions, saved_position
 
 from meldzoo import agents, envs
+from meldzoo.play.scales import Scale
 from meldzoo.play.web.catalogue import catalogue, options_of
 from meldzoo.play.web.frames import scene
 from meldzoo.play.web.offers import hint, offers_for, refusal, single_moves
@@ -34,7 +35,10 @@ def test_the_form_has_every_option(variant):
 
 
 def test_the_form_gives_points_as_text():
-    assert options_of("pinella-2p", {"card_values": "A=20, 3=0,"})["card_values"] == {"A": 20, "3": 0}
+    assert options_of(Scale(envs.spec("pinella-2p"), is_clubs=True), {"card_values": "A=20, 3=0,"})["card_values"] == {
+        "A": 20,
+        "3": 0,
+    }
 
 
 @pytest.mark.parametrize(
@@ -180,10 +184,12 @@ def test_a_hint_names_all_the_cards_to_bury_and_the_two_ends_for_an_ace_read_apa
 
 def test_the_form_offers_only_the_options_that_apply():
     class NoAgents:
-        def playing(self, variant):
+        def playing(self, variant, bidding):
             return []
 
-    offered = {each["name"]: {option["name"] for option in each["options"]} for each in catalogue(NoAgents())}
+    offered = {
+        each["name"]: {option["name"] for option in each["options"]} for each in catalogue(NoAgents(), clubs_scale=True)
+    }
     assert [name for name in offered if offered[name] & {"partners_pool", "pass_cards"}] == [
         "pinochle-4p",
         "auction-pinochle-4p",
@@ -205,4 +211,4 @@ def test_the_form_offers_only_the_options_that_apply():
 )
 def test_the_forms_faults_are_in_a_players_words(form, said):
     with pytest.raises(ValueError, match=f"^{re.escape(said)}$"):
-        options_of("auction-pinochle-4p", form)
+        options_of(Scale(envs.spec("auction-pinochle-4p"), is_clubs=True), form)

@@ -105,7 +105,7 @@ def test_a_deal_is_begun_under_house_rules(person, server):
     page = person.page
     page.goto(server.address)
     page.locator('[data-key="auction-pinochle-3p"]').click()
-    page.get_by_text("House rules").click()
+    page.locator("summary", has_text="House rules").click()
     page.locator("[name=min_bid]").fill("200")
     page.locator("[name=meld_values]").fill("run=160")
     page.get_by_role("button", name="Deal", exact=True).press("Enter")

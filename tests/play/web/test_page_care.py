@@ -62,7 +62,7 @@ def test_a_doubled_enter_on_a_card_declares_nothing(person):
         assert asked == []
         page.locator(".offers button").first.evaluate(AGAIN, after)
         page.wait_for_timeout(50)
-    expect(page.locator(".log")).to_contain_text("South melds")
+    expect(page.locator(".log")).to_contain_text("South declares a dix")
 
 
 @pytest.mark.parametrize("person", [PHONE], indirect=True)
@@ -80,6 +80,7 @@ def test_the_focus_stays_where_it_was_put_and_a_wild_is_discarded_only_after_a_q
     person.sit_down(saved_position("lone-joker"))
     page = person.page
     for name in ("Sort", "Hint"):
+        person.look_away()
         page.get_by_role("button", name=name).press("Enter")
         expect(page.locator(".bar")).to_contain_text("Pick cards" if name == "Sort" else "Hint:")
         expect(page.get_by_role("button", name=name)).to_be_focused()
@@ -168,9 +169,9 @@ def test_the_form_tells_of_a_fault_in_folded_rules_and_remembers_what_was_chosen
     page.locator('[data-key="pinella-2p"]').click()
     page.locator('[data-key="North"]').select_option("champion, level 2")
     page.get_by_role("button", name="Pinellone").click()
-    page.get_by_text("House rules").click()
+    page.locator("summary", has_text="House rules").click()
     page.locator("[name=hand_size]").fill("")
-    page.get_by_text("House rules").click()
+    page.locator("summary", has_text="House rules").click()
     page.get_by_role("button", name="Deal", exact=True).click()
     expect(page.get_by_role("alert")).to_have_text("Cards dealt to each player: give a whole number from 3 to 19.")
     page.locator("[name=hand_size]").fill("15")
@@ -293,7 +294,7 @@ def test_a_named_set_is_lit_only_while_it_holds_and_the_target_and_the_rules_out
     page.goto(server.address)
     page.locator('[data-key="auction-pinochle-4p"]').click()
     page.get_by_role("button", name="A match").click()
-    page.get_by_text("House rules").click()
+    page.locator("summary", has_text="House rules").click()
     page.locator("[name=target]").fill("700")
     (named := page.get_by_role("button", name="Pass three")).click()
     expect(named).to_have_attribute("aria-pressed", "true")

@@ -26,7 +26,7 @@ def test_double_deck_takes_and_shows_the_clubs_scale_and_seats_the_club_champion
     page.goto(server.address)
     page.locator(f'[data-key="{DOUBLE_DECK}"]').click()
     page.get_by_role("button", name="A match").click()
-    page.get_by_text("House rules").click()
+    page.locator("summary", has_text="House rules").click()
     for name, wrong, right in [("min_bid", "500", "50"), ("target", "5000", "350")]:
         page.locator(f"[name={name}]").fill(wrong)
         page.keyboard.press("Tab")
