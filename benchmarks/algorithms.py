@@ -60,7 +60,7 @@ def tiny(
 
 
 @app.command()
-def full(methods: Annotated[list[str] | None, typer.Argument()] = None, minutes: float = 0.5) -> None:
+def full(methods: Annotated[list[str] | None, typer.Argument()] = None, minutes: float = 0.3) -> None:
     print_head("Method", "Steps", "Points a deal against `random`")
     for method in methods or METHODS:
         last = curves(method, minutes, rules={}, against=["random"])[-1]

@@ -1,6 +1,7 @@
-"""The recipes of the champions. Each goes on from that of release 0.2, on a mix of the rules that people play.
+"""The recipes of the champions. Each goes on from an earlier one, on a mix of the rules that people play.
 
 python benchmarks/champions.py pinella-2p
+python benchmarks/champions.py double-deck-pinochle-4p --club
 """
 
 import shutil
@@ -110,11 +111,8 @@ RECIPES: dict[str, list[Step]] = {
     ],
     "double-deck-pinochle-4p": [Run(50)],
 }
-
-
-def summary(recipe: list[Step]) -> str:
-    runs = [f"{step.millions}M" for step in recipe if isinstance(step, Run | Teacher)]
-    return " + ".join(runs) + ", distilled" * any(isinstance(step, Distil) for step in recipe)
+CLUB_FIRST = "champion@0.3"
+CLUB_RECIPE: list[Step] = [Run(60, {"seed": 400, "network.bidding": "club", "ppo.learning_rate": 2.5e-3})]
 
 
 def trained(config: str | Path, variant: str, step: Run | Teacher, bot: str, out: Path) -> str:
@@ -150,9 +148,10 @@ def follow(recipe: list[Step], variant: str, folder: Path, bot: str = FIRST) -> 
     return bot
 
 
-def main(variant: str, folder: Path = Path("runs")) -> None:
-    """Write FOLDER/VARIANT.safetensors."""
-    shutil.copy(follow(RECIPES[variant], variant, folder), folder / f"{variant}.safetensors")
+def main(variant: str, folder: Path = Path("runs"), club: bool = False) -> None:
+    """Write FOLDER/VARIANT.safetensors, or with --club FOLDER/VARIANT-club.safetensors."""
+    recipe, first = (CLUB_RECIPE, CLUB_FIRST) if club else (RECIPES[variant], FIRST)
+    shutil.copy(follow(recipe, variant, folder, first), folder / f"{variant}{'-club' * club}.safetensors")
 
 
 if __name__ == "__main__":

@@ -7,7 +7,6 @@ from typing import Annotated, Any
 
 import numpy as np
 import typer
-from champions import RECIPES, summary
 from drawn_rules import drawn_rules
 from numpy.typing import NDArray
 
@@ -17,7 +16,6 @@ from meldzoo.arena.statistics import mean_and_interval
 from meldzoo.envs.registry import GAMES
 from meldzoo.train.config import CONFIG
 
-YARDSTICK = "champion@0.2"
 SPECIALIST_STEPS = 4_000_000
 DRAWN_SETS = 5
 FRESH_SETS = 2  # The sets that seeds 0 and 1 draw have guided the recipes.
@@ -86,11 +84,12 @@ def print_head(*names: str) -> None:
 
 @app.command()
 def champions(variants: Variants = None, deals: int = 10_000, matches: int = 1000) -> None:
-    """Under the default rules, against the champions of 0.2 and the heuristic."""
-    print_head("Champion", "Steps", f"Against `{YARDSTICK}`", "Against `heuristic@0.2`", "Matches won from it")
+    """Under the default rules, against the heuristic of 0.2."""
+    print_head("Champion", "Points a deal", "Matches won")
     for variant in variants or envs.VARIANTS:
-        margins = [points(variant, "champion", opponent, deals) for opponent in (YARDSTICK, "heuristic@0.2")]
-        print_row(f"`{variant}`", summary(RECIPES[variant]), *margins, wins(variant, "heuristic@0.2", matches))
+        print_row(
+            f"`{variant}`", points(variant, "champion", "heuristic@0.2", deals), wins(variant, "heuristic@0.2", matches)
+        )
 
 
 @app.command()

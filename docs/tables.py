@@ -6,6 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+import reference_rows
+
 from meldzoo import envs
 from meldzoo.envs.registry import GAMES
 from meldzoo.train.config import resolve
@@ -104,11 +106,12 @@ def algorithms(config: Any) -> Iterator[list[str]]:
 
 
 def table(name: str) -> str:
-    """`settings`, `algorithms`, or a kind of table and a game, like `options pinella`."""
-    kind, _, game = name.partition(" ")
-    of_a_game = {"facts": facts, "options": options, "observation": observation}
+    """A kind of table, and for some kinds a game or a module, like `options pinella` or `names envs`."""
+    kind, *subject = name.split()
+    makers = {"facts": facts, "options": options, "observation": observation}
+    makers |= {"names": reference_rows.names, "commands": reference_rows.commands}
     of_a_config = {"settings": settings, "algorithms": algorithms}
-    head, *rows = of_a_game[kind](game) if game else of_a_config[kind](resolve("pinochle-2p", {}))
+    head, *rows = of_a_config[kind](resolve("pinochle-2p", {})) if kind in of_a_config else makers[kind](*subject)
     return "".join(f"| {' | '.join(row)} |\n" for row in [head, ["---"] * len(head), *rows])
 
 

@@ -25,7 +25,7 @@ NEVER_MIXED = ("match", "max_deals")
 
 
 class RuleMix:
-    """`mix` has a list of values for each option that varies, and `options` has those that are fixed.
+    """Rules that vary from game to game. `mix` has a list of values for each such option, and `options` the rest.
 
     A value that is named twice is twice as likely, and a set that the game refuses is drawn again. An entry of a
     table is named like `meld_values.run`. `usual` is one set of the mix: the defaults where it has them, and else the

@@ -150,7 +150,7 @@ def champion_moves(variant, name):
 
 def champions(variant):
     names = ["champion@0.1", "champion@0.2"] if variant.startswith("pin") else ["champion@0.2"]
-    names.append("champion@0.3")
+    names += ["champion@0.3", *["champion@0.4,bidding=club"] * variant.startswith("double-deck")]
     return {name: champion_moves(variant, name) for name in names}
 
 

@@ -14,25 +14,12 @@ from io import StringIO
 from pathlib import Path
 
 import pytest
+from reference_rows import INTERNAL
 
 from meldzoo import agents, arena, cli, envs, train
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-# Members of public classes that only meldzoo's own packages use.
-INTERNAL = {
-    "checked_rows",
-    "dealt_so_far",
-    "final_states",
-    "history_reader",
-    "kept_history",
-    "release_arrays",
-    "check",
-    "caveats",
-    "is_portable",
-    "shortfalls",
-    "start_acting",
-}
 SMALL_RUN = ["--set=deals=32", "--set=evaluation.deals=4"]
 
 
@@ -93,7 +80,8 @@ def test_the_reference_lists_every_public_name_and_flag():
     names += [
         flag for command in get_command(cli._app).commands.values() for each in command.params for flag in each.opts
     ]
-    assert [name for name in names if not name.startswith("_") and name not in reference and name not in INTERNAL] == []
+    internal = " ".join(INTERNAL.values()).split()
+    assert [name for name in names if not name.startswith("_") and name not in reference and name not in internal] == []
 
 
 PUBLIC = [

@@ -13,6 +13,7 @@ from fingerprints import champion_moves
 
 from meldzoo import agents, arena, cli, envs, train
 from meldzoo.agents.bots.champion import champion_file
+from meldzoo.common.upgrade import upgrade
 from meldzoo.common.yaml_files import flattened, read_mapping
 from meldzoo.play.saved_game import open_saved_game
 from meldzoo.play.seating import seated
@@ -262,3 +263,48 @@ def test_a_saved_game_of_0_3_finds_a_bot_whose_path_now_needs_quotes(release_0_3
 
 def test_a_record_of_0_3_replays_under_rules_that_a_new_game_refuses(release_0_3):
     assert envs.replay(json.loads(Path("unreachable-tricks.json").read_text())).scores == (20, -250)
+
+
+@pytest.fixture
+def release_0_4(here):
+    shutil.copytree(SAMPLES.with_name("release-0.4"), here, dirs_exist_ok=True)
+
+
+@pytest.mark.parametrize(("name", "is_mixture"), [("nfsp", False), ("psro", True)])
+def test_a_bot_of_0_4_plays_as_it_did_and_its_run_resumes_with_its_buffers_and_companions(
+    release_0_4, name, is_mixture
+):
+    before, tiny = read_metrics(Path(name)), envs.spec("pinochle-2p").named_rules["tiny"]
+    stored = before[-1]["exploitability/greedy" if is_mixture else "exploitability/sampled"]
+    assert (len(agents.load(name).mixture()) > 1) == is_mixture
+    assert arena.exploitability("pinochle-2p", name, **tiny) == pytest.approx(stored, rel=0.02)
+    assert read_metrics(train.resume(name, steps=int(before[-1]["steps"]) + 1))[:-1] == before
+
+
+def test_a_study_and_a_journal_of_0_4_are_carried_on(release_0_4):
+    (stored,) = json.loads(Path("study/summary.json").read_text())["settings"]
+    (now,) = train.study("study/study.yaml").settings
+    assert (now.seeds, now.by_seed[0]) == (stored["seeds"], stored["by_seed"][0])
+    (pair,) = arena.load("journal").pairs
+    (duel,) = arena.benchmark("double-deck-pinochle-4p", [pair.a, pair.b], 3, out="journal", workers=1).duels
+    assert (len(duel.margins), duel.margins[:2].mean()) == (3, pair.points_per_deal)
+
+
+def test_a_saved_game_of_0_4_seats_the_club_champion_and_a_suite_keeps_its_fields(release_0_4):
+    saved = open_saved_game(Path("saved-game.json"))
+    assert seated(saved, [], None, None, [])[1].bidding == "club"
+    stored, now = json.loads(Path("suite.json").read_text()), train.suite().as_json()
+    assert stored.keys() <= now.keys()
+    for name in ("rows", "improvements"):
+        assert stored[name][0].keys() <= now[name][0].keys()
+
+
+def test_a_journal_of_0_3_does_not_take_todays_level_for_the_one_that_bid_in_it():
+    names = ["champion,level=1", "champion@0.3,level=1"]
+    fields = {
+        "format": 1,
+        "variant": "auction-pinochle-4p",
+        "on_fault": None,
+        "hashes": {name: {"": "a"} for name in names},
+    }
+    assert ["a" in marks for marks in upgrade("journal", fields, "")["identities"].values()] == [False, True]

@@ -42,7 +42,9 @@ def packed_moves(actions_by_game: Sequence[Indices]) -> NDArray[np.object_]:
 
 
 class ReplayBuffer:
-    """`Learner.buffer` makes one. A game takes about 100 bytes, and 2 more for each of its moves."""
+    """Past games, for an algorithm to learn from again. `Learner.buffer` makes one.
+
+    A game takes about 100 bytes, and 2 more for each of its moves."""
 
     def __init__(self, capacity: int, *, reservoir: bool, random: Callable[[], np.random.Generator]) -> None:
         self._capacity, self._is_reservoir, self._random = capacity, reservoir, random

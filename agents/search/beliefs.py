@@ -32,7 +32,10 @@ WORLDS_AT_ONCE = 2048
 
 
 class Beliefs:
-    """Made in a few seconds, and the same every time, for an agent, a variant and its rule options."""
+    """Which hidden cards the others are likely to hold, learned from an `agent`'s self-play.
+
+    They are made in a few seconds, and are the same every time for an agent, a `variant` and its rule `options`.
+    """
 
     def __init__(self, agent: Agent, variant: str, **options: Any) -> None:
         self._spec = spec(variant)

@@ -54,9 +54,9 @@ def test_a_name_is_read_without_the_file_system(text, expected, monkeypatch):
     ("text", "pinned"),
     [
         ("heuristic", "heuristic@0.3"),
-        ("champion@0.1+champion,level=2", "champion@0.1+champion@0.3,level=2"),
-        ("search,budget=8", "search,budget=8,base=champion@0.3"),
-        ("search,base='champion,level=2'", "search,base='champion@0.3,level=2'"),
+        ("champion@0.1+champion,level=2", "champion@0.1+champion@0.4,level=2"),
+        ("search,budget=8", "search,budget=8,base=champion@0.4"),
+        ("search,base='champion,level=2'", "search,base='champion@0.4,level=2'"),
         ("search,base=runs/champion", "search,base=runs/champion"),
         ("random+'heuristic'", "random+'heuristic'"),
     ],

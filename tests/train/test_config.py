@@ -90,9 +90,9 @@ def test_a_shape_that_does_not_fit_todays_champion_is_refused(here):
 
 def test_every_heuristic_and_champion_is_pinned_and_its_curve_keeps_the_name_that_was_given():
     config = resolve("pinochle-2p", {"opponents.search": 1, "start_from": "champion"})
-    assert config.opponents == {"self": 1, "search,base=champion@0.3": 1}
-    assert config.start_from == "champion@0.3"
-    assert config.evaluation.against == ["random", "champion@0.3", "heuristic@0.3"]
+    assert config.opponents == {"self": 1, "search,base=champion@0.4": 1}
+    assert config.start_from == "champion@0.4"
+    assert config.evaluation.against == ["random", "champion@0.4", "heuristic@0.3"]
     assert list(map(config.evaluation.label, config.evaluation.against)) == ["random", "champion", "heuristic"]
 
 

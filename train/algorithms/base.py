@@ -35,7 +35,7 @@ def epsilon_greedy(scores: Floats, legal: LegalActions, random: np.random.Genera
 
 
 class Algorithm:
-    """Yours is built as `Class(**user_algorithm.arguments)`, and must define `update`.
+    """The base class of an algorithm. Yours is built as `Class(**user_algorithm.arguments)`, and must define `update`.
 
     If it has `state_dict` and `load_state_dict`, as a module does, the checkpoint keeps those tensors.
     """

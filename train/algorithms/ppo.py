@@ -28,7 +28,7 @@ settings_of_the_run = ContextVar[PPOSettings | None]("settings_of_the_run", defa
 
 
 class PPO(Algorithm):
-    """The built-in algorithm. A subclass of yours trains with the config's `ppo` settings, which are its `settings`.
+    """The default algorithm. A subclass of yours trains with the config's `ppo` settings, which are its `settings`.
 
     It is built as `Class(**user_algorithm.arguments)`. Override `extra_loss` to add a term to the loss.
     """
