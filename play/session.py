@@ -42,7 +42,7 @@ class Session:
             self.players.index(None),
             biddings(game.spec, [each and each.name for each in players]),
         )
-        self.adviser = adviser = adviser or load(champion_for(self.biddings[self.seat]))
+        self.adviser = adviser or load(champion_for(self.biddings[self.seat]))
         for agent in filter(None, [*players, adviser]):
             agent.check(game.spec, game.rule_options)
         self._record, self._watched = game.record(), len(game.events(self.seat))

@@ -12,7 +12,7 @@ import yaml
 from fingerprints import champion_moves
 
 from meldzoo import agents, arena, cli, envs, train
-from meldzoo.agents.bots.champion import champion_file
+from meldzoo.agents.bots.champion import FOLDER, champion_file
 from meldzoo.common.upgrade import upgrade
 from meldzoo.common.yaml_files import flattened, read_mapping
 from meldzoo.play.saved_game import open_saved_game
@@ -82,11 +82,16 @@ def test_a_config_from_before_a_setting_keeps_the_way_that_it_was_trained():
 
 
 @pytest.mark.parametrize(
-    ("name", "digest"),
-    [("champion@0.1", "c0622ca437da65c6"), ("champion@0.2", "fe0a58e2d89c8e82"), ("champion@0.3", "785f5ed20005ffbc")],
+    ("release", "digest"),
+    [
+        ("0.1", "c0622ca437da65c6"),
+        ("0.2", "fe0a58e2d89c8e82"),
+        ("0.3", "785f5ed20005ffbc"),
+        ("0.4", "64b228ed4dfcbd9d"),
+    ],
 )
-def test_the_released_champions_never_change(name, digest):
-    files = champion_file("pinochle-2p", name).parent.iterdir()
+def test_the_released_champions_never_change(release, digest):
+    files = (FOLDER / release).iterdir()
     assert hashlib.sha256(b"".join(map(Path.read_bytes, sorted(files)))).hexdigest()[:16] == digest
 
 

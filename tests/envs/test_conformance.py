@@ -157,13 +157,14 @@ def test_a_deals_score_is_the_sum_of_its_items(variant):
 
 def test_a_copy_a_pickle_and_a_record_carry_on_identically(variant, options):
     positions = random_positions(variant, 4, **options)
-    game = next(itertools.islice(positions, 11, None))
+    made = min(11, sum(1 for _ in random_positions(variant, 4, **options)) // 2)  # A small pack's deal is short.
+    game = next(itertools.islice(positions, made, None))
     twins = [game.copy(), copy.deepcopy(game), pickle.loads(pickle.dumps(game))]
     twins.append(envs.replay(json.loads(json.dumps(game.record()))))
     *_, game = positions
     for twin in twins:
-        assert len(twin.record()["moves"]) == 11
-        for move in game.record()["moves"][11:]:
+        assert len(twin.record()["moves"]) == made
+        for move in game.record()["moves"][made:]:
             twin.play(move)
         assert (shown_to(twin, 0), twin.record()) == (shown_to(game, 0), game.record())
 

@@ -83,7 +83,7 @@ def test_the_network_follows_the_other_settings(settings, architecture, features
 
 
 def test_a_shape_that_does_not_fit_todays_champion_is_refused(here):
-    with pytest.raises(ValueError, match=r"champion@0\.3 has another shape.*network\.width=\d+, not 192"):
+    with pytest.raises(ValueError, match=r"champion@0\.4 has another shape.*network\.width=\d+, not 192"):
         train.run("pinella-2p", settings={"start_from": "champion", "network.width": 192})
     assert not list(here.iterdir())
 

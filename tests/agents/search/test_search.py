@@ -81,7 +81,7 @@ def test_a_budget_in_seconds_is_mostly_used_and_never_passed(seconds, monkeypatc
     """The clock is one that each sampled world moves on by a millisecond."""
     clock, resample = [0.0], envs.Batch.resample
 
-    def timed(batch, seed):
+    def timed(batch, seed, bidding):
         clock[0] += len(batch) / 1000
         return resample(batch, seed)
 
