@@ -40,7 +40,7 @@ class Session:
         self.game, self.players, self.scale = game, list(players), Scale(game.spec, clubs_scale)
         self.seat, self.biddings = (
             self.players.index(None),
-            biddings(game.spec, [each and each.name for each in players]),
+            biddings(game.spec, [each.name if each else None for each in players]),
         )
         self.adviser = adviser or load(champion_for(self.biddings[self.seat]))
         for agent in filter(None, [*players, adviser]):

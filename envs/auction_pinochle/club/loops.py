@@ -9,14 +9,14 @@ from meldzoo.envs.auction_pinochle.rules.melds import married_suits
 from meldzoo.envs.auction_pinochle.rules.state import BIDDING, NAMING
 from meldzoo.envs.core.bits import list_members
 from meldzoo.envs.core.jit import compiled, entry
-from meldzoo.envs.core.state import NOBODY, Indices, Ints, State, States, left_of, random_below
+from meldzoo.envs.core.state import NOBODY, Ints, State, States, left_of, random_below
 
 SUBJECT = "club's bidding"
 MOST_TRIES = 3000  # For one hand. Double aces take some hundreds, and a person's bid may be true of no hand.
 
 
 @entry(SUBJECT, nogil=True)
-def allowed(states: States, rows: Indices, actions: Indices, bounds: Indices, out: NDArray[np.bool_]) -> None:
+def allowed(states: States, rows: Ints, actions: Ints, bounds: Ints, out: NDArray[np.bool_]) -> None:
     for place, row in enumerate(rows):
         state, has_shown, is_answering = states[row], False, False
         if state.phase == BIDDING:
