@@ -92,7 +92,7 @@ def test_the_wheel_holds_every_file_of_every_package_under_meldzoo(wheel):
     assert any(name.endswith("LICENSE") for name in names)
 
 
-@pytest.mark.slow
+@pytest.mark.release
 def test_the_wheel_trains_benchmarks_plays_and_serves_with_no_home_to_write_to(wheel, here):
     """A new environment gets the wheel, and borrows this one's libraries without its editable meldzoo."""
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", "new"], check=True)

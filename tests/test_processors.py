@@ -41,6 +41,7 @@ for variant in ("pinochle-2p", "pinella-2p"):
     assert arena.solve(variant, **tiny).exploitability < 0.01 < arena.exploitability(variant, "heuristic", **tiny)
     assert arena.exact_margin(variant, "equilibrium", "random", **tiny) > 0
     built(envs.spec(variant), envs.spec(variant).options(tiny))
+envs.Decisions(envs.make_batch("double-deck-pinochle-4p", 1, seed=0).resample(0, bidding="club"), bidding="club")
 for case in CASES:
     check_against_pytorch(*case)
 agents.Beliefs(agents.load("heuristic"), "pinochle-2p")

@@ -154,7 +154,7 @@ def test_the_results_of_earlier_releases_load(sample, here):
     assert arena.load(arena.write_report(result, "again").parent) == result
 
 
-@pytest.mark.slow
+@pytest.mark.release
 def test_a_benchmark_that_is_killed_ten_times_ends_with_the_figures_of_one_that_was_not(here):
     names, random = ["search,base=heuristic,budget=8", "heuristic", "random"], np.random.default_rng(0)
     flags = ["--deals=240", "--json", "--workers=2"]

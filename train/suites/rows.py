@@ -162,7 +162,7 @@ def _score(rows: Sequence[SuiteRow], task: str) -> str:
 
 
 def _any_of(values: Any) -> str:
-    return " or ".join(dict.fromkeys(map(str, values)))
+    return ", or ".join(dict.fromkeys(map(str, values)))
 
 
 def _notes(suite: Suite) -> list[str]:
