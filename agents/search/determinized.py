@@ -117,6 +117,8 @@ class Search(Agent):
         deal = position.copy(history=self.history).until_next_deal()
         if (solver := solver_for(position.variant)) and solver.solvable(position.state_array)[0]:
             best = solved(solver, deal, np.array([action]))[0]
+            if best == action:
+                return action, np.zeros(1)
             made, most = (reward_when_solved(solver, deal, each) for each in (action, best))
             return int(best if most > made else action), _as_in_a_single_deal(deal, np.array([most - made]))
         favourites, hopeful, _ = self._favourites(position)

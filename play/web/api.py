@@ -142,13 +142,13 @@ class Api:
 
     def open_file(self, asked: OfGame) -> answers.Opened:
         """A record of the folder in which no seat is the person's."""
-        record, name = self._folder.record(asked.game)
+        record = self._folder.record(asked.game)
         if None in record.players or not record.players:
             return self.look_back(asked)
-        return self._view(record, name)
+        return self._view(record, self._folder.file_name(asked.game))
 
     def look_back(self, asked: OfGame) -> answers.Opened:
-        return self._view(self._folder.seat(asked.game).finished_record(), self._folder.record(asked.game)[1])
+        return self._view(self._folder.seat(asked.game).finished_record(), self._folder.file_name(asked.game))
 
     def upload(self, file: Upload) -> answers.Opened:
         """Its players' names are only shown, and its bot files are never opened."""

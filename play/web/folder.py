@@ -54,9 +54,11 @@ class Folder:
                 saved.save(game.record())
             return _id(saved.path)
 
-    def record(self, name: str) -> tuple[Record, str]:
-        """With the name of its file."""
-        return _record(path := self._path(name)), _shown_name(path)
+    def record(self, name: str) -> Record:
+        return _record(self._path(name))
+
+    def file_name(self, name: str) -> str:
+        return _shown_name(self._path(name))
 
     def seat(self, name: str) -> Seat:
         if (seat := self._seats.get(name)) is None:

@@ -1,18 +1,17 @@
 """The rules in force as short steps with cards, for a beginner."""
 
 from meldzoo.envs.core.tabletop import Step, shown
-from meldzoo.envs.pinochle.rules.cards import PACK
+from meldzoo.envs.pinochle.rules.cards import LAST_TRICK, PACK, POINTS
 from meldzoo.envs.pinochle.rules.options import Options, TwoHandOptions
 from meldzoo.envs.tricks.lesson import TRICKS, counters_step, duty_step, meld_steps, ranks_step
 
-COUNTERS, LAST_TRICK = (11, 10, 4, 3, 2), 10
 DOUBLES = {"run": "double_run", "pinochle": "double_pinochle"} | {
     rank: f"eight_{rank}" for rank in ("aces", "kings", "queens", "jacks")
 }
 
 
 def lesson(options: Options) -> list[Step]:
-    values, is_two_hand = options.values, isinstance(options, TwoHandOptions)
+    values = options.values
     pack = options.pack if isinstance(options, TwoHandOptions) else None
     aim = "Score more than the others, by taking tricks and by melds."
     return [
@@ -21,9 +20,9 @@ def lesson(options: Options) -> list[Step]:
         if pack
         else ranks_step("ATKQJ9", "The pack has two copies of each card."),
         TRICKS,
-        counters_step(COUNTERS, LAST_TRICK),
+        counters_step(POINTS.tolist(), LAST_TRICK),
         *meld_steps(values, {key: [values[double]] for key, double in DOUBLES.items()}, has_dix=True),
-        *(_for_two(options) if is_two_hand else _for_three_or_four(options)),  # type: ignore[arg-type]
+        *(_for_two(options) if isinstance(options, TwoHandOptions) else _for_three_or_four(options)),
     ]
 
 
