@@ -13,7 +13,14 @@ class BadInput(ValueError):
 
 
 class IllegalMove(BadInput):
-    """A move or action that the rules forbid, or that cannot be read. The game is as it was."""
+    """A move or action that the rules forbid, or that cannot be read. The game is as it was.
+
+    The message may begin by quoting the move. `reason` never does.
+    """
+
+    def __init__(self, reason: str, quoted_move: str = "") -> None:
+        super().__init__(f"{quoted_move}: {reason}" if quoted_move else reason)
+        self.reason = reason
 
 
 class UnknownKeyword(BadInput, TypeError):

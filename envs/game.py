@@ -133,7 +133,7 @@ class Game:
         try:
             action = self.spec.presentation.read_move(self.state_array[0], move)
         except BadInput as fault:
-            raise IllegalMove(f"{brief(move)}: {fault}") from None
+            raise IllegalMove(str(fault), brief(move)) from None
         self._check_refusal(action, self.spec.rule_loops.refusal(self.state_array, action), brief(move))
         return action
 
@@ -277,7 +277,7 @@ class Game:
     def _check_refusal(self, action: int, refusal: int, name: str = "") -> None:
         if refusal != ALLOWED:
             reason = self.spec.presentation.explain(self.state_array[0], action, refusal)
-            raise IllegalMove(f"{name or f'action {action}'}: {reason}")
+            raise IllegalMove(reason, name or f"action {action}")
 
     def _checked_seat(self, seat: int) -> int:
         return whole_number("seat", seat, 0, self.spec.seats - 1)

@@ -61,7 +61,7 @@ class Scale:
             with self.in_use():
                 game.action_of(f"bid {amount * self.unit}")
         except IllegalMove as fault:
-            raise IllegalMove(str(fault).partition("': ")[2]) from None  # The move that it quotes was not typed.
+            raise IllegalMove(fault.reason) from None  # The move that it quotes was not typed.
         return f"{line[: number.start()]}{amount * self.unit}{line[number.end() :]}"
 
     def _read_points(self, name: str, value: Any, usual: int) -> Any:

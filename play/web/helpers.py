@@ -22,7 +22,7 @@ class Helpers:
         self._all: set[Child] = set()
         self._is_closed = False
         self._idle, self._room = [self._new_helper()], threading.Semaphore(MOST_HELPERS)
-        self._idle[0].call(_import_torch)
+        self._idle[0].call(_import_bots)
 
     def run(self, function: Callable[..., T], *arguments: Any) -> T:
         with self._room:
@@ -67,5 +67,5 @@ def _show_warnings_plainly() -> None:
     warnings.showwarning = warning_shower()
 
 
-def _import_torch() -> None:
+def _import_bots() -> None:
     import_module("meldzoo.agents.bots.files")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from meldzoo.agents import Agent
-from meldzoo.common.errors import BadInput
+from meldzoo.common.errors import BadInput, IllegalMove
 from meldzoo.envs import Decisions, Game, batch_of
 from meldzoo.envs.core.tabletop import Offer
 from meldzoo.play.conventions import what_it_tells, with_message
@@ -48,8 +48,8 @@ def refusal(game: Game, cards: Sequence[str], target: str) -> str | None:
         return why_not(game, cards, target)
     try:
         moves_meant(game, " ".join(cards))
-    except BadInput as fault:
-        return str(fault).rpartition("': ")[2]  # The person did not type the move that it quotes.
+    except IllegalMove as fault:
+        return fault.reason
     return None
 
 

@@ -42,9 +42,10 @@ def test_a_bad_set_up(variant, arguments, cause):
 def test_a_mistyped_move(variant, move):
     game = envs.new_game(variant, seed=0)
     before = game.state_array.tobytes()
-    with pytest.raises(envs.IllegalMove):
+    with pytest.raises(envs.IllegalMove) as refusal:
         game.play(move)
     assert game.state_array.tobytes() == before
+    assert str(refusal.value) == f"{move!r}: " * isinstance(move, str) + refusal.value.reason
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from meldzoo.common.errors import BadInput
+from meldzoo.common.errors import BadInput, IllegalMove
 from meldzoo.envs.core.state import NO_CARD
 from meldzoo.envs.core.tabletop import Playable
 from meldzoo.envs.pinella.notation import ENDS, read_move
@@ -110,8 +110,8 @@ def _tried(game: Playable, moves: Sequence[str]) -> tuple[int, str | None]:
     for made, move in enumerate(moves):
         try:
             trial.play(move)
-        except BadInput as fault:
-            return made, str(fault).partition("': ")[2]  # The person did not type the move that it quotes.
+        except IllegalMove as fault:
+            return made, fault.reason
     return len(moves), None
 
 

@@ -137,6 +137,18 @@ export const inText = (name) =>
   );
 
 /**
+ * What is drawn on a card's element, and the words for it. A wild card in a meld is named like `JK=TH`.
+ * @param {string} name
+ */
+export function shown(name) {
+  const [card, standsFor] = name.split("=");
+  return {
+    label: spoken(card) + (standsFor ? `, standing for the ${spoken(standsFor)}` : ""),
+    content: [drawing(card), standsFor && html("span", { class: "stands-for" }, inText(standsFor))],
+  };
+}
+
+/**
  * The game's own text, with its cards set as cards.
  * @param {string} text
  */

@@ -1,6 +1,6 @@
 // The table: the seats, what lies between them, and the hand. It draws what it is given, and knows no rule.
 
-import { drawing, FACE_DOWN, inText, spoken, withCards } from "./cards.js";
+import { FACE_DOWN, shown, withCards } from "./cards.js";
 import { fill, find, html, keepingFocus, shortName } from "./dom.js";
 import { cardOf, keyed } from "./keys.js";
 import { present } from "./present.js";
@@ -111,19 +111,17 @@ export class Felt {
    * @param {Trim} trim
    */
   #card(name, key, { tags = [], class: classes = [], attributes = {} } = {}) {
-    const [card, standsFor] = name.split("=");
-    const label = spoken(card) + (standsFor ? `, standing for the ${spoken(standsFor)}` : "");
+    const { label, content } = shown(name);
     return html(
       attributes.onclick ? "button" : "span",
       {
         ...attributes,
         ...(attributes.onclick ? { type: "button" } : { role: "img" }),
-        class: ["card", card === FACE_DOWN && "face-down", ...classes],
+        class: ["card", name === FACE_DOWN && "face-down", ...classes],
         "aria-label": [label, ...tags.map((tag) => tag.text)].join(", "),
         "data-key": key,
       },
-      drawing(card),
-      standsFor && html("span", { class: "stands-for" }, inText(standsFor)),
+      content,
       tagged(tags),
     );
   }

@@ -1,17 +1,12 @@
 // The rules in force, as short steps with cards.
 
-import { drawing, inText, spoken, withCards } from "./cards.js";
+import { shown, withCards } from "./cards.js";
 import { dialog, html } from "./dom.js";
 
 /** @param {string} name */
 function card(name) {
-  const [face, standsFor] = name.split("=");
-  return html(
-    "span",
-    { class: "card", role: "img", "aria-label": spoken(face) },
-    drawing(face),
-    standsFor && html("span", { class: "stands-for" }, inText(standsFor)),
-  );
+  const { label, content } = shown(name);
+  return html("span", { class: "card", role: "img", "aria-label": label }, content);
 }
 
 /** @param {Api.Spread} example */

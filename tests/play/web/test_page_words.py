@@ -170,7 +170,7 @@ def test_a_watched_game_is_not_said_to_be_saved_when_the_server_stops(browser, h
             server.call("watch", variant="pinochle-2p", agents=[2, 2]),
         )
         page.goto(f"{server.address}#viewing={viewing['viewing']}")
-        page.locator(".chart, .aside:has-text('no value')").first.wait_for()
+        page.locator(".chart, .aside:has-text('gives')").first.wait_for()  # Whichever seat the deal lets begin.
     page.get_by_label("Forward").click()
     expect(page.locator("#notice")).to_contain_text("A game between agents is lost with it")
     page.context.close()
