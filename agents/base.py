@@ -238,3 +238,8 @@ def by_move(game: Game, batch: Batch, figures: NDArray[np.floating]) -> dict[str
     """Label a figure for each legal action of the game's batch with its move."""
     by_action = dict(zip(batch.legal.actions.tolist(), figures.tolist(), strict=True))
     return {game.move_of(action): by_action[action] for action in sorted(by_action)}
+
+
+def with_inner_agents(agent: Agent) -> list[Agent]:
+    """The agent, and all that it is made of."""
+    return [agent, *(each for inner in agent.inner_agents for each in with_inner_agents(inner))]

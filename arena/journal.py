@@ -17,6 +17,8 @@ from uuid import uuid4
 import numpy as np
 
 from meldzoo.agents import Agent
+from meldzoo.agents.base import with_inner_agents
+from meldzoo.agents.bots.noisy import NoisyPolicy
 from meldzoo.agents.identity import digest_of_data
 from meldzoo.arena.duplicate import Duel, joined
 from meldzoo.arena.games_file import GamesFile
@@ -159,12 +161,21 @@ class Journal:
         has_stood_in = any(part.faults.any() for parts in self._parts.values() for part in parts)
         if has_stood_in and plan.on_fault != old.on_fault:
             raise BadInput(f"{old.on_fault} has made moves in {folder}: keep on_fault at that, or {ELSEWHERE}")
+        bold = [name for name in old.bold_levels if name in played or (has_stood_in and name == old.on_fault)]
+        _drop_caution(entrants, bold)
         marks = {name: old.identities.get(name, [UNSEEN]) for name in played}
         identities = marks | {name: identity(player, marks.get(name)) for name, player in entrants.players.items()}
         stand_in = entrants.stand_in and identity(entrants.stand_in, old.stand_in_identity if has_stood_in else None)
-        changes = {"games": games, "identities": identities, "stand_in_identity": stand_in or []}
+        changes = {"games": games, "identities": identities, "stand_in_identity": stand_in or [], "bold_levels": bold}
         kept_on = {"games": old.games, "luck_adjusted": old.luck_adjusted} if played else {}
         return plan.model_copy(update=changes | kept_on)
+
+
+def _drop_caution(entrants: Entrants, names: list[str]) -> None:
+    for entrant in filter(None, [*entrants.players.values(), entrants.stand_in]):
+        for agent in with_inner_agents(entrant) if entrant.name in names else []:
+            if isinstance(agent, NoisyPolicy):
+                agent.drop_caution()
 
 
 def _read_plan(path: Path) -> Plan:

@@ -88,6 +88,8 @@ class Plan(Settings):
     identities: dict[str, list[str]] = Field(default={})
     """In a journal, by agent, the marks that another must have to be taken for it."""
     stand_in_identity: list[str] = Field(default=[])
+    bold_levels: list[str] = Field(default=[])
+    """The agents that began their decks under release 0.3, and whose levels play as they did then."""
     notes: list[str]
 
     @property

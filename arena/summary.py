@@ -46,6 +46,9 @@ def summarised(journal: Journal, going_on: Sequence[Names]) -> Result:
         f"The first fault: {first_faults[name]}"
         for name, count in faults.items()
     ]
+    notes = plan.notes + [
+        f"{name} plays as in release 0.3, under which its decks were begun." for name in plan.bold_levels
+    ]
     return Result(
         plan.variant,
         plan.rules,
@@ -54,7 +57,7 @@ def summarised(journal: Journal, going_on: Sequence[Names]) -> Result:
         rated,
         list(duels.values()),
         partnerships={name: (first, second) for name, (first, second) in plan.partnerships.items()},
-        notes=[*_cut_off_notes(plan, pairs), *plan.notes, *fault_notes, *_stopping_notes(plan, pairs, decks)],
+        notes=[*_cut_off_notes(plan, pairs), *notes, *fault_notes, *_stopping_notes(plan, pairs, decks)],
         differences=_differences(plan, duels) if plan.against else [],
         anchor=plan.anchor if any(each.agent == plan.anchor for each in rated) else None,
         version=plan.version,

@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from meldzoo.agents import Agent, AgentFault
+from meldzoo.agents import AgentFault
+from meldzoo.agents.base import with_inner_agents
 from meldzoo.arena.duplicate import Duel, DuelBatch
 from meldzoo.arena.plan import Entrants, Names, Plan, benchmark_streams
 from meldzoo.arena.playing import Watcher
@@ -97,7 +98,7 @@ class Tournament:
 
     def _has_failed(self, pair: Names) -> bool:
         """Also if the stand-in has failed in it."""
-        agents = [agent for name in pair for agent in _with_inner_agents(self._entrants.players[name])]
+        agents = [agent for name in pair for agent in with_inner_agents(self._entrants.players[name])]
         return any({*names} == {*pair} or fault.agent in agents for names, fault in self._faults.items())
 
 
@@ -116,7 +117,3 @@ def _play_part(
         raise
     records = games.records(part.names) if plan.games else b""
     return Finished(part.names, duel, records, games.transcript(part.names, part.first))
-
-
-def _with_inner_agents(agent: Agent) -> list[Agent]:
-    return [agent, *(each for inner in agent.inner_agents for each in _with_inner_agents(inner))]

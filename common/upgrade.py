@@ -161,15 +161,15 @@ def _saved_game(fields: Fields, path: Path, bots: Collection[str]) -> Fields:
 def _journal(fields: Fields, path: Path, bots: Collection[str]) -> Fields:
     """An agent was known by the hashes of its files, and the stand-in by its name.
 
-    With bidding, a weak level whose name has no release now plays otherwise, so its files no longer stand for it.
+    With bidding, a weak level had no caution. One that has played in the journal goes on without.
     """
     has_bidding = fields["variant"].startswith(("auction", "double-deck"))
-    changed = [
-        name for name in fields["hashes"] if has_bidding and re.search(r"(?<!@0\.\d),\s*level\s*=\s*[1-4]", name)
-    ]
-    marks = {name: list(hashes.values()) for name, hashes in fields["hashes"].items()}
-    marks |= {name: ["a level of 0.3"] for name in changed}
-    return fields | {"identities": marks, "stand_in_identity": [fields["on_fault"]] if fields["on_fault"] else []}
+    names, stand_in = list(fields["hashes"]), [fields["on_fault"]] if fields["on_fault"] else []
+    return fields | {
+        "identities": {name: list(fields["hashes"][name].values()) for name in names},
+        "stand_in_identity": stand_in,
+        "bold_levels": [name for name in names + stand_in if has_bidding and re.search(r",\s*level\s*=\s*[1-4]", name)],
+    }
 
 
 def _result(fields: Fields, path: Path, bots: Collection[str]) -> Fields:

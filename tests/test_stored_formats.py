@@ -13,7 +13,6 @@ from fingerprints import champion_moves
 
 from meldzoo import agents, arena, cli, envs, train
 from meldzoo.agents.bots.champion import FOLDER, champion_file
-from meldzoo.common.upgrade import upgrade
 from meldzoo.common.yaml_files import flattened, read_mapping
 from meldzoo.play.saved_game import open_saved_game
 from meldzoo.play.seating import seated
@@ -304,12 +303,10 @@ def test_a_saved_game_of_0_4_seats_the_club_champion_and_a_suite_keeps_its_field
         assert stored[name][0].keys() <= now[name][0].keys()
 
 
-def test_a_journal_of_0_3_does_not_take_todays_level_for_the_one_that_bid_in_it():
-    names = ["champion,level=1", "champion@0.3,level=1"]
-    fields = {
-        "format": 1,
-        "variant": "auction-pinochle-4p",
-        "on_fault": None,
-        "hashes": {name: {"": "a"} for name in names},
-    }
-    assert ["a" in marks for marks in upgrade("journal", fields, "")["identities"].values()] == [False, True]
+def test_a_journal_of_0_3_carries_on_with_the_level_that_bid_in_it(here):
+    """The sample has the first 4 decks. Release 0.3 itself carried it on to the margins below."""
+    shutil.copytree(SAMPLES.with_name("release-0.3") / "journal-of-a-level", "journal")
+    for deals in (8, 12):
+        result = arena.benchmark("auction-pinochle-4p", ["champion,level=1", "heuristic"], deals, out="journal")
+    assert result.duels[0].margins.tolist() == [-500, -115, -435, 275, 25, -40, -490, -10, -390, -300, 55, 15]
+    assert "champion,level=1 plays as in release 0.3, under which its decks were begun." in result.notes

@@ -62,12 +62,16 @@ class NoisyPolicy(Agent):
         self._has_level = noise.level is not None
         self._level = LEVELS[noise.level] if noise.level else Level(noise.temperature or 0.0, np.inf)
         if isinstance(base, Champion) and base.release in BOLD_RELEASES:
-            self._level = self._level._replace(caution=0.0)
+            self.drop_caution()
         self.is_deterministic = not self._level.temperature
 
     @property
     def base(self) -> Agent:
         return self.inner_agents[0]
+
+    def drop_caution(self) -> None:
+        """From now on, play as a level of release 0.3 did."""
+        self._level = self._level._replace(caution=0.0)
 
     def act(self, batch: Batch) -> Actions:
         is_the_bot = self.is_deterministic and self.base.is_deterministic
