@@ -1,6 +1,5 @@
 """Small packs: the time that exact figures take, beside OpenSpiel's, and how near `exploit` comes to them."""
 
-import resource
 import tempfile
 import time
 import warnings
@@ -60,6 +59,8 @@ def exploitabilities(variant: str, agent: str) -> tuple[Timed, Timed]:
 @app.command()
 def sizes() -> None:
     """The memory is the most that the process has used so far."""
+    import resource  # Windows lacks it, and the tests import this file.
+
     print_head(
         "Variant",
         "Rules",

@@ -76,12 +76,13 @@ def plot(
     plays = {label: f"{play_of(group[0].folder)} play" for label, group in groups.items()}
     plays = plays if is_of_own_play else dict.fromkeys(groups, "")
 
-    from matplotlib.figure import Figure  # Here, so that training does not wait for it.
-    from matplotlib.ticker import EngFormatter
+    from matplotlib.ticker import EngFormatter  # Here, so that training does not wait for Matplotlib.
+
+    from meldzoo.train.reporting.notebook_figure import NotebookFigure
 
     with paper_style():
         is_long = len(groups) > MOST_INSIDE
-        figure = Figure(figsize=(7, 4.2 + 0.19 * len(groups) * is_long), dpi=150, layout="constrained")
+        figure = NotebookFigure(figsize=(7, 4.2 + 0.19 * len(groups) * is_long), dpi=150, layout="constrained")
         axes, lines, meanings = figure.subplots(), {}, set()
         for number, (label, group) in enumerate(groups.items()):
             if curves := [curve for run in _one_for_each_seed(group) if (curve := _curve(run, by, metric)) is not None]:

@@ -24,7 +24,7 @@ class Bar:
         if evaluation:
             self._standing = "".join(f", {evaluation[f'points_per_deal/{name}']:+.0f} v {name}" for name in against)
         minutes, seconds = divmod(round(counters.seconds), 60)
-        status = f"{minutes}:{seconds:02}, {counters.steps / 1e6:.1f}M steps{self._standing}"
+        status = f"{minutes}:{seconds:02}, {counters.steps:,} steps{self._standing}"
         self._progress.update(self._task, completed=self._trainer.progress, status=status)
         if evaluation and not self._progress.console.is_terminal:
             self._progress.console.out(f"{self._trainer.progress:4.0%} {status}", highlight=False)
@@ -32,7 +32,7 @@ class Bar:
 
 @contextmanager
 def progress_bar(trainer: Trainer) -> Iterator[Bar]:
-    console = Console(file=cast(IO[str], Notices()), quiet=not trainer.ranks.writes)
+    console = Console(file=cast(IO[str], Notices()), quiet=not trainer.ranks.writes, force_jupyter=False)
     columns = BarColumn(20), TaskProgressColumn(), TextColumn("{task.fields[status]}", markup=False)
     with Progress(*columns, console=console, refresh_per_second=2, disable=not console.is_terminal) as progress:
         yield Bar(progress, trainer)

@@ -59,3 +59,8 @@ def test_runs_of_one_seed_are_one_sample(here, trained):
             True,
             read_metrics(runs[1])[-1]["steps"],
         )
+
+
+def test_a_plot_shows_in_a_notebook_that_has_not_used_pyplot(trained):
+    formatter = pytest.importorskip("IPython.core.formatters").DisplayFormatter()
+    assert "image/png" in formatter.format(train.plot([trained]))[0]
