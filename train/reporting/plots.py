@@ -100,7 +100,8 @@ def plot(
         measure = [metric.replace("points_per_deal/", "Points a deal against "), *{*plays.values()} - {""}]
         axes.set(xlabel=AXES[by], ylabel=", ".join(measure) if len(measure) == 2 else measure[0])
         if metric in EXPLOITABILITY.values():
-            axes.set(yscale="log", ylabel=f"Exploitability of {metric.partition('/')[2]} play, in points a deal")
+            axes.set_ylabel(f"Exploitability of {metric.partition('/')[2]} play, in points a deal")
+            use_log_scale(axes)
         if by == "steps":
             axes.xaxis.set_major_formatter(EngFormatter(sep=""))
         if metric.startswith("points_per_deal/"):
@@ -117,6 +118,16 @@ def paper_style() -> AbstractContextManager[None]:
     import matplotlib
 
     return matplotlib.rc_context({"text.parse_math": False, "svg.fonttype": "none", "pdf.fonttype": 42})
+
+
+def use_log_scale(axes: "Axes") -> None:
+    """With plain numbers at the ticks. Matplotlib's own are formulas, which `paper_style` would show as typed."""
+    from matplotlib.ticker import LogLocator, NullFormatter
+
+    axes.set_yscale("log")
+    axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+    axes.yaxis.set_major_formatter("{x:g}")
+    axes.yaxis.set_minor_formatter(NullFormatter())
 
 
 def save_figure(figure: "Figure", path: Path) -> None:

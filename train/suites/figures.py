@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter
 
-from meldzoo.train.reporting.plots import draw_curves, paper_style, save_figure
+from meldzoo.train.reporting.plots import draw_curves, paper_style, save_figure, use_log_scale
 from meldzoo.train.reporting.tensorboard import TensorBoardWriter
 from meldzoo.train.suites.rows import Suite, SuiteRow
 from meldzoo.train.suites.tasks import REFERENCES, TASKS
@@ -34,8 +34,11 @@ def _curves(suite: Suite) -> Figure:
         for row in (row for row in suite.rows if row.task == task.name):
             curves = [np.array([steps, scores, *np.full((2, len(steps)), np.nan)]) for steps, scores in row.curve]
             style = "-" if row.reference else OWN_STYLES[own.index(row.label) % len(OWN_STYLES)]
-            lines[f"{row.label}, {row.play}"] = draw_curves(axes, curves, "range", style, **_look(row))[0]
-        axes.set(title=task.name, xlabel="Steps", ylabel=task.measure, yscale="log" if task.small_pack else "linear")
+            plays = sorted({each.play for each in suite.rows if each.label == row.label})
+            lines[f"{row.label}, {' or '.join(plays)}"] = draw_curves(axes, curves, "range", style, **_look(row))[0]
+        axes.set(title=task.name, xlabel="Steps", ylabel=task.measure)
+        if task.small_pack:
+            use_log_scale(axes)
         axes.yaxis.label.set_fontsize("small")
         axes.xaxis.set_major_formatter(EngFormatter(sep=""))
         axes.grid(alpha=0.25)

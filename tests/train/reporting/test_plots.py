@@ -64,3 +64,10 @@ def test_runs_of_one_seed_are_one_sample(here, trained):
 def test_a_plot_shows_in_a_notebook_that_has_not_used_pyplot(trained):
     formatter = pytest.importorskip("IPython.core.formatters").DisplayFormatter()
     assert "image/png" in formatter.format(train.plot([trained]))[0]
+
+
+def test_the_ticks_of_exploitability_are_plain_numbers(here, quick):
+    run = train.run("pinochle-2p", steps=3000, settings=quick | {"rules": "tiny"})
+    axes = train.plot([run], "a.svg", metric="exploitability/greedy").axes[0]
+    assert {"10", "20"} <= {label.get_text() for label in axes.get_yticklabels()}
+    assert "$" not in (here / "a.svg").read_text(encoding="utf-8")
