@@ -2,7 +2,6 @@
 
 import json
 import os
-import shlex
 import sys
 import time
 from pathlib import Path
@@ -26,7 +25,7 @@ for line in sys.stdin:
 
 def name_of(script, here):
     (here / "a, b+c.py").write_text(script)
-    return f"program,command={shlex.join([sys.executable.replace(chr(92), '/'), 'a, b+c.py'])},seconds=60"
+    return f'program,command="{sys.executable}" "a, b+c.py",seconds=60'
 
 
 def test_it_is_told_what_its_seat_knows_of_the_current_deal(here):
