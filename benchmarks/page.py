@@ -22,13 +22,13 @@ window.waits = [];
 const send = fetch;
 let sent = null;
 window.fetch = async (path, ...rest) => {
-  if (path === "api/play") sent = performance.now();
+  if (path.startsWith("api/play?")) sent = performance.now();
   const [began, response] = [sent, await send(path, ...rest)];
-  if (path === "api/play") {
+  if (path.startsWith("api/play?")) {
     const { board, seats } = await response.clone().json();
     if (board.trick?.length === seats.length) sent = null;
   }
-  if (path === "api/advance" && began) {
+  if (path.startsWith("api/advance?") && began) {
     sent = null;
     new MutationObserver((_, self) => {
       self.disconnect();
