@@ -66,6 +66,8 @@ def training(variant: str, seconds: float) -> None:
     found = {}
     for row in dict.fromkeys(rows):
         settings = dict(zip(("device", "workers", "game_threads"), row[1:], strict=True))
+        if row[0] == variant:
+            settings["deals"] = 1024  # As in a long run. One this short would choose smaller updates, which are slower.
         with ProcessPoolExecutor(1, get_context("spawn")) as process:
             found[row] = process.submit(updates, row[0], settings, seconds).result()
 
