@@ -22,7 +22,7 @@ test: .venv/installed-dev
 	$(BIN)/pytest -n 2 -m 'not slow and not release'
 
 test-slow: .venv/installed-dev
-	$(BIN)/pytest -n 2 --maxschedchunk 1 -m slow
+	$(BIN)/pytest -n 2 --maxschedchunk 1 -m 'slow and not release'
 
 test-release: .venv/installed-dev
 	$(BIN)/pytest -n 2 --maxschedchunk 1 -m release

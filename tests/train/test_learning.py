@@ -1,6 +1,7 @@
 import signal
 
 import pytest
+from costly import every_variant
 
 from meldzoo import agents, arena, train
 from meldzoo.agents.search.determinized import Search
@@ -23,6 +24,7 @@ def test_it_learns(variant, algorithm, tmp_path):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("variant", every_variant())
 def test_every_preset_trains_against_a_mix_in_matches_from_its_champion(variant, quick, tmp_path):
     mix = {
         "opponents": {"self": 1, "pool": 1, "heuristic": 1},

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from costly import every_variant
 from positions import random_positions
 
 from meldzoo import agents, arena, envs
@@ -51,9 +52,7 @@ def test_search_gives_nothing_away_in_the_ending_and_random_play_does():
         arena.given_away("pinella-2p", "random")
 
 
-@pytest.mark.parametrize(
-    "variant", [pytest.param(name, marks=[pytest.mark.slow] * ("2p" not in name)) for name in envs.VARIANTS]
-)
+@pytest.mark.parametrize("variant", every_variant())
 @pytest.mark.slow
 def test_search_improves_on_a_weak_base(variant):
     deals = 8 if variant.startswith("pinella") else 24

@@ -4,6 +4,7 @@ import json
 import re
 
 import pytest
+from costly import every_variant
 from positions import played, played_out
 from serving import DESKTOP, PATIENCE, PHONE, saved_in
 
@@ -36,8 +37,7 @@ def fits_the_screen(page):
 
 @pytest.mark.parametrize(
     ("variant", "person"),
-    [pytest.param(name, DESKTOP, id=name) for name in envs.VARIANTS]
-    + [pytest.param(name, PHONE, id=f"{name}-phone") for name in ON_THE_PHONE],
+    every_variant(DESKTOP) + [pytest.param(name, PHONE, id=f"{name}-phone") for name in ON_THE_PHONE],
     indirect=["person"],
 )
 def test_a_whole_deal_is_played_by_pointing_and_no_hidden_card_is_sent(variant, person):

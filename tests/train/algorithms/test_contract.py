@@ -58,7 +58,7 @@ def test_it_resumes_bit_for_bit_from_a_checkpoint(algorithm, here):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("algorithm", ["nfsp", "psro"])
+@pytest.mark.parametrize("algorithm", [pytest.param("nfsp", marks=pytest.mark.release), "psro"])
 def test_two_workers_resume_bit_for_bit_after_being_killed(algorithm, here):
     """These two keep the most: buffers in each worker, companions with optimizers, and tensors of their own."""
     settings = small(algorithm, workers=2, checkpoint_seconds=0)

@@ -155,8 +155,8 @@ def unbroken(tmp_path_factory, quick):
     ("name", "whom", "status", "said"),
     [
         ("SIGINT", "first", 130, "Stopped and saved"),
-        ("SIGTERM", "both", 143, "Stopped and saved"),
-        ("SIGKILL", "first", -9, ""),
+        pytest.param("SIGTERM", "both", 143, "Stopped and saved", marks=pytest.mark.release),
+        pytest.param("SIGKILL", "first", -9, "", marks=pytest.mark.release),
         ("SIGKILL", "worker", 1, "a worker has stopped (it ended with the status -9)"),
     ],
 )

@@ -23,7 +23,7 @@ STUDY = {
 }
 
 
-@pytest.mark.slow
+@pytest.mark.release
 def test_threads_and_a_dask_cluster_that_loses_a_worker_give_the_plain_figures(here, capsys):
     from distributed import LocalCluster
 

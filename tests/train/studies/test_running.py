@@ -55,7 +55,7 @@ def test_a_study_sums_up_over_seeds_and_carries_on(here, capsys):
         train.study("study.yaml")
 
 
-@pytest.mark.parametrize("name", ["SIGINT", "SIGKILL"])
+@pytest.mark.parametrize("name", [pytest.param("SIGINT", marks=pytest.mark.release), "SIGKILL"])
 def test_a_study_that_is_stopped_leaves_no_trainer_and_ends_as_an_unbroken_one(here, name):
     number = getattr(signal, name)
     write(here, "[1]", "[0.01]", steps=100_000)
