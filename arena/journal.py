@@ -173,8 +173,8 @@ class Journal:
 
 def _drop_caution(entrants: Entrants, names: list[str]) -> None:
     for entrant in filter(None, [*entrants.players.values(), entrants.stand_in]):
-        for agent in with_inner_agents(entrant) if entrant.name in names else []:
-            if isinstance(agent, NoisyPolicy):
+        for agent in with_inner_agents(entrant):
+            if entrant.name in names and isinstance(agent, NoisyPolicy):
                 agent.drop_caution()
 
 

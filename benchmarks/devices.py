@@ -30,6 +30,7 @@ from meldzoo.arena.playing import play_games
 from meldzoo.common import threads as threading
 from meldzoo.common.processes.cores import cores
 from meldzoo.train.config import resolve
+from meldzoo.train.config.pace import MOST_DEALS
 from meldzoo.train.reporting.metrics import read_metrics
 from meldzoo.train.runtime.distributed import Ranks
 from meldzoo.train.runtime.stopwatch import PHASES
@@ -67,7 +68,7 @@ def training(variant: str, seconds: float) -> None:
     for row in dict.fromkeys(rows):
         settings = dict(zip(("device", "workers", "game_threads"), row[1:], strict=True))
         if row[0] == variant:
-            settings["deals"] = 1024  # As in a long run. One this short would choose smaller updates, which are slower.
+            settings["deals"] = MOST_DEALS  # As in a long run. One this short would choose smaller, slower updates.
         with ProcessPoolExecutor(1, get_context("spawn")) as process:
             found[row] = process.submit(updates, row[0], settings, seconds).result()
 

@@ -166,7 +166,7 @@ def _journal(fields: Fields, path: Path, bots: Collection[str]) -> Fields:
     has_bidding = fields["variant"].startswith(("auction", "double-deck"))
     names, stand_in = list(fields["hashes"]), [fields["on_fault"]] if fields["on_fault"] else []
     return fields | {
-        "identities": {name: list(fields["hashes"][name].values()) for name in names},
+        "identities": {name: list(hashes.values()) for name, hashes in fields["hashes"].items()},
         "stand_in_identity": stand_in,
         "bold_levels": [name for name in names + stand_in if has_bidding and re.search(r",\s*level\s*=\s*[1-4]", name)],
     }

@@ -129,7 +129,7 @@ export function spoken(name) {
 }
 
 /** @param {string} name */
-export const inText = (name) =>
+const inText = (name) =>
   html(
     "span",
     { class: `in-text suit-${name[1]}` },
